@@ -1,0 +1,3 @@
+from skillstack.cli.main import main
+
+main()

@@ -1,0 +1,145 @@
+"""Changes to files, staged in memory until they are confirmed."""
+
+import difflib
+import os
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from skillstack import config, files
+from skillstack.changes import atomic
+from skillstack.errors import SkillstackError
+
+KEPT_BACKUPS = 50
+BOM = "\ufeff"
+
+
+@dataclass
+class Change:
+    """Text exactly as it is on disk, BOM and line ends included. None is an absent file."""
+
+    path: Path
+    before: str | None
+    after: str | None
+    inside: Path | None = None
+    is_record: bool = False  # Our own bookkeeping, which the preview leaves out.
+
+    @property
+    def action(self) -> str:
+        return "create" if self.before is None else "delete" if self.after is None else "update"
+
+    @property
+    def diff(self) -> str:
+        before, after = ((text or "").removeprefix(BOM).splitlines() for text in (self.before, self.after))
+        return "\n".join(list(difflib.unified_diff(before, after, lineterm="", n=2))[2:])
+
+
+class Plan:
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+        self.warnings: list[str] = []
+        self._staged: dict[Path, Change] = {}
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for change in self._staged.values() if change.before != change.after]
+
+    @property
+    def visible(self) -> list[Change]:
+        return [change for change in self.changes if not change.is_record]
+
+    def read(self, path: Path) -> str | None:
+        """The file as it would be after the changes so far."""
+        if path not in self._staged:
+            text = _exact_text(path)
+            self._staged[path] = Change(path, text, text)
+        return self._staged[path].after
+
+    def write(self, path: Path, text: str | None, *, inside: Path | None = None, is_record: bool = False) -> None:
+        """Pass a project's folder as `inside`: its links are not ours to trust."""
+        self.read(path)
+        change = self._staged[path]
+        change.after, change.inside, change.is_record = text, inside, is_record
+        require_inside(path, inside)
+
+    def apply(self) -> list[Path]:
+        """Write everything, and return the backups."""
+        from filelock import FileLock
+
+        # Killed at any point, a changed file still has its undo record: records come first and go last.
+        changes = sorted(self.changes, key=lambda c: 1 if not c.is_record else 2 if c.after is None else 0)
+        path = config.state_folder()
+        try:
+            with ExitStack() as stack:
+                path.mkdir(parents=True, exist_ok=True, mode=0o700)
+                stack.enter_context(FileLock(path / "changes.lock", timeout=30))
+                for change in changes:
+                    path = change.path
+                    _check(change)
+                path = config.state_folder()
+                backups = _back_up([c for c in changes if c.before is not None and not c.is_record])
+                for change in changes:
+                    path = change.path
+                    _write(change)
+        except OSError as error:
+            raise SkillstackError(
+                "cannot_write",
+                f"Cannot write {path}: {error.strerror or error}.",
+                "If an agent's sandbox is in the way, run the same command in your own terminal.",
+            ) from error
+        return backups
+
+
+def require_inside(path: Path, folder: Path | None) -> None:
+    if not folder:
+        return
+    target, folder = Path(os.path.realpath(path)), folder.resolve()
+    # Through a link, a cloned repository could aim us at its own .git or at any file in it.
+    if target != folder / path.relative_to(folder) and (
+        not target.is_relative_to(folder) or ".git" in target.relative_to(folder).parts or target.suffix != path.suffix
+    ):
+        message = f"{path} is a link to {target}, which skillstack will not write for this project."
+        raise SkillstackError("link_leaves_project", message, "Replace the link with a real file or folder.")
+
+
+def _exact_text(path: Path) -> str | None:
+    if not path.exists():
+        return None
+    data = files.read_bytes(path)
+    return BOM * data.startswith(BOM.encode()) + files.decode(data, path)
+
+
+def _check(change: Change) -> None:
+    require_inside(change.path, change.inside)
+    if _exact_text(change.path) != change.before:
+        message = f"{change.path} changed after the preview, so nothing was written."
+        raise SkillstackError("changed_since_preview", message, "Run the command again.")
+    target = Path(os.path.realpath(change.path))
+    for path in (target, next(folder for folder in target.parents if folder.exists())):
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(0, "it is read-only")
+
+
+def _back_up(changes: list[Change]) -> list[Path]:
+    folder = config.state_folder() / "backups"
+    moment = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
+    backups = []
+    for number, change in enumerate(changes):
+        backups.append(folder / moment / f"{number}-{change.path.parent.name.lstrip('.')}-{change.path.name}")
+        atomic.write(backups[-1], (change.before or "").encode(), 0o600)
+    for old in sorted(folder.glob("*-*-*"))[:-KEPT_BACKUPS]:
+        for backup in old.iterdir():
+            backup.unlink()
+        old.rmdir()
+    return backups
+
+
+def _write(change: Change) -> None:
+    atomic.sweep(change.path)
+    if change.after is not None:
+        atomic.write(change.path, change.after.encode(), 0o600 if change.is_record else 0o666)
+        return
+    Path(os.path.realpath(change.path)).unlink()
+    with suppress(OSError):
+        change.path.parent.rmdir()

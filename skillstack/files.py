@@ -1,0 +1,128 @@
+"""Read users' files. A fault names the file, the line and the cause."""
+
+import json
+import re
+import stat
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from skillstack import limits
+from skillstack.errors import SkillstackError
+
+Json = dict[str, Any]
+
+
+def read_bytes(path: Path, limit: int = limits.SETTINGS_BYTES) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise SkillstackError("not_a_file", f"{path} is not a regular file.", "Put a text file there.")
+        if status.st_size > limit:
+            raise SkillstackError(
+                "too_large", f"{path} has {status.st_size:,} bytes; the limit is {limit:,}.", "Make it smaller."
+            )
+        with path.open("rb") as file:
+            return file.read(status.st_size + 1)
+    except OSError as error:
+        raise SkillstackError(
+            "unreadable", f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions."
+        ) from error
+
+
+def decode(data: bytes, path: Path) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise SkillstackError("not_utf8", f"{path}, line {line}: not UTF-8 text.", "Save it as UTF-8.") from error
+
+
+def read_text(path: Path, limit: int = limits.SETTINGS_BYTES) -> str:
+    return decode(read_bytes(path, limit), path)
+
+
+def parse_json(text: str, path: Path, first_line: int = 1, *, unique_keys: bool = False) -> Any:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+        table: Json = {}
+        for key, value in pairs:
+            if key in table:
+                raise SkillstackError("duplicate_key", f"{path}: the key {key!r} appears twice.", "Keep one.")
+            table[key] = value
+        return table
+
+    try:
+        return json.loads(text, object_pairs_hook=without_repeats if unique_keys else None)
+    except json.JSONDecodeError as error:
+        where = f"{path}, line {error.lineno + first_line - 1}"
+        raise SkillstackError("invalid_json", f"{where}: not valid JSON ({error.msg}).", "Mend that line.") from error
+    except (RecursionError, ValueError) as error:
+        raise SkillstackError("invalid_json", f"{path}: a value is too deep or too long.", "Simplify it.") from error
+
+
+def json_object(text: str, path: Path, *, unique_keys: bool = False) -> Json:
+    value = parse_json(text, path, unique_keys=unique_keys) if text.strip() else {}
+    if not isinstance(value, dict):
+        raise SkillstackError("invalid_json", f"{path}: expected a JSON object.", "Wrap its content in { }.")
+    return value
+
+
+def json_lines(text: str, path: Path) -> list[tuple[int, Any]]:
+    lines = enumerate(text.split("\n"), 1)
+    return [(number, parse_json(line, path, number)) for number, line in lines if line.strip()]
+
+
+def parse_toml(text: str, path: Path) -> Json:
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SkillstackError("invalid_toml", f"{path}: not valid TOML: {error}.", "Mend that line.") from error
+
+
+def read_settings(path: Path) -> Json:
+    """A JSON or TOML file's content; nothing if it is absent."""
+    if not path.exists():
+        return {}
+    return (parse_toml if path.suffix == ".toml" else json_object)(read_text(path), path)
+
+
+def peek_settings(path: Path) -> Json:
+    """Like the hosts, go on without another program's broken file. `doctor` reports it."""
+    try:
+        return read_settings(path)
+    except (SkillstackError, OSError):
+        return {}
+
+
+def table(value: Any, *keys: str) -> Json:
+    """The mapping under `keys`, or an empty one if anything on the way is no mapping."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def items(value: Any) -> list[Any]:
+    """A setting that may be one value or a list of them."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def to_json(value: Any, indent: int | str | None = 2) -> str:
+    """Readable JSON. A lone surrogate, which UTF-8 cannot hold, stays an escape."""
+    text = json.dumps(value, indent=indent, ensure_ascii=False)
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def require_version(document: Json, key: str, newest: int, path: Path) -> None:
+    version = document.get(key)
+    if isinstance(version, int) and version > newest:
+        raise SkillstackError(
+            "newer_format",
+            f"{path} comes from a newer skillstack ({key} {version}; this one reads up to {newest}).",
+            "Upgrade skillstack. The file was left as it is.",
+        )
+
+
+def bundled(name: str) -> Path:
+    """Schemas, templates and examples: inside the package when installed, beside it in a checkout."""
+    package = Path(__file__).parent
+    return package / "data" / name if (package / "data").is_dir() else package.parent / name

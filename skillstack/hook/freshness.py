@@ -1,0 +1,66 @@
+"""Start a refresh in the background when one is due. On the hook's path."""
+
+import json
+import os
+import sys
+import time
+
+from skillstack import places
+
+CHECK_SECONDS = 60.0
+# A refresh that died, or failed, holds the next one off for this long.
+CLAIM_SECONDS = 60.0
+
+
+def checked_path() -> str:
+    """Its age is the time since the last content check. It lists the roots and settings as they were then."""
+    return places.cache_file("checked")
+
+
+def claim_path() -> str:
+    return places.cache_file("refreshing")
+
+
+def _is_due() -> bool:
+    milliseconds = os.environ.get("SKILL_ROUTER_DEEP_CHECK_MS", "")
+    interval = int(milliseconds) / 1000 if milliseconds.isdecimal() else CHECK_SECONDS
+    try:
+        with open(checked_path(), "rb") as file:
+            age = time.time() - os.fstat(file.fileno()).st_mtime
+            return not -1 < age < interval or places.any_changed(json.loads(file.read()))
+    except (OSError, ValueError, AttributeError):
+        return True
+
+
+def _claim() -> bool:
+    """True for one of any number of hooks that ask at once."""
+    path = claim_path()
+    try:
+        os.makedirs(places.cache(), mode=0o700, exist_ok=True)
+        if os.path.exists(path) and abs(time.time() - os.path.getmtime(path)) > CLAIM_SECONDS:
+            os.unlink(path)
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    except OSError:
+        return False
+    return True
+
+
+def refresh_if_due(host: str, cwd: str, force: bool) -> None:
+    last_check = places.stamp(checked_path())
+    if not (force or _is_due()) or not _claim():
+        return
+    if places.stamp(checked_path()) != last_check:  # Another refresh ended while we looked.
+        os.unlink(claim_path())
+        return
+    import subprocess
+
+    # With no pipe of the host's open, or the host would wait for it.
+    subprocess.Popen(
+        [sys.executable, "-E", "-P", "-m", "skillstack.hook.refresh", host, cwd],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=places.cache(),
+        start_new_session=True,
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+    )

@@ -1,0 +1,56 @@
+"""What the hook leaves on disk about itself: its last error, and a log if asked. Never a prompt's text."""
+
+import json
+import os
+import sqlite3
+import time
+from typing import TYPE_CHECKING
+
+from skillstack import places
+from skillstack.errors import SkillstackError
+
+if TYPE_CHECKING:
+    from skillstack.routing.model import Decision
+    from skillstack.workspace.view import View
+
+LOG_BYTES = 1_000_000
+
+
+def error_path() -> str:
+    return os.path.join(places.cache(), "last-error.json")
+
+
+def record_error(error: BaseException, host: str, cwd: str) -> bool:
+    """Returns whether the catalog was at fault, in which case it is now gone and needs a rebuild."""
+    import traceback
+
+    from skillstack.index import cache
+
+    if isinstance(error, SkillstackError):
+        message = error.message
+    else:
+        # An arbitrary exception's text might quote the prompt.
+        frames = traceback.extract_tb(error.__traceback__)
+        message = type(error).__name__ + "".join(f" in {frame.name}, line {frame.lineno}" for frame in frames[-1:])
+    cache.write_note(error_path(), {"time": time.time(), "host": host, "cwd": cwd, "message": message})
+    if isinstance(error, sqlite3.DatabaseError):
+        cache.discard()
+    return isinstance(error, sqlite3.DatabaseError)
+
+
+def log_decision(view: "View", decision: "Decision", seconds: float) -> None:
+    if places.switched_off("SKILL_ROUTER_LOG"):
+        return
+    given = os.path.expanduser(os.environ.get("SKILL_ROUTER_LOG", ""))
+    path = given if os.path.isabs(given) else os.path.join(places.cache(), "hook.log")
+    if os.path.isfile(path) and os.path.getsize(path) > LOG_BYTES:
+        os.replace(path, path + ".1")
+    entry = {
+        "time": round(time.time()),
+        "host": view.host,
+        "decision": decision.outcome,
+        "skills": [pick.skill.name for pick in decision.picks],
+        "ms": round(1000 * seconds, 1),
+    }
+    with open(path, "a", encoding="ascii") as log:
+        log.write(json.dumps(entry) + "\n")

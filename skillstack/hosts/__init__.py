@@ -1,0 +1,7 @@
+"""All that differs between Codex and Claude Code. docs/hosts.md has the behaviour that this mirrors."""
+
+from skillstack.hosts.base import Host
+from skillstack.hosts.claude import Claude
+from skillstack.hosts.codex import Codex
+
+HOSTS: dict[str, Host] = {host.name: host for host in (Codex(), Claude())}

@@ -1,0 +1,1 @@
+"""Find skills, read them, and keep the catalog that routing searches."""

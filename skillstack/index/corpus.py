@@ -1,0 +1,66 @@
+"""Authors' example prompts: `evals/scenarios.json` beside a skill, or the same shape in an overlay folder."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from skillstack import files, limits
+from skillstack.errors import SkillstackError
+from skillstack.places import stamp
+
+_SHAPE = 'Write it as {"skill": NAME, "positive": [...], "negative": [...]}.'
+
+
+@dataclass(frozen=True)
+class Corpus:
+    skill: str
+    positive: list[str]
+    negative: list[str]
+
+
+def from_json(stored: files.Json, path: Path) -> Corpus:
+    if not isinstance(stored.get("skill"), str):
+        raise SkillstackError("invalid_corpus", f"{path}: `skill` must be a name.", _SHAPE)
+    for key in ("positive", "negative"):
+        prompts = stored.get(key)
+        if not isinstance(prompts, list) or not all(isinstance(prompt, str) for prompt in prompts):
+            raise SkillstackError("invalid_corpus", f"{path}: `{key}` must be a list of prompts.", _SHAPE)
+        if len(prompts) > limits.CORPUS_EXAMPLES:
+            message = f"{path}: `{key}` has over {limits.CORPUS_EXAMPLES} prompts."
+            raise SkillstackError("invalid_corpus", message, "Keep the most varied ones.")
+    return Corpus(stored["skill"], stored["positive"], stored["negative"])
+
+
+def read(path: Path, names: list[str] | None = None) -> Corpus:
+    corpus = from_json(files.json_object(files.read_text(path, limits.FILE_BYTES), path), path)
+    if names and corpus.skill.casefold() not in map(str.casefold, names):
+        raise SkillstackError("invalid_corpus", f"{path} is for {corpus.skill!r}.", f"Set `skill` to {names[0]!r}.")
+    return corpus
+
+
+class Overlays:
+    """Corpora kept apart from their skills, by skill name. The first root wins."""
+
+    def __init__(self, roots: list[str]) -> None:
+        self.problems: list[str] = []
+        self._paths: dict[str, Path] = {}
+        for root in roots:
+            for folder, subfolders, names in os.walk(root):
+                is_deep = len(Path(folder).relative_to(root).parts) >= limits.FOLDER_DEPTH
+                subfolders[:] = [] if is_deep else sorted(name for name in subfolders if name[0] != ".")
+                for path in (Path(folder, name) for name in sorted(names) if name.lower().endswith(".json")):
+                    try:
+                        self._paths.setdefault(read(path).skill.casefold(), path)
+                    except SkillstackError as error:
+                        self.problems.append(error.message)
+
+    def path_for(self, names: list[str]) -> Path | None:
+        return next(filter(None, (self._paths.get(name.casefold()) for name in names)), None)
+
+    def stamp_for(self, names: list[str]) -> str:
+        path = self._paths and self.path_for(names)
+        return f"{path}:{stamp(str(path))}" if path else ""
+
+    @property
+    def stamp(self) -> str:
+        return "|".join(self.stamp_for([name]) for name in self._paths)

@@ -1,0 +1,113 @@
+"""Split a Markdown file into frontmatter and body, saving what can be saved and saying what was wrong."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from skillstack import files, limits, safe_yaml
+from skillstack.errors import SkillstackError
+from skillstack.skill import Issue
+
+_FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
+_KEY = re.compile(r"^([\w-]+)[ \t]*:(?=\s|$)", re.MULTILINE)
+_PLAIN_WITH_COMMENT = re.compile(r"^description:[ \t]*[^\s\"'>|].*[ \t]#\S", re.MULTILINE)
+
+
+@dataclass
+class Markdown:
+    fields: dict[str, Any] = field(default_factory=dict)
+    body: str = ""
+    issues: list[Issue] = field(default_factory=list)
+
+    def note(self, code: str, message: str, fix: str) -> None:
+        self.issues.append(Issue(code, message, fix))
+
+    def note_error(self, error: SkillstackError) -> None:
+        self.note(error.code, error.message, error.fix)
+
+
+def split(data: bytes, path: Path) -> Markdown:
+    document = Markdown()
+    if data.startswith(b"\xef\xbb\xbf"):
+        document.note("bom", "The file starts with a byte order mark.", "Save it as UTF-8 without a BOM.")
+    try:
+        text = files.decode(data, path)
+    except SkillstackError as error:
+        document.note_error(error)
+        text = data.decode("utf-8-sig", "replace")
+    text = document.body = text.replace("\r\n", "\n").replace("\r", "\n")
+    opening = _FENCE.match(text, len(text) - len(text.lstrip()))
+    if not opening:
+        document.note("no_frontmatter", "The file has no frontmatter.", "Start it with ---, name, description, ---.")
+        return document
+    if opening.start():
+        document.note("late_frontmatter", "Line 1 is blank.", "Make --- the first line.")
+    closing = _FENCE.search(text, opening.end(), opening.end() + limits.FRONTMATTER_CHARS)
+    if closing:
+        header, document.body = text[opening.end() : closing.start()], text[closing.end() :]
+    else:
+        document.note("unclosed_frontmatter", "The frontmatter never closes.", "End it with a line of ---.")
+        header, _, document.body = text[opening.end() :].partition("\n\n")
+    _read_fields(document, header[: limits.FRONTMATTER_CHARS], path, text.count("\n", 0, opening.start()) + 1)
+    return document
+
+
+def _read_fields(document: Markdown, header: str, path: Path, first_line: int) -> None:
+    keys = list(_KEY.finditer(header))
+    seen = set()
+    for key in keys:
+        if key[1] in seen:
+            line = first_line + header.count("\n", 0, key.start())
+            document.note("duplicate_key", f"{path}, line {line}: `{key[1]}` appears twice.", "Keep one.")
+            break
+        seen.add(key[1])
+    if comment := _PLAIN_WITH_COMMENT.search(header):
+        line = first_line + header.count("\n", 0, comment.start())
+        document.note(
+            "description_cut", f"{path}, line {line}: ` #` starts a comment.", "Put the description in double quotes."
+        )
+    try:
+        fields = safe_yaml.load(header, path, first_line)
+    except SkillstackError as error:
+        fields, only_quotes_missing = _key_by_key(header, keys, path)
+        repairable = only_quotes_missing and error.code == "invalid_yaml"
+        document.note("unquoted_value" if repairable else error.code, error.message, error.fix)
+    if isinstance(fields, dict):
+        document.fields = fields
+
+
+def _key_by_key(header: str, keys: list[re.Match[str]], path: Path) -> tuple[dict[str, Any], bool]:
+    """Read each top-level entry by itself. One that is not YAML is taken as the text it appears to be."""
+    fields: dict[str, Any] = {}
+    repairable = []
+    for key, following in zip(keys, [*keys[1:], None], strict=False):
+        end = following.start() if following else len(header)
+        try:
+            fields.update(safe_yaml.load(header[key.start() : end], path))
+        except SkillstackError as error:
+            value = header[key.end() : end].strip()
+            fields[key[1]] = re.sub(r"^[>|][+-]?\s", "", value) if error.code == "invalid_yaml" else ""
+            repairable.append(_hosts_repair(header[key.start() : end], path))
+    return fields, bool(repairable) and all(repairable)
+
+
+def _hosts_repair(entry: str, path: Path) -> bool:
+    """Whether quoting one-line values is enough, which is as far as the hosts go."""
+    quoted = re.sub(r"(?m)^(\s*[\w-]+: +)(?![\"'>|])(?:[\[{@`].*|.*:(?: .*)?)$", r"\1''", entry)
+    try:
+        safe_yaml.load(quoted, path)
+    except SkillstackError:
+        return False
+    return True
+
+
+def text_of(value: Any) -> str:
+    """One line of text from a scalar or a list of them."""
+    return " ".join(word for item in files.items(value) if isinstance(item, str) for word in item.split())
+
+
+def phrases_of(value: Any) -> list[str]:
+    """A list, or one string with commas."""
+    parts = re.split(r"[,;\n，、]", value) if isinstance(value, str) else files.items(value)
+    return [text for part in parts if (text := text_of(part))]

@@ -1,0 +1,152 @@
+"""Turn a found skill into its record and its searchable text. A fault becomes an issue, never an error."""
+
+import hashlib
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from skillstack import files, limits, safe_yaml
+from skillstack.errors import SkillstackError
+from skillstack.files import Json, table
+from skillstack.index import calibration, corpus, frontmatter, skill_text
+from skillstack.index.discovery import CODEX_POLICY, CORPUS, SKILL_SPEC, Found
+from skillstack.index.frontmatter import Markdown, phrases_of, text_of
+from skillstack.routing.tokens import terms
+from skillstack.skill import Record, spellings
+
+NAME_CHARS = 64
+COMPATIBILITY_CHARS = 500
+_HOST_WORDS = ("claude", "codex")
+
+
+@dataclass
+class Document:
+    """What routing knows of a skill. Identical copies share one."""
+
+    key: str
+    fields: dict[str, str]
+    signals: Json = field(default_factory=dict)
+    corpus: Json | None = None
+
+
+@dataclass
+class Reading:
+    record: Record
+    listing: Json  # The parts of the exported record that nothing else reads.
+    document: Document
+
+
+def read_skill(found: Found, overlays: corpus.Overlays) -> Reading:
+    record = Record(found.root, found.path, found.real_path, found.folder, found.folder, found.plugin)
+    markdown = _read_file(found, record)
+    _describe(record, markdown)
+    policy = _side_yaml(found, CODEX_POLICY, markdown)
+    spec = _side_yaml(found, SKILL_SPEC, markdown)
+    record.manual_on_codex = safe_yaml.flag(table(policy, "policy").get("allow_implicit_invocation")) is False
+    record.has_skill_spec = bool(spec)
+
+    record.tags = _authored(markdown, "tags", "keywords") + phrases_of(table(spec, "activation").get("keywords"))
+    triggers = _authored(markdown, "triggers")
+    refusals = _authored(markdown, "negative_triggers", "negative-triggers")
+    summaries = [table(markdown.fields, "metadata").get("short-description"), table(spec, "activation").get("summary")]
+    stated = " ".join([record.description, record.when_to_use])
+    claimed = skill_text.without_disclaimers(stated)
+    record.has_boundary = bool(refusals) or claimed != stated
+    claims = " ".join([claimed, *map(text_of, summaries), *record.tags, *triggers])
+    record.references = skill_text.typed_references(markdown.body)
+
+    names = list(dict.fromkeys([record.name, record.folder]))
+    fields = skill_text.fields(names, claims, markdown.body)
+    signals = {"triggers": list(map(terms, triggers)), "negative_triggers": list(map(terms, refusals))}
+    examples = _read_corpus(found, record, overlays, markdown)
+    record.issues = [*found.issues, *markdown.issues]
+    headings = skill_text.headings(markdown.body)
+    listing = {
+        "aliases": skill_text.aliases(names, record.tags + triggers, claims, fields["body"]),
+        "capability_terms": skill_text.capability_terms(" ".join([record.name, claimed, *headings])),
+        "headings": headings,
+    }
+    identity = files.to_json([record.fingerprint or found.path, names, claims, examples], None)
+    key = hashlib.sha256(identity.encode()).hexdigest()
+    return Reading(record, listing, Document(key, fields, {k: v for k, v in signals.items() if v}, examples))
+
+
+def _read_file(found: Found, record: Record) -> Markdown:
+    markdown = Markdown()
+    if any(issue.code in ("broken_link", "unreadable") for issue in found.issues):
+        return markdown
+    try:
+        data = files.read_bytes(Path(found.path), limits.FILE_BYTES)
+        record.mtime = os.path.getmtime(found.path)
+    except SkillstackError as error:
+        markdown.note_error(error)
+        return markdown
+    except OSError:
+        return markdown  # Deleted this instant; the next refresh drops it.
+    record.fingerprint = hashlib.sha256(data).hexdigest()
+    markdown = frontmatter.split(data, Path(found.path))
+    if found.root.layout == "commands":  # A command needs no frontmatter.
+        markdown.issues = [issue for issue in markdown.issues if issue.code != "no_frontmatter"]
+    else:
+        _check_fields(markdown, found.folder)
+    return markdown
+
+
+def _check_fields(markdown: Markdown, folder: str) -> None:
+    if any(issue.code == "no_frontmatter" for issue in markdown.issues):
+        return
+    name, description = text_of(markdown.fields.get("name")), markdown.fields.get("description")
+    if not name:
+        markdown.note("missing_name", "The frontmatter has no name.", f"Add `name: {folder}`.")
+    elif len(name) > NAME_CHARS:
+        markdown.note("name_too_long", f"The name has {len(name)} characters.", f"Keep it to {NAME_CHARS}.")
+    elif name != folder:
+        markdown.note("name_mismatch", f"The name {name!r} differs from the folder {folder!r}.", "Make them equal.")
+    if not isinstance(description, str) or not description.strip():
+        markdown.note("missing_description", "The description is missing or not text.", "Say what it does, and when.")
+    if len(text_of(markdown.fields.get("compatibility"))) > COMPATIBILITY_CHARS:
+        markdown.note("compatibility_too_long", "`compatibility` is too long.", f"Keep it to {COMPATIBILITY_CHARS}.")
+
+
+def _describe(record: Record, markdown: Markdown) -> None:
+    fields = markdown.fields
+    first_line = next((line for line in markdown.body.split("\n", 50) if line.strip("# -\t")), "")
+    if record.root.layout != "commands":
+        record.name = text_of(fields.get("name")) or record.folder
+    record.description = text_of(fields.get("description")) or text_of(first_line.lstrip("# ")[:500])
+    record.when_to_use = text_of(fields.get("when_to_use") or fields.get("when-to-use"))
+    record.manual_on_claude = bool(safe_yaml.flag(fields.get("disable-model-invocation")))
+    record.needs_paths = bool(fields.get("paths"))
+    record.frontmatter_keys = list(map(str, fields))
+    record.platforms = [host for host in _HOST_WORDS if host in text_of(fields.get("platforms")).lower()]
+
+
+def _authored(markdown: Markdown, *keys: str) -> list[str]:
+    metadata = table(markdown.fields, "metadata")
+    places = (markdown.fields, metadata, table(metadata, "routing"), table(metadata, "hermes"))
+    return list(dict.fromkeys(phrase for place in places for key in keys for phrase in phrases_of(place.get(key))))
+
+
+def _side_file(found: Found, name: str) -> Path | None:
+    return next((Path(path) for path in found.side_files if path.endswith(name) and os.path.exists(path)), None)
+
+
+def _side_yaml(found: Found, name: str, markdown: Markdown) -> Any:
+    path = _side_file(found, name)
+    try:
+        return path and safe_yaml.load(files.read_text(path, limits.FILE_BYTES), path)
+    except SkillstackError as error:
+        markdown.note("side_file_ignored", error.message, error.fix)
+        return None
+
+
+def _read_corpus(found: Found, record: Record, overlays: corpus.Overlays, markdown: Markdown) -> Json | None:
+    names = spellings(record.name, record.folder, record.plugin)
+    for path, is_overlay in ((_side_file(found, CORPUS), False), (overlays.path_for(names), True)):
+        if path:
+            try:
+                return calibration.calibrated(corpus.read(path, names), is_overlay)
+            except SkillstackError as error:
+                markdown.note("corpus_ignored", error.message, error.fix)
+    return None

@@ -1,0 +1,89 @@
+"""Which of a skill's words count as evidence, field by field."""
+
+import re
+from collections import Counter
+
+from skillstack.routing.rarity import general_rarity
+from skillstack.routing.tokens import spellings, term_text, units, words
+
+OPENING_TERMS = 120
+ALIAS_TERMS = 8
+CAPABILITY_TERMS = 120
+HEADINGS = 40
+
+_DISCLAIMER = re.compile(
+    r"""(?ix)
+      \b( (do\ not|don['’]t|never)\ (use|trigger|load|invoke|activate)
+        | not\ (for|when|intended|meant|suitable|to\ be\ used)
+        | (does\ not|doesn['’]t)\ (cover|handle|apply|trigger)
+        | skip\ (for|when|if) | ne\ pas\ utiliser
+      )\b .*? (\.(?=\s|$)|$)
+    | (?<=[.;]\ ) for\ [^.]{1,200}?\ (see|use)\ [^.]* (\.|$)
+    | (不适用|不適用|不要用于|不用于) [^。]*
+    """
+)
+_HEADING = re.compile(r"\n(#{1,4} .*)")
+_WHEN = re.compile(r"(?i)when to|use when|use this|use cases|trigger|何时|何時|quand")
+_WHEN_NOT = re.compile(r"(?i)when not|not to use|not use|n['’]t use|not for|out of scope|不适用")
+_REFERENCE = re.compile(r"/(?<![\w:/.~]/)([a-z][a-z0-9-]*[a-z0-9])(?![\w/-])")
+_EDGE_CUES = {
+    "depend_on": ("requires", "must use", "depends on", "prerequisite"),
+    "belong_to": ("part of", "sub-task", "subtask", "component of"),
+    "similar_to": ("instead of", "alternative", "substitute", "same function"),
+}
+
+
+def without_disclaimers(description: str) -> str:
+    return _DISCLAIMER.sub(" ", description)
+
+
+def fields(names: list[str], claims: str, body: str) -> dict[str, str]:
+    """`claims` is the description without its disclaimers, with the author's tags and triggers."""
+    parts = _HEADING.split("\n" + body)
+    sections = [("", parts[0]), *zip(parts[1::2], parts[2::2], strict=True)]
+    kept = [(title, text) for title, text in sections if not _WHEN_NOT.search(title)]
+    when = " ".join(text for title, text in kept if _WHEN.search(title))
+    name = " ".join(dict.fromkeys(term_text(" ".join(names)).split()))
+    description = term_text(claims)
+    rest = term_text(" ".join(title + text for title, text in kept))
+    lead = " ".join(rest.split(" ", OPENING_TERMS)[:OPENING_TERMS])
+    return {
+        "name": name,
+        "description": description,
+        "opening": f"{lead} {term_text(when)}",
+        "body": f"{name} {description} {rest}",
+    }
+
+
+def aliases(names: list[str], authored: list[str], claims: str, body_terms: str) -> list[str]:
+    """Name variants, the author's tags and triggers, and the description's most telling words."""
+    written = spellings(claims)
+    counts = Counter(body_terms.split())
+    telling = sorted(written, key=lambda term: (-(general_rarity(term) ** 2) * min(counts[term], 6), term))
+    variants = [variant for name in names for variant in (name, " ".join(words(name)))]
+    return list(dict.fromkeys(filter(None, [*variants, *authored, *map(written.get, telling[:ALIAS_TERMS])])))
+
+
+def headings(body: str) -> list[str]:
+    titles = _HEADING.findall("\n" + body)
+    return [title.lstrip("# ").strip()[:200] for title in titles if not title.startswith("####")][:HEADINGS]
+
+
+def capability_terms(text: str) -> list[str]:
+    return sorted({unit for word in set(words(text)) for unit in units(word)})[:CAPABILITY_TERMS]
+
+
+def skill_references(text: str) -> list[str]:
+    """Each `/name`, in order."""
+    return _REFERENCE.findall(text)
+
+
+def typed_references(body: str) -> dict[str, str]:
+    """Each `/name` with the kind of edge that the words around it suggest."""
+    edges: dict[str, str] = {}
+    for found in _REFERENCE.finditer(body):
+        before = body[max(0, found.start() - 300) : found.start()].rpartition("\n")[2]
+        line = (before + body[found.start() : found.end() + 300].partition("\n")[0]).lower()
+        kind = next((kind for kind, cues in _EDGE_CUES.items() if any(cue in line for cue in cues)), None)
+        edges[found[1]] = kind or edges.get(found[1], "compose_with")
+    return edges

@@ -1,0 +1,1 @@
+"""A project's profile: its file, its edits, and suggestions for it."""

@@ -1,0 +1,105 @@
+"""The project around a working directory, and what git says about its files."""
+
+import os
+import subprocess
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from skillstack import places
+from skillstack.errors import SkillstackError
+
+PROFILE = Path(".codex", "skill-stack.json")
+
+
+@dataclass(frozen=True)
+class Project:
+    cwd: Path
+
+    @classmethod
+    def at(cls, folder: Path | str | None = None) -> "Project":
+        path = Path(os.path.realpath(os.path.expanduser(folder or os.environ.get("SKILL_ROUTER_CWD") or ".")))
+        if not path.is_dir():
+            raise SkillstackError("no_such_folder", f"{path} is not a folder.", "Check the path.")
+        return cls(path)
+
+    @cached_property
+    def git_root(self) -> Path | None:
+        return next((folder for folder in (self.cwd, *self.cwd.parents) if os.path.exists(folder / ".git")), None)
+
+    @cached_property
+    def ancestors(self) -> list[Path]:
+        """From here up to the git root, or to the top without one. A home folder is no project."""
+        folders = [self.cwd, *self.cwd.parents]
+        if self.git_root:
+            folders = folders[: folders.index(self.git_root) + 1]
+        homes = {Path(places.home()).resolve()}
+        configs = {Path(places.codex_home()).resolve(), Path(places.claude_home()).resolve()}
+        return [f for f in folders if f not in homes and configs.isdisjoint({f / ".codex", f / ".claude"})]
+
+    @property
+    def folders(self) -> list[Path]:
+        """Those whose project settings apply here: without git, only this one."""
+        return self.ancestors if self.git_root else [folder for folder in self.ancestors if folder == self.cwd]
+
+    @property
+    def root(self) -> Path:
+        return self.git_root if self.git_root in self.ancestors and self.git_root else self.cwd
+
+    def require_root(self) -> Path:
+        if self.root not in self.ancestors:
+            raise SkillstackError(
+                "not_a_project", f"{self.root} is your home folder.", "Run this in a project, or pass --project DIR."
+            )
+        return self.root
+
+    @cached_property
+    def git_dir(self) -> Path | None:
+        """The one that all worktrees share."""
+        if not self.git_root:
+            return None
+        folder = self.git_root / ".git"
+        if folder.is_file():
+            folder = self.git_root / _first_line(folder).removeprefix("gitdir:").strip()
+            if (folder / "commondir").is_file():
+                folder /= _first_line(folder / "commondir")
+        return folder.resolve() if (folder / "HEAD").is_file() else None
+
+    @property
+    def main_checkout(self) -> Path | None:
+        """Set only in a linked worktree."""
+        if self.git_dir and self.git_dir.name == ".git" and self.git_dir.parent != self.git_root:
+            return self.git_dir.parent
+        return None
+
+    @property
+    def profile_places(self) -> list[Path]:
+        """Nearest first. A worktree lacks untracked files, so the main checkout's profile comes last."""
+        folders = list(self.ancestors)
+        if self.main_checkout and self.git_root:
+            folders += [self.main_checkout / folder.relative_to(self.git_root) for folder in self.ancestors]
+        return [folder / PROFILE for folder in folders]
+
+    @property
+    def profile_path(self) -> Path | None:
+        return next((path for path in self.profile_places if os.path.lexists(path)), None)
+
+    def tracks(self, path: Path) -> bool:
+        if not self.git_dir or not self.git_root:
+            return False
+        # A repository's own config may name an fsmonitor program.
+        command = ["git", "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "--"]
+        try:
+            listed = subprocess.run(
+                [*command, str(path), str(path.resolve())], cwd=self.git_root, capture_output=True, check=True
+            )
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise SkillstackError(
+                "git_failed", f"Git could not say whether {path} is tracked.", "Check that `git status` works here."
+            ) from error
+        return bool(listed.stdout)
+
+
+def _first_line(path: Path) -> str:
+    with path.open("rb") as file:
+        return os.fsdecode(file.readline(4096)).strip()

@@ -1,0 +1,72 @@
+"""Set aside what the user pasted, and keep what they typed."""
+
+import re
+
+_OUTPUT_LINE = r"""(?x)
+    >|\$\ |//|/\*|\#!|[+-][^\s+-]|\+\s|[\[{]\s*["{]|"[\w-]+":|</?\w+[^>]*>\s*(<|$)
+  | \W{0,2}(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2}\ +\d+\ \d\d:\d\d|\d+\.\d+\.\d+\.\d+\ )
+  | \W{0,4}(TRACE|DEBUG|INFO|WARN(ING)?|ERROR|FATAL|FAIL(ED)?|PASS(ED)?|E\ \ )\b
+  | \[(trace|debug|info|warn(ing)?|error)\]|(level|time|ts)=|npm\ (ERR|WARN|error|warn)
+  | ([\w.]*(Error|Exception|Warning)|error(\[\w+\])?|warning|panic|fatal|Caused\ by):
+  | Exception\ in\ |File\ "|at\ \S+(\ ?\(.*\)|:\d+)$|goroutine\ \d|\S+\.\w+:\d+(:|\ \+|$)
+  | (async\ )?(def|fn|func|function)\ [\w.]*\(|(const|let|var)\ \w+\ ?[=:]|class\ \w+[(:]
+  | from\ [\w.]+\ import\ |import\ [\w.]+$|[\w.\[\]]+\ [:+]?=\ \S|[\w.]+\(.*\)$|return\ \S+$
+"""
+_CODE_ENDINGS = ("{", "}", ");", "};", "];", "):")
+_DIFF_STARTS = ("@@ ", "diff --git ", "--- a/", "+++ ")
+_LIST_MARKS = "-*•0123456789"
+
+
+def typed_text(prompt: str) -> str:
+    text = prompt.replace("\r\n", "\n").replace("\r", "\n")
+    if "```" in text or "~~~" in text:
+        text = re.sub(r"(?s)(`{3,}|~{3,}).*?(\1|\Z)", "\n", text)
+    if "<" in text:
+        text = re.sub(r"(?s)<!--.*?(-->|\Z)|<([a-z]+[-_][\w-]{1,40}|pre|code|log)\b[^>]{0,200}>.*?</\2>", "\n", text)
+    if "[skillstack]" in text:
+        text = re.sub(r"\[skillstack\].*(\n+\s*- \S+ .*\.md.*)*", "", text)
+    for start in ("@@ -", "Traceback (most"):
+        text = text.replace(start, "\n" + start)
+    if "\n" in text.strip() or not text[:1].isalpha() or text[:4].isupper() or ":" in text.partition(" ")[0]:
+        text = "\n".join(_typed_lines(text.split("\n")))
+    return _without_quotations(text)
+
+
+def _typed_lines(lines: list[str]) -> list[str]:
+    is_output = re.compile(_OUTPUT_LINE).match
+    typed = []
+    in_diff = in_output = False
+    for line in lines:
+        bare = line.strip()
+        if not bare:
+            in_output = False
+            continue
+        in_diff = bare.startswith(_DIFF_STARTS) or (in_diff and line.startswith(("+", "-", " ", "\\", "index ")))
+        indented = line[0].isspace() and (in_output or (bool(typed) and line.startswith(("    ", "\t"))))
+        in_output = bool(
+            in_diff
+            or (indented and (in_output or bare[0] not in _LIST_MARKS))
+            or bare.startswith("Traceback (most")
+            or bare.endswith(_CODE_ENDINGS)
+            or is_output(bare[:500])
+        )
+        if not in_output:
+            typed.append(bare)
+    return typed
+
+
+def _without_quotations(text: str) -> str:
+    """A quoted term is part of the request. A quoted sentence, or text after a colon, is its material."""
+
+    def keep_terms(found: re.Match[str]) -> str:
+        introduced = text[: found.start()].rstrip().endswith((":", "："))
+        length = len(found[0].split()) if found[0].count(" ") else len(found[0]) // 4
+        is_whole_prompt = found[0] == text.strip()
+        return found[0] if is_whole_prompt or length <= (1 if introduced or found[0][0] == "`" else 2) else " "
+
+    if not text.isascii():
+        for mark in "“”«»「」":
+            text = text.replace(mark, '"')
+    if '"' in text or "`" in text or ": '" in text:
+        return re.sub(r""""[^"]*"|`[^`\n]*`|(?<=: )'[^\n]{1,500}'(?!\w)""", keep_terms, text)
+    return text

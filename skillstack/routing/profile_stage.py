@@ -1,0 +1,161 @@
+"""Routes, then the profile's other skills. An outside skill's score can let one in, and never keep one out."""
+
+from __future__ import annotations
+
+import math
+
+from skillstack.routing import weights
+from skillstack.routing.examples import nearest, similarity, states_intent
+from skillstack.routing.model import Pick
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from skillstack.routing.model import Guidance, Helper, Match, Route, Terms
+    from skillstack.routing.request import Clause
+    from skillstack.routing.scoring import Scorer, Span
+
+# How a skill matched, weakest first. A stronger way wins a clause whatever the scores.
+_BY_TEXT, _BY_INTENT, _BY_EXAMPLE, _BY_TEACHING = range(4)
+_LOOKED_AT = 8
+
+
+class Claim:
+    """A profile skill's match on some clauses."""
+
+    def __init__(self, match: Match, span: Span, way: int, reason: str, route: Route | None) -> None:
+        self.match = match
+        self.span = span
+        self.way = way
+        self.reason = reason
+        self.route = route
+
+
+class ProfileStage:
+    def __init__(self, scorer: Scorer, guidance: Guidance, excluded: set[int], outside: list[int]) -> None:
+        self.scorer = scorer
+        self.guidance = guidance
+        self.excluded = excluded
+        self.outside = outside
+        self.picks: list[Pick] = []
+        self.uncovered = list(scorer.request.clauses)
+        self._crowds: dict[Span, float] = {}
+        self._spans = self._ways_to_split()
+        self._active = [skill for skill in guidance["active"] if skill not in excluded]
+        self._taught = {lesson["skill"]: lesson["examples"] for lesson in guidance["lessons"]}
+
+    def run(self) -> None:
+        for claim in sorted(self._claims(), key=self._precedence, reverse=True):
+            if self._is_free(claim):
+                self._take(claim)
+
+    def as_good_as(self, outsider: Match, span: Span) -> Match | None:
+        """A skill of the profile that fell short by itself, but fits nearly as well as this outside one."""
+        for match in self.scorer.ranking(span, self._active, 2)[:1]:
+            if match.anchors and match.score >= weights.AS_GOOD * outsider.base_score:
+                return match
+        return None
+
+    def stand_in(self, match: Match, span: Span) -> None:
+        route = next((route for route in self.guidance["routes"] if route["primary"] == match.id), None)
+        fitting = [(m.evidence, n) for n, part in enumerate(self._spans) if (m := self.scorer.match(part, match.id))]
+        span = self._spans[max(fitting)[1]] if fitting else span
+        self._take(Claim(match, span, _BY_TEXT, "it fits about as well as any skill outside the profile", route))
+
+    def _take(self, claim: Claim) -> None:
+        self.uncovered = [clause for clause in self.uncovered if clause not in claim.span.clauses]
+        self.picks.append(Pick(claim.match, "primary", "route" if claim.route else "profile", claim.reason))
+        for helper in claim.route["helpers"] if claim.route else ():
+            self._add_helper(helper)
+
+    def _ways_to_split(self) -> list[Span]:
+        clauses = self.scorer.request.clauses
+        parts: list[list[Clause]] = [clauses]
+        for at in range(1, len(clauses)):
+            parts += [clauses[:at], clauses[at:], [clauses[at]]]
+        return [span for span in dict.fromkeys(map(self.scorer.span, parts)) if span.terms]
+
+    def _claims(self) -> list[Claim]:
+        likely = {match.id for match in self.scorer.ranking(self.scorer.whole, self._active, _LOOKED_AT)}
+        routes = [route for route in self.guidance["routes"] if route["primary"] not in self.excluded]
+        routed = {route["primary"] for route in routes}
+        claims = [self._claim(route["primary"], route, likely) for route in routes]
+        claims += [self._claim(skill, None, likely) for skill in self._active if skill not in routed]
+        return [claim for claim in claims if claim]
+
+    def _claim(self, skill: int, route: Route | None, likely: set[int]) -> Claim | None:
+        examples = self._taught.get(skill, []) + (route["examples"] if route else [])
+        if span := self._like_example(examples):
+            is_taught = nearest(span.terms, examples) >= weights.TAUGHT
+            way, reason = (_BY_TEACHING if is_taught else _BY_EXAMPLE), "it is like one of the profile's examples"
+        elif route and (span := self._stating(route["terms"])):
+            way, reason = _BY_INTENT, f'it states the intent "{route["intent"]}"'
+        elif skill in likely and (span := self._on_own_text(skill)):
+            way, reason = _BY_TEXT, "it matches the skill's own text"
+        else:
+            return None
+        match = self.scorer.match(span, skill)
+        return Claim(match, span, way, reason, route) if match and (way == _BY_TEACHING or not match.vetoed) else None
+
+    def _like_example(self, examples: list[Terms]) -> Span | None:
+        if not examples or not self._spans:
+            return None
+        span = max(self._spans, key=lambda span: nearest(span.terms, examples))
+        # One shared word makes two short texts similar, but not paraphrases.
+        close = [e for e in examples if sum(term in span.terms for term in e) >= min(2, len(e))]
+        return span if nearest(span.terms, close) >= (weights.TAUGHT if span.length < 3 else weights.SIMILAR) else None
+
+    def _stating(self, intent: Terms) -> Span | None:
+        longest = 2 * len(intent) + weights.LONE_WORD_TERMS
+        stating = [
+            span
+            for span in self._spans
+            if (len(span.clauses) == 1 or span.length <= longest)
+            and states_intent(span.terms, intent, self.scorer.whole.length - 1)
+        ]
+        return max(stating, key=lambda span: similarity(intent, span.terms), default=None)
+
+    def _on_own_text(self, skill: int) -> Span | None:
+        matches = [(match, span) for span in self._spans if (match := self.scorer.match(span, skill))]
+        matches = sorted((pair for pair in matches if pair[0].anchors), key=lambda pair: -pair[0].evidence)
+        # Any span may prove the match, but it covers only the one that it fits best.
+        return matches[0][1] if any(self._is_convincing(*pair) for pair in matches) else None
+
+    def _is_convincing(self, match: Match, span: Span) -> bool:
+        if match.own_evidence - span.handicap >= weights.CERTAIN:
+            return True
+        if match.evidence - span.handicap < -weights.PROFILE_DISCOUNT:
+            return False
+        return match.base_score >= weights.CROWD_MARGIN * self._crowd(span)
+
+    def _crowd(self, span: Span) -> float:
+        """What an unremarkable skill scores on these words. A rival's own score plays no part."""
+        if span not in self._crowds:
+            leaders = self.scorer.leaders(span, self.outside, weights.CROWD_RANK)
+            self._crowds[span] = self.scorer.totals(span)[leaders[-1]] if len(leaders) == weights.CROWD_RANK else 0.0
+        return self._crowds[span]
+
+    def _precedence(self, claim: Claim) -> tuple[bool, bool, float, int, float]:
+        whole = self.scorer.match(self.scorer.whole, claim.match.id) or claim.match
+        return claim.way == _BY_TEACHING, bool(claim.route), whole.policy_score, claim.way, whole.base_score
+
+    def _is_free(self, claim: Claim) -> bool:
+        """Whether the claim answers a need that the picks so far do not."""
+        if any(pick.match.id == claim.match.id for pick in self.picks):
+            return False
+        if not all(clause in self.uncovered for clause in claim.span.clauses):
+            return False
+        taken = (self.scorer.match(claim.span, pick.match.id) for pick in self.picks)
+        best = max((match.base_score for match in taken if match), default=-math.inf)
+        return claim.way > _BY_TEXT or best < weights.ALTERNATIVE * claim.match.base_score
+
+    def _add_helper(self, helper: Helper) -> None:
+        skill = helper["skill"]
+        if skill in self.excluded or any(pick.match.id == skill for pick in self.picks):
+            return
+        handoff = helper["handoff"]
+        span = self._stating(handoff) or self._like_example([handoff] if handoff else [])
+        reason = "it asks for this helper's hand-off" if span else "it matches this helper's own text"
+        span = span or self._like_example(self._taught.get(skill, [])) or self._on_own_text(skill)
+        if span and (match := self.scorer.match(span, skill)):
+            self.uncovered = [clause for clause in self.uncovered if clause not in span.clauses]
+            self.picks.append(Pick(match, "supporting", "route", reason))

@@ -1,0 +1,54 @@
+"""Every number that routing decides by. docs/routing.md explains them and how they were chosen.
+
+FIELDS and SATURATION are baked into the catalog: raise its ALGORITHM when they change.
+"""
+
+# Ranking: BM25 per field, summed. Each has (weight, length normalisation b, usual length in terms).
+# The usual lengths are fixed, so that installing one skill never rescales another.
+FIELDS = {
+    "name": (0.8, 0.5, 2.3),
+    "description": (0.85, 0.6, 42.0),
+    "opening": (0.4, 0.75, 150.0),
+    "body": (0.85, 0.9, 950.0),
+    "examples": (0.9, 0.3, 70.0),
+}
+SATURATION = 1.5
+DESCRIPTION_PHRASE = 0.6
+BODY_PHRASE = 0.42
+# A term's rarity blends its IDF with its rarity in programmers' talk. IDF's share grows with the
+# library and is half of LIBRARY_SHARE at LIBRARY_TRUST skills.
+LIBRARY_SHARE = 0.8
+LIBRARY_TRUST = 12
+UNSPACED_RARITY = 0.8
+SHORTLIST = 15
+
+# The gate: evidence is the sum of these, and an outside skill needs it above zero.
+STRENGTH = 6.8
+LENGTH = -3.7
+SPECIFICITY = 11.0
+BACK_REFERENCE = -5.0
+REPLY_OPENER = -2.5
+CODE_NAME = -2.0
+LIBRARY_SIZE = -0.35
+BIAS = -6.9
+
+# Choosing.
+PROFILE_DISCOUNT = 3.0  # A profile's skill needs this much less evidence.
+PART_HANDICAP = 2.0  # One part of a prompt needs this much more, since a prompt has many parts.
+CERTAIN = 9.0  # Own evidence at which a profile's skill matches whatever else is installed.
+CROWD_RANK = 8  # Below that, it must beat the outside skill of this rank...
+CROWD_MARGIN = 1.5  # ...by this factor.
+AS_GOOD = 0.85  # It also takes the place of an outside skill if it reaches this share of that one's score.
+UNCOVERED = 0.5  # A part is uncovered if the chosen skills reach less than this share of its best score.
+ALTERNATIVE = 0.8
+AMBIGUOUS = 0.95
+
+# What people told us.
+INTENT_SHARE = 0.75  # Of an intent's words, by rarity.
+LONE_WORD_RARITY = 0.6  # A one-word intent must be this rare...
+LONE_WORD_TERMS = 8  # ...in a request of at most this many terms.
+TAUGHT = 0.9  # Similarity at which a prompt is a taught example.
+SIMILAR = 0.5  # Similarity at which it is a paraphrase of one.
+EXAMPLE_EVIDENCE = 3.0
+TRIGGER = 1.2
+MENTION = 3.0

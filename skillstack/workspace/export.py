@@ -1,0 +1,128 @@
+"""`skill-index.json`: the index for people and agents, in the format that agent-skill-stack's readers know."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from skillstack import files, limits, places
+from skillstack.changes import atomic
+from skillstack.config import Sources
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+from skillstack.hook.freshness import checked_path
+from skillstack.index import build, cache
+from skillstack.index.catalog import ALGORITHM, Database, open_database
+from skillstack.skill import Record
+from skillstack.workspace.workspace import INDEX_NAME, Workspace
+
+VERSION = 1
+PRIVACY = "Made from local skill files only. It holds no prompt, and nothing was sent anywhere."
+
+
+def default_path() -> Path:
+    return Path(places.codex_home(), INDEX_NAME)
+
+
+def index_file(given: Path) -> Path:
+    is_folder = given.is_dir() or (not given.suffix and not given.exists())
+    return given / INDEX_NAME if is_folder else given
+
+
+def stored_sources(path: Path) -> Sources | None:
+    """The roots of an index built from given roots, whichever tool wrote it. None for a global index."""
+    stored = files.json_object(files.read_text(path, limits.INDEX_BYTES), path)
+    files.require_version(stored, "schema", VERSION, path)
+    if not isinstance(stored.get("skills"), list) or not isinstance(stored.get("roots"), list):
+        raise SkillstackError("not_an_index", f"{path} is not a skill index.", "Choose another path.")
+    if "sources" not in stored:
+        return Sources(dict.fromkeys(map(str, stored["roots"]), ""))
+    return Sources.from_json(stored["sources"], path) if stored["sources"] else None
+
+
+def publish(workspace: Workspace, path: Path | None = None) -> None:
+    """Refresh, write the index if anything changed, and note that the skills were checked just now."""
+    catalogs = workspace.catalogs + ([] if workspace.standalone else list(_other_projects(workspace)))
+    target = path or default_path()
+    note = places.cache_file("exported", str(target))
+    agents = [(agent.path, places.stamp(agent.path)) for agent in workspace.agents]
+    content = json.dumps([ALGORITHM, sorted(c.meta["digest"] for c in catalogs), agents, workspace.sources.to_json()])
+    try:
+        if files.peek_settings(Path(note)) != {"content": content, "stamp": places.stamp(str(target))}:
+            atomic.write(target, _text(workspace, catalogs).encode())
+            cache.write_note(note, {"content": content, "stamp": places.stamp(str(target))})
+    finally:
+        if not workspace.standalone:
+            cache.write_note(checked_path(), workspace.library_watch)
+            cache.tidy()
+
+
+def _other_projects(workspace: Workspace) -> Iterator[Database]:
+    for path in Path(places.cache()).glob("project-" + "?" * 16):
+        catalog = open_database(str(path))
+        roots = catalog.meta["roots"] if catalog else []
+        if not catalog or not all(os.path.isdir(root["path"]) for root in roots):
+            with suppress(OSError):
+                path.unlink()
+        elif str(path) != workspace.project_path:
+            yield catalog
+
+
+def describe(record: Record) -> Json:
+    """The keys of a record that `list` and `search` show too."""
+    return {
+        "id": f"{record.name}:{record.fingerprint[:12]}",
+        "name": record.name,
+        "display_name": record.name.replace("-", " ").title(),
+        "summary": record.summary,
+        "scope": record.scope,
+        "project_root": record.root.project or None,
+        "origin": record.root.origin,
+        "plugin": record.plugin or None,
+        "path": record.path,
+        "root": record.root.path,
+        "mtime": record.mtime,
+        "last_local_change": datetime.fromtimestamp(max(0, record.mtime), UTC).isoformat(),
+        "fingerprint": record.fingerprint,
+        "issues": [vars(issue) for issue in record.issues],
+        "technical": {
+            "source_root": record.root.path,
+            "path": os.path.dirname(record.path),
+            "skill_file_fingerprint": record.fingerprint,
+        },
+    }
+
+
+def _text(workspace: Workspace, catalogs: list[Database]) -> str:
+    from skillstack.workspace import flow
+
+    lines: dict[tuple[str, str], tuple[str, str, str, str]] = {}
+    for catalog in catalogs:
+        listings = catalog.connection.execute("SELECT listing FROM skills")
+        for record, (listing,) in zip(build.records(catalog), listings, strict=True):
+            if (record.real_path, record.root.project) not in lines:
+                entry = describe(record) | json.loads(listing)
+                line = files.to_json(entry, None)
+                lines[record.real_path, record.root.project] = record.name, record.path, entry["id"], line
+    ordered = sorted(lines.values())
+    ids = defaultdict(list)
+    for name, _, record_id, _ in ordered:
+        ids[name].append(record_id)
+    head = {
+        "schema": VERSION,
+        "generated_at": datetime.now(UTC).isoformat(),
+        "roots": list(dict.fromkeys(root["path"] for catalog in catalogs for root in catalog.meta["roots"])),
+        "missing_roots": [root for root in workspace.added_roots if not os.path.isdir(root)],
+        "sources": workspace.sources.to_json() if workspace.standalone else None,
+        "privacy": PRIVACY,
+        "duplicates": {name: found for name, found in ids.items() if len(found) > 1},
+        "agents": [{"name": a.name, "path": a.path, "summary": a.description} for a in workspace.agents],
+    }
+    edges = [files.to_json(edge.to_json(), None) for edge in flow.edges(workspace.agents, workspace.records)]
+    # One record to a line, so that grep finds whole ones.
+    body = [f'"{key}": {files.to_json(value, None)}' for key, value in head.items()]
+    body += ['"edges": [\n' + ",\n".join(edges) + "\n]", '"skills": [\n' + ",\n".join(e[3] for e in ordered) + "\n]"]
+    return "{\n" + ",\n".join(body) + "\n}\n"

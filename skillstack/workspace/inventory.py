@@ -1,0 +1,121 @@
+"""The skills of one host in one project: which are candidates for a hint, and why the others are not."""
+
+import difflib
+import os
+import re
+from functools import cached_property
+
+from skillstack.errors import SkillstackError
+from skillstack.hosts import base
+from skillstack.hosts.base import Host
+from skillstack.index.manifest import States
+from skillstack.project import Project
+from skillstack.routing.tokens import fold
+from skillstack.skill import Installed, Issue, Record
+
+ROUTER_SKILLS = frozenset({"skillstack", "agent-skill-stack", "skill-router", "skillspec-router", "bm25-routing"})
+_PLAIN_NAME = re.compile(r"[\w.:+-]{1,100}")
+_PLAIN_PATH = re.compile(r"[\w.:+@/\\-]{1,200}")
+
+
+class Inventory:
+    def __init__(self, host: Host, records: list[Record], project: Project, states: States, own_states: States) -> None:
+        self.host = host
+        native = host.install([record for record in records if record.root.reader == host.name], project)
+        added = [_added(record, own_states) for record in records if record.root.origin == "extra"]
+        self.skills = [*native, *added]
+        for skill in self.skills:
+            if skill.loaded and (state := states.of(skill.record)):
+                if skill.blocker and skill.blocker.code in ("disabled", "manual_only"):
+                    skill.blocker, skill.by_path = None, True
+                base.switch(skill, state, "the visibility manifest says so")
+            skill.blocker = skill.blocker or self._unfit(skill)
+        self._count_copies_once()
+        self.candidates = [skill for skill in self.skills if not skill.blocker]
+
+    def _unfit(self, skill: Installed) -> Issue | None:
+        record = skill.record
+        if record.name in ROUTER_SKILLS or record.folder in ROUTER_SKILLS:
+            return Issue("router_skill", "It is a skill router itself.", "Call it by name if you want it.")
+        if record.platforms and self.host.name not in record.platforms:
+            return Issue("other_platform", f"Its `platforms` leaves out {self.host.title}.", "Add it there.")
+        if not _is_plain(skill):
+            message = "Its name or path has spaces, signs or a length that a hint must not carry."
+            return Issue("unsafe_name", message, "Use letters, digits and hyphens.")
+        return None
+
+    def _count_copies_once(self) -> None:
+        first: dict[object, Installed] = {}
+        self._stand_ins: dict[int, Installed] = {}
+        seen_files: dict[str, Installed] = {}
+        for skill in self.skills:
+            record = skill.record
+            if skill.loaded and seen_files.setdefault(record.real_path, skill) is not skill:
+                skill.loaded = False
+            keys = [skill.name, record.real_path, (record.fingerprint, record.name)]
+            rivals = [first[key] for key in keys if key in first]
+            # A copy in an added root must not bring back what the host has switched off.
+            rival = next((rival for rival in rivals if not rival.blocker or not skill.is_native), None)
+            if rival and not skill.blocker:
+                skill.blocker = Issue("copy", f"Hints name {rival.record.path} instead.", "Remove the spare copy.")
+                self._stand_ins[id(skill)] = rival
+            elif skill.loaded:
+                first.update({key: skill for key in keys if key not in first or not skill.blocker})
+
+    @cached_property
+    def by_spelling(self) -> dict[str, Installed]:
+        """A host's own name beats another skill's alias, and a candidate beats a skill that is none."""
+        ranked: dict[str, tuple[tuple[bool, bool, bool], Installed]] = {}
+        for skill in self.skills:
+            meant = self._stand_ins.get(id(skill), skill)
+            for position, spelling in enumerate(map(fold, skill.spellings)):
+                rank = (position > 0, bool(meant.blocker), not meant.loaded)
+                if spelling not in ranked or rank < ranked[spelling][0]:
+                    ranked[spelling] = rank, meant
+        return {spelling: skill for spelling, (_, skill) in ranked.items()}
+
+    def find(self, name: str) -> Installed | None:
+        return self.by_spelling.get(plain_name(name))
+
+    def candidate(self, name: str) -> Installed | None:
+        skill = self.find(name)
+        return skill if skill and not skill.blocker else None
+
+    def candidates_among(self, names: list[str]) -> list[Installed]:
+        return list({id(skill): skill for skill in map(self.candidate, names) if skill}.values())
+
+
+def plain_name(name: str) -> str:
+    return fold(name).strip().lstrip("$/")
+
+
+def unknown(kind: str, name: str, known: list[str], fallback: str) -> SkillstackError:
+    """An error with "did you mean"."""
+    by_folded = {fold(other): other for other in known}
+    wanted = plain_name(name)
+    close = difflib.get_close_matches(wanted, by_folded, 3, 0.7) or [n for n in by_folded if wanted and wanted in n][:3]
+    fix = f"Did you mean {' or '.join(by_folded[n] for n in close)}?" if close else fallback
+    return SkillstackError(f"unknown_{kind}", f"No {kind} is named {name!r}.", fix)
+
+
+def _added(record: Record, own_states: States) -> Installed:
+    """A skill that the host does not know. Its author's switches hold, whichever host they were for."""
+    skill = Installed(record, record.name, by_path=True)
+    if fault := record.issue(base.UNLOADABLE - {"wrong_file_name"}):
+        base.refuse(skill, "dropped", fault.message, fault.fix)
+    elif state := own_states.of(record):
+        base.switch(skill, state, "`skillstack visibility` set it so")
+    elif record.manual_on_claude or record.manual_on_codex:
+        base.switch(skill, "manual-only", "its author set it so")
+    return skill
+
+
+def _is_plain(skill: Installed) -> bool:
+    """A cloned repository chooses its skills' names and folders, which must not spell out a sentence."""
+    record = skill.record
+    if not record.path.isprintable():
+        return False
+    if record.root.origin != "project":
+        return len(skill.name) <= 130 and skill.name.isprintable()
+    below = record.path.removeprefix(record.root.path + os.sep)
+    return bool(_PLAIN_NAME.fullmatch(skill.name) and _PLAIN_PATH.fullmatch(below))

@@ -1,0 +1,139 @@
+"""Route prompts for commands: the hook's decision, with the plan and the working shown."""
+
+from functools import cached_property
+
+from skillstack.files import Json
+from skillstack.hosts.base import Host
+from skillstack.index.agents import Agent
+from skillstack.profile.model import Profile
+from skillstack.routing.model import Decision, Match
+from skillstack.routing.request import request_text
+from skillstack.routing.tokens import spellings
+from skillstack.workspace import policies
+from skillstack.workspace.flow import Flow, WorkPlan
+from skillstack.workspace.inventory import unknown
+from skillstack.workspace.view_builder import build_view
+from skillstack.workspace.workspace import Workspace
+
+REASONS = {
+    None: "A skill fits the request.",
+    "ambiguous_match": "Several skills fit about equally well.",
+    "explicit_skill": "The prompt calls a skill or command itself.",
+    "host_message": "The host wrote this prompt, not the user.",
+    "low_confidence": "No skill has enough evidence.",
+    "muted": "Hints are muted in this project; `skillstack profile unmute --apply` brings them back.",
+    "no_activation_anchor": "The best skill matches in its body only, not in its name or description.",
+    "no_candidates": "No usable skill shares a word with the request.",
+    "not_calibrated": "Only calibrated skills are hinted, and the best match is not one.",
+    "opt_out": "The prompt asks for no skill.",
+    "policy_passthrough": "The policy passes everything through unless a rule prefers or allows a skill.",
+    "strict_profile": "The best match is outside the profile, which allows no outside search.",
+}
+SHOWN_WORDS = 8
+
+
+class Router:
+    def __init__(
+        self,
+        workspace: Workspace,
+        host: Host,
+        profile: Profile | None,
+        policy: str | None = None,
+        agent: str | None = None,
+    ) -> None:
+        self.workspace = workspace
+        self.host = host
+        self.profile = profile
+        self.policy = policies.select(workspace.config, policy)
+        self.inventory = workspace.inventory(host)
+        self.by_id = {skill.record.document: skill for skill in self.inventory.candidates}
+        self.view = build_view(workspace, host, profile, policy, save=not policy and profile is workspace.profile)
+        self.agent = find_agent(workspace, agent) if agent else None
+        if self.agent:
+            # The profile still comes first; the agent narrows only the search beyond it.
+            allowed = {skill.record.document for skill in self.flow.owned(self.agent)}
+            allowed.update(self.view.guidance["active"])
+            self.view.candidates = [skill for skill in self.view.candidates if skill in allowed]
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self.workspace.agents, self.inventory)
+
+    def route(self, prompt: str, top: int = 5, top_k: int = 4) -> Json:
+        decision = self.view.decide(prompt, top)
+        plan = self._plan(prompt, decision, top_k)
+        written = spellings(request_text(prompt))
+        skills = [
+            {"name": p.skill.name, "role": p.role, "source": p.source, "path": p.skill.path, "reason": p.reason}
+            | self._scores(p.match, decision, written)
+            for p in decision.picks
+        ]
+        selected = {key: skills[0][key] for key in ("name", "path")} if decision.outcome == "use_skill" else None
+        return {
+            "query": prompt,
+            "host": self.host.name,
+            "profile": str(self.profile.path) if self.profile else None,
+            "decision": decision.outcome,
+            "bypass_reason": decision.bypass_reason,
+            "decision_reason": REASONS[decision.bypass_reason],
+            "selected": selected,
+            "skills": skills,
+            "hint": self.view.hint(decision) or None,
+            "capabilities": decision.capabilities,
+            "candidates": [self._candidate(match, decision, written) for match in decision.candidates],
+            "policy": {
+                "profile": self.policy.get("name"),
+                "mode": self.policy.get("mode", "route"),
+                "matched_rules": decision.matched_rules,
+                "forced_bypass": decision.bypass_reason == "policy_passthrough",
+                "forbidden": [self.by_id[i].name for i in decision.policy_reasons if i in decision.excluded],
+            },
+            "agent": plan.agent and plan.agent.name,
+            "agent_path": plan.agent and plan.agent.path,
+            "primary_skills": [skill.name for skill in plan.primary],
+            "supporting_skills": [skill.name for skill in plan.supporting],
+            "ordered_skills": [skill.name for skill in plan.ordered],
+            "skill_paths": {skill.name: skill.record.path for skill in plan.ordered},
+            "skill_scores": {skill["name"]: skill["score"] for skill in skills},
+            "reasons": {skill["name"]: [skill["reason"]] for skill in skills} | plan.reasons,
+        }
+
+    def _plan(self, prompt: str, decision: Decision, top_k: int) -> WorkPlan:
+        if not decision.picks:
+            return WorkPlan()
+        primary = [self.by_id[pick.match.id] for pick in decision.picks if pick.role != "supporting"][:top_k]
+        helpers = [self.by_id[pick.match.id] for pick in decision.picks if pick.role == "supporting"]
+        barred = set(decision.excluded)
+        if self.view.guidance["strict"]:
+            barred |= self.by_id.keys() - self.view.guidance["active"]
+        return self.flow.plan(primary, helpers, self.agent or self.flow.choose_agent(primary, prompt), barred)
+
+    def _scores(self, match: Match, decision: Decision, written: dict[str, str]) -> Json:
+        telling = sorted(match.terms, key=lambda term: -match.terms[term])[:SHOWN_WORDS]
+        return {
+            "score": round(match.score, 3),
+            "base_score": round(match.base_score, 3),
+            "policy_score": match.policy_score,
+            "policy_reason": "; ".join(decision.policy_reasons.get(match.id, ())) or None,
+            "evidence": round(match.evidence, 2),
+            "matched_terms": [written.get(term, term) for term in telling],
+        }
+
+    def _candidate(self, match: Match, decision: Decision, written: dict[str, str]) -> Json:
+        skill = self.by_id[match.id]
+        return {
+            "name": skill.name,
+            "path": skill.record.path,
+            **self._scores(match, decision, written),
+            "in_profile": match.id in self.view.guidance["active"],
+            "visibility": skill.visibility,
+            "has_skill_spec": skill.record.has_skill_spec,
+        }
+
+
+def find_agent(workspace: Workspace, name: str) -> Agent:
+    for agent in workspace.agents:
+        if agent.name.casefold() == name.casefold():
+            return agent
+    fix = "Add a pack with `skillstack index build --repo DIR`."
+    raise unknown("agent", name, [agent.name for agent in workspace.agents], fix)
