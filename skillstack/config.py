@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from skillstack import files, schema
+from skillstack.errors import SkillstackError
 from skillstack.files import Json
 
 VERSION = 1
@@ -62,6 +63,25 @@ class Sources:
     @classmethod
     def remembered(cls) -> "Sources":
         return cls.from_json(files.read_settings(sources_path()), sources_path())
+
+    def add_pack(self, pack: str) -> str:
+        """Note its agents, and return the root of its skills."""
+        skills, agents = os.path.join(pack, "skills"), os.path.join(pack, "agents")
+        if not os.path.isdir(skills) and not os.path.isdir(agents):
+            raise SkillstackError("not_a_pack", f"{pack} has no skills/ or agents/ folder.", "Use --root instead.")
+        if os.path.isdir(agents) and agents not in self.agent_folders:
+            self.agent_folders.append(agents)
+        return skills
+
+    def forget(self, path: str) -> None:
+        before = self.to_json()
+        meant = (path, os.path.join(path, "skills"), os.path.join(path, "agents"))
+        self.roots = {root: project for root, project in self.roots.items() if root not in meant}
+        self.agent_folders = [folder for folder in self.agent_folders if folder not in meant]
+        if self.visibility_manifest == path:
+            self.visibility_manifest = ""
+        if self.to_json() == before:
+            raise SkillstackError("unknown_root", f"{path} was not remembered.", "See `skillstack index status`.")
 
     def to_json(self) -> Json:
         return {"version": VERSION, **asdict(self)}

@@ -27,7 +27,7 @@ def workspace_as_indexed(cwd: str) -> Workspace | None:
 
 def rebuild_view(host: str, cwd: str) -> View | None:
     workspace = workspace_as_indexed(cwd)
-    return workspace and build_view(workspace, HOSTS[host], workspace.profile, save=True)
+    return build_view(workspace, HOSTS[host], workspace.profile, save=True) if workspace else None
 
 
 def refresh(host: str, cwd: str) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from skillstack import files, places
+from skillstack.changes import undo
 from skillstack.changes.plan import Plan
 from skillstack.files import Json
 from skillstack.project import Project
@@ -57,6 +58,8 @@ class Listing:
 class Controls(ABC):
     """The host's own switches, as changes to plan."""
 
+    can_list_names: bool  # Whether focus can leave a skill in the list by its name alone.
+
     @abstractmethod
     def focus_file(self, project: Project) -> Path: ...
 
@@ -70,6 +73,9 @@ class Controls(ABC):
     ) -> Listing:
         """Stage the change, and return the list that the model would then see."""
 
+    def plan_unfocus(self, plan: Plan, project: Project) -> None:
+        undo.take_back(plan, self.focus_file(project), FOCUS, project.root)
+
     @abstractmethod
     def plan_visibility(self, plan: Plan, project: Project, skills: list[Installed], state: Visibility) -> None: ...
 
@@ -82,6 +88,7 @@ class Host(ABC):
     name: str
     title: str
     events: tuple[str, ...]
+    asks_approval: bool  # Whether a hook runs only once the user has approved it in the host.
     drops: frozenset[str]  # Issue codes for which it does not load a skill.
     misreads: frozenset[str]
 

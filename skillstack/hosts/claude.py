@@ -31,6 +31,7 @@ class Claude(Host):
     name = "claude"
     title = "Claude Code"
     events = (base.PROMPT_EVENT,)
+    asks_approval = False
     drops = base.UNLOADABLE
     misreads = frozenset(
         {

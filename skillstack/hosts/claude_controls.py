@@ -20,6 +20,8 @@ _HEADROOM = 1.1
 
 
 class ClaudeControls(Controls):
+    can_list_names = True
+
     def __init__(self, host: claude.Claude) -> None:
         self.host = host
 

@@ -28,6 +28,7 @@ class Codex(Host):
     name = "codex"
     title = "Codex"
     events = (base.PROMPT_EVENT, base.SESSION_EVENT)
+    asks_approval = True
     drops = base.UNLOADABLE | {
         "bom",
         "duplicate_key",

@@ -25,6 +25,8 @@ _HOW_TO_USE = (
 
 
 class CodexControls(Controls):
+    can_list_names = False
+
     def __init__(self, host: codex.Codex) -> None:
         self.host = host
 
@@ -55,6 +57,13 @@ class CodexControls(Controls):
 
         undo.edit(plan, path, FOCUS, switch_list_off, project.root)
         return session_list(kept)[1]
+
+    def plan_unfocus(self, plan: Plan, project: Project) -> None:
+        super().plan_unfocus(plan, project)
+        path = self.focus_file(project)
+        text = plan.read(path) or ""
+        if MARK in text:  # The record is lost, or the project has moved.
+            plan.write(path, re.sub(rf"(?m)^.*include_instructions.*# {MARK}\s*?\n", "", text), inside=project.root)
 
     def lacks(self, skill: Installed, state: Visibility) -> str:
         if state == "name-only":

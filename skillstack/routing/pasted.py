@@ -34,7 +34,7 @@ def typed_text(prompt: str) -> str:
 
 def _typed_lines(lines: list[str]) -> list[str]:
     is_output = re.compile(_OUTPUT_LINE).match
-    typed = []
+    typed: list[str] = []
     in_diff = in_output = False
     for line in lines:
         bare = line.strip()

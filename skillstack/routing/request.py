@@ -80,6 +80,14 @@ class Request:
         self.clauses = _clauses(rest)
         self.is_reply = self.folded.partition(" ")[0].strip(",.!:") in _REPLY_OPENERS
 
+    @classmethod
+    def of_terms(cls, given: list[str], library: Library) -> Request:
+        """Search words, which are not read as a prompt is."""
+        request = cls("", library)
+        request.clauses = [Clause("")]
+        request.clauses[0].terms = given[:MAX_TERMS]
+        return request
+
     def _says(self, pattern: str, *cues: str) -> str:
         found = any(cue in self.folded for cue in cues) and re.search(pattern, self.folded)
         return found[0] if found else ""

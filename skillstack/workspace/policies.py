@@ -67,3 +67,13 @@ def compile_rules(rules: list[Json], inventory: Inventory) -> "list[Rule]":
         }
         for rule in rules
     ]
+
+
+def rule_warnings(rule: Json, inventories: list[Inventory]) -> list[str]:
+    warnings = [] if targets(rule) else [f"The rule {rule['id']} has no target."]
+    for _, target in targets(rule):
+        if not any(meant_by(target, inventory) for inventory in inventories):
+            warnings.append(f"In the rule {rule['id']}, {target} matches no usable skill.")
+    for target in sorted(set(rule.get("forbid", ())) & {*rule.get("prefer", ()), *rule.get("allow", ())}):
+        warnings.append(f"The rule {rule['id']} both lifts and forbids {target}; the forbid wins.")
+    return warnings

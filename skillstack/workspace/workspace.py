@@ -175,5 +175,10 @@ def installed_hosts() -> list[Host]:
     return list(filter(is_installed, HOSTS.values()))
 
 
+def hosts_in_use() -> list[Host]:
+    """For reports, which have something to say even before a host is installed."""
+    return installed_hosts() or list(HOSTS.values())
+
+
 def _stamps(paths: Iterable[Path | str]) -> dict[str, str]:
     return {str(path): places.stamp(str(path)) for path in paths}

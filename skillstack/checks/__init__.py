@@ -1,0 +1,1 @@
+"""Find faults: in skills, and in the set-up."""

@@ -1,0 +1,1 @@
+"""The commands. Each one gathers data, and `output` prints it."""

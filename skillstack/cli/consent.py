@@ -1,0 +1,93 @@
+"""The one way to change a user's file: show the plan, and write it only when told to."""
+
+import sys
+from dataclasses import dataclass
+
+import typer
+
+from skillstack.changes.plan import Plan
+from skillstack.cli import output
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+
+DIFF_LINES = 120
+
+
+def has_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def confirm(question: str, default: bool = False) -> bool:
+    import questionary
+
+    return bool(questionary.confirm(question, default=default, auto_enter=False).unsafe_ask())
+
+
+@dataclass
+class Consent:
+    apply: bool
+    yes: bool = False
+    dry_run: bool = False
+    as_json: bool = False
+    diff_lines: int = DIFF_LINES
+
+    def __post_init__(self) -> None:
+        if self.apply and self.dry_run:
+            raise typer.BadParameter("--dry-run and --apply contradict each other.")
+
+    @property
+    def may_ask(self) -> bool:
+        return not self.yes and not self.as_json and has_terminal()
+
+    def settle(self, plan: Plan, question: str = "Apply these changes?") -> Json:
+        """The result's status is `unchanged`, `preview`, `declined` or `applied`."""
+        if not self.as_json:
+            self._show(plan)
+        status = self._decide(plan, question)
+        backups = plan.apply() if status == "applied" else []
+        if not self.as_json:
+            _show_outcome(status, plan)
+            if backups:
+                output.say(f"Backup: {backups[0].parent}", "dim")
+        return {
+            "status": status,
+            "changes": [{"path": str(c.path), "action": c.action, "diff": c.diff} for c in plan.visible],
+            "notes": plan.notes,
+            "warnings": plan.warnings,
+            "backups": list(map(str, backups)),
+        }
+
+    def finish(self, plan: Plan) -> None:
+        """Settle a plan that is all that its command does."""
+        result = self.settle(plan)
+        if self.as_json:
+            output.print_json(result)
+
+    def _decide(self, plan: Plan, question: str) -> str:
+        if not plan.changes:
+            return "unchanged"
+        if not self.apply:
+            return "preview"
+        if not self.yes and not self.may_ask:
+            message = "Nothing was written, as there is no terminal to ask in."
+            raise SkillstackError("needs_confirmation", message, "Add --yes once the preview is agreed.")
+        return "applied" if self.yes or confirm(question) else "declined"
+
+    def _show(self, plan: Plan) -> None:
+        for change in plan.visible:
+            output.heading(f"{change.action.capitalize()} {change.path}")
+            output.diff(change.diff, self.diff_lines)
+            output.say()
+        for note in plan.notes:
+            output.say(note)
+        for warning in plan.warnings:
+            output.warn(warning)
+
+
+def _show_outcome(status: str, plan: Plan) -> None:
+    if status == "applied":
+        output.say(f"Done: {output.count(len(plan.visible), 'file')} changed." if plan.visible else "Done.", "green")
+    elif status == "preview":
+        output.say("This was a preview. Add --apply to write it.", "bold")
+    else:
+        output.say("Nothing was written." if status == "declined" else "Nothing to change.")

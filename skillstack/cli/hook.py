@@ -1,0 +1,118 @@
+"""`hook install`, `uninstall`, `status` and `benchmark`."""
+
+from typing import Annotated
+
+import typer
+
+from skillstack import files
+from skillstack.changes.plan import Plan
+from skillstack.cli import options, output
+from skillstack.cli.consent import Consent
+from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
+from skillstack.files import Json
+from skillstack.hosts import HOSTS
+from skillstack.hosts.base import Scope
+from skillstack.project import Project
+from skillstack.recall import starter
+from skillstack.setup import focus, hooks, probe
+from skillstack.workspace.workspace import installed_hosts
+
+app = typer.Typer()
+hook = typer.Typer(no_args_is_help=True)
+app.add_typer(hook, name="hook", help="Install, inspect and time the prompt hook.")
+
+
+@hook.command()
+def install(
+    host: OneHost = None,
+    scope: Annotated[Scope, typer.Option(help="For all your projects, or only this one.")] = "user",
+    project: ProjectFolder = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Have your agents ask skillstack before each prompt."""
+    consent, here, plan = Consent(apply, yes, dry_run, as_json), Project.at(project), Plan()
+    hosts = options.chosen_hosts(host)
+    hooks.require_lasting_environment()
+    for each in hosts:
+        hooks.plan_install(plan, each, scope, here)
+    result = consent.settle(plan, "Install the hook?")
+    is_installed = apply and result["status"] in ("applied", "unchanged")
+    if is_installed:
+        options.open_workspace(project)  # The first prompt should find an index.
+    result["hosts"] = [hooks.HookState(each, here).to_json() for each in hosts]
+    result["agent_skill"] = str(files.bundled("examples") / "agent-skill" / "skillstack")
+    if as_json:
+        output.print_json(result)
+    elif is_installed:
+        output.say()
+        _show_status(result)
+        output.say()
+        output.say("To let your agent search skills and propose profiles, copy this folder into its skills folder:")
+        output.verbatim(f"  {result['agent_skill']}")
+
+
+@hook.command()
+def uninstall(
+    host: OneHost = None,
+    scope: Annotated[Scope | None, typer.Option(help="Only this scope. The default is both.")] = None,
+    project: ProjectFolder = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Remove the hook, and focus wherever it depends on it."""
+    consent, here, plan = Consent(apply, yes, dry_run, as_json), Project.at(project), Plan()
+    scopes: list[Scope] = [scope] if scope else ["user", "project"]
+    for each in [HOSTS[host]] if host else HOSTS.values():
+        # Focus first: killed halfway, we must not leave a model with neither list nor hook.
+        focus.plan_off_without_hook(plan, each, scopes, here)
+        hooks.plan_uninstall(plan, each, scopes, here)
+    consent.finish(plan)
+
+
+@hook.command()
+def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
+    """Show where the hook is installed, and whether each agent will run it."""
+    here = Project.at(project)
+    states = [hooks.HookState(each, here) for each in ([HOSTS[host]] if host else HOSTS.values())]
+    present = installed_hosts()
+    shown = [state for state in states if state.handlers or state.host in present] or states
+    output.report({"hosts": [state.to_json() for state in shown]}, as_json, _show_status)
+
+
+def _show_status(result: Json) -> None:
+    for state in result["hosts"]:
+        trust = {None: "", True: " and trusted", False: ", not trusted"}[state["trusted"]]
+        summary = f"installed{trust}" if state["installed"] else "not installed"
+        output.say(f"{HOSTS[state['host']].title}: {summary}", "bold green" if state["active"] else "bold yellow")
+        for scope, path in dict.fromkeys((handler["scope"], handler["path"]) for handler in state["handlers"]):
+            output.say(f"{scope} scope: {path}", indent=2)
+        for problem in state["problems"]:
+            output.say(f"{problem['message']} {problem['fix']}" if state["installed"] else problem["fix"], indent=2)
+
+
+@hook.command()
+def benchmark(
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    runs: Annotated[int, typer.Option(min=1, metavar="N", help="How many prompts to time.")] = 40,
+    as_json: AsJson = False,
+) -> None:
+    """Time the whole hook process on your skills, beside a bare start of Python."""
+    workspace = options.open_workspace(project)
+    chosen = HOSTS[host] if host else workspace.pick_host(workspace.profile)
+    skills = workspace.inventory(chosen).candidates
+    requests = [starter.direct_request(skill) for skill in skills[:: len(skills) // 10 + 1]]
+    timings = probe.benchmark(hooks.hook_argv(chosen), workspace.project.cwd, [*requests, *starter.UNRELATED], runs)
+
+    def show(result: Json) -> None:
+        output.heading(f"{chosen.title}, {output.count(len(skills), 'skill')}, {runs} prompts, {result['hints']} hinted")
+        rows = [(title, *result[key].values()) for title, key in (("Hook", "hook_ms"), ("Bare Python", "bare_ms"))]
+        output.table(["Milliseconds", "p50", "p95", "max"], rows)
+        output.say(f"The hook takes {result['hook_ratio']} times a bare start.")
+
+    output.report({"host": chosen.name, "skills": len(skills), **timings}, as_json, show)

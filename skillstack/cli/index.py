@@ -1,0 +1,145 @@
+"""`index build` and `index status`."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from skillstack import config, files
+from skillstack.changes import atomic
+from skillstack.cli import options, output
+from skillstack.cli.options import AsJson, IndexFile, ProjectFolder, Verbose
+from skillstack.config import Sources
+from skillstack.files import Json
+from skillstack.index import manifest
+from skillstack.project import Project
+from skillstack.setup import hooks
+from skillstack.workspace import export, roots, status
+from skillstack.workspace.workspace import Workspace
+
+app = typer.Typer()
+index = typer.Typer(no_args_is_help=True)
+app.add_typer(index, name="index", help="Build the index of all skills, or see how fresh it is.")
+
+
+@index.command()
+def build(
+    root: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="Index this folder too, from now on. Repeatable.")
+    ] = None,
+    repo: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="Add a pack's skills/ and agents/ folders. Repeatable.")
+    ] = None,
+    forget_root: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Forget a root, pack or manifest given earlier.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option("--output", metavar="FILE", help="Write here; with --root, index those roots alone.")
+    ] = None,
+    project_root: Annotated[
+        Path | None, typer.Option("--project-root", "--project", metavar="DIR", help="The project to index with it.")
+    ] = None,
+    visibility_manifest: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Take skills' states from this manifest, from now on.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and write nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Build or refresh the index of every skill that your agents load."""
+    project = Project.at(project_root)
+    target = export.index_file(Path(config.expand(out))) if out else export.default_path()
+    is_global = target == export.default_path()
+    stored = export.stored_sources(target) if not is_global and target.exists() and target.stat().st_size else None
+    standalone = not is_global and bool(root or repo or stored)
+    sources = (Sources() if root or repo else stored or Sources()) if standalone else Sources.remembered()
+    before = sources.to_json()
+    for path in forget_root or []:
+        sources.forget(config.expand(path))
+    given = list(map(config.expand, root or []))
+    for folder in [*given, *(sources.add_pack(options.existing_folder(pack)) for pack in repo or [])]:
+        roots.require_narrow(folder)
+        if standalone or (os.path.isdir(folder) and not roots.is_found_anyway(folder, project)):
+            is_own = project_root and Path(folder).resolve().is_relative_to(project.cwd)
+            sources.roots[folder] = str(project.cwd) if is_own else ""
+    if visibility_manifest:
+        sources.visibility_manifest = config.expand(visibility_manifest)
+        manifest.load(Path(sources.visibility_manifest))
+    workspace = Workspace(project, sources, standalone=standalone, save=not dry_run, progress=output.progress)
+    result = _summary(workspace, given) | {"status": "preview" if dry_run else "built", "output": str(target)}
+    if not dry_run:
+        if not standalone and sources.to_json() != before:
+            atomic.write(config.sources_path(), files.to_json(sources.to_json()).encode(), 0o600)
+        export.publish(workspace, target)
+    output.report(result, as_json, _show_build)
+
+
+def _summary(workspace: Workspace, given: list[str]) -> Json:
+    records = list({record.real_path: record for record in workspace.records}.values())
+    wanted = dict.fromkeys([*given, *workspace.added_roots])
+    return {
+        "skills_indexed": len(records),
+        "agents_indexed": len(workspace.agents),
+        "parsed": sum(part.parsed for part in workspace.parts),
+        "calibrated": sum(part.calibrated for part in workspace.parts),
+        "skills_with_issues": sum(bool(record.issues) for record in records),
+        "duplicate_names": sum(copies > 1 for copies in Counter(record.name for record in records).values()),
+        "roots": dict(Counter(record.root.path for record in workspace.records)),
+        "missing_roots": [root for root in wanted if not os.path.isdir(root)],
+        "hook_active": hooks.any_active(workspace.project),
+    }
+
+
+def _show_build(result: Json) -> None:
+    verb = "Would index" if result["status"] == "preview" else "Indexed"
+    agents = f" and {output.count(result['agents_indexed'], 'agent')}" if result["agents_indexed"] else ""
+    skills = output.count(result["skills_indexed"], "skill")
+    output.say(f"{verb} {skills}{agents} ({result['parsed']:,} read anew) in {result['output']}", "bold")
+    for root, number in Counter(result["roots"]).most_common(10):
+        output.say(f"{number:,} in {root}", indent=2)
+    if len(result["roots"]) > 10:
+        output.say(f"and {output.count(len(result['roots']) - 10, 'more root')}", indent=2)
+    for root in result["missing_roots"]:
+        output.warn(f"{root} is not a folder, so it was skipped.")
+    if not result["skills_indexed"]:
+        output.say("No SKILL.md was found. If yours are somewhere else, add them with --root DIR.")
+    if result["skills_with_issues"]:
+        output.say(f"Found issues in {output.count(result['skills_with_issues'], 'skill')}: see `skillstack audit`.")
+    if not result["hook_active"]:
+        output.say("No hook is active, and the index alone changes nothing for your agent.", "yellow")
+        output.say("Next: `skillstack hook install --apply`, or `skillstack hook status` if you have done that.")
+
+
+@index.command("status")
+def show_status(
+    project: ProjectFolder = None, index_file: IndexFile = None, verbose: Verbose = False, as_json: AsJson = False
+) -> None:
+    """Show what changed since the last build, and which skills have example prompts."""
+    sources = options.given_sources(index_file, None)
+    workspace = Workspace(Project.at(project), sources, standalone=bool(sources), save=False)
+    output.report(status.index_status(workspace), as_json, lambda result: _show_status(result, verbose))
+
+
+def _show_status(result: Json, verbose: bool) -> None:
+    if result["status"] == "missing":
+        output.say(f"No index yet. `skillstack index build` would index {output.count(len(result['new']), 'skill')}.")
+        return
+    state = "up to date" if result["status"] == "fresh" else "stale; `skillstack index build` refreshes it"
+    output.heading(f"The index has {output.count(result['skills'], 'skill')} and is {state}.")
+    for kind in ("new", "changed", "missing"):
+        if names := [path if verbose else Path(path).parent.name for path in result[kind]]:
+            output.say(f"{len(names):,} {kind}: {output.some(names, len(names) if verbose else 8)}", indent=2, hang=2)
+    for root in result["added_roots"]:
+        output.say(f"Added root: {root}")
+    corpora = result["corpora"]
+    tally = ", ".join(f"{number} {name}" for name, number in corpora["statuses"].items())
+    output.say(f"Example prompts: {corpora['covered']:,} of {result['skills']:,} skills have a corpus ({tally}).")
+    if corpora["metrics"] and corpora["metrics"]["f1"]:
+        figures = ", ".join(f"{name} {value:.2f}" for name, value in corpora["metrics"].items())
+        output.say(f"Leave-one-out across skills: {figures}.", indent=2)
+    for entry in corpora["skills"]:
+        if verbose or entry["status"] != "ok":
+            output.say(f"{entry['name']}: {entry['status']}. {entry.get('reason') or ''}", indent=2, hang=2)
+    for problem in corpora["problems"]:
+        output.warn(problem)

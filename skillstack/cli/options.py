@@ -1,0 +1,70 @@
+"""Options that several commands share, and the workspace that they open."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from skillstack import config
+from skillstack.cli import output
+from skillstack.config import Sources
+from skillstack.errors import SkillstackError
+from skillstack.hosts import HOSTS
+from skillstack.hosts.base import Host
+from skillstack.project import Project
+from skillstack.workspace import export
+from skillstack.workspace.workspace import Workspace, installed_hosts
+
+HostName = Literal["codex", "claude"]
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show more detail.")]
+ProjectFolder = Annotated[
+    Path | None, typer.Option("--project", metavar="DIR", help="Act as if run in this folder.", show_default=False)
+]
+OneHost = Annotated[HostName | None, typer.Option("--host", case_sensitive=False, help="The agent to act for.")]
+IndexFile = Annotated[
+    Path | None, typer.Option("--index", metavar="FILE", help="Use an index made with `index build --output`.")
+]
+OnlyRoots = Annotated[list[Path] | None, typer.Option("--root", hidden=True)]
+Apply = Annotated[bool, typer.Option("--apply", help="Ask, then write. Without it, only preview.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="With --apply, do not ask.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only preview (the default).")]
+
+
+def open_workspace(folder: Path | None, index: Path | None = None, roots: list[Path] | None = None) -> Workspace:
+    """For a command that reads: the index is brought up to date first."""
+    project = Project.at(folder)
+    sources = given_sources(index, roots)
+    workspace = Workspace(project, sources, standalone=bool(sources), progress=output.progress)
+    if not sources:
+        with suppress(OSError):  # In an agent's sandbox, reading must still work.
+            export.publish(workspace)
+    return workspace
+
+
+def given_sources(index: Path | None, roots: list[Path] | None) -> Sources | None:
+    if roots:
+        return Sources({existing_folder(root): "" for root in roots})
+    return export.stored_sources(export.index_file(Path(config.expand(index)))) if index else None
+
+
+def preview_workspace(folder: Path | None) -> Workspace:
+    """For a command that asks first: until the answer is yes, not even the index is written."""
+    return Workspace(Project.at(folder), save=False, progress=output.progress)
+
+
+def existing_folder(path: Path) -> str:
+    folder = config.expand(path)
+    if not Path(folder).is_dir():
+        raise SkillstackError("no_such_folder", f"{folder} is not a folder.", "Check the path.")
+    return folder
+
+
+def chosen_hosts(name: str | None) -> list[Host]:
+    hosts = [HOSTS[name]] if name else installed_hosts()
+    if not hosts:
+        message = "Found neither Codex nor Claude Code on this machine."
+        raise SkillstackError("no_host", message, "Install one, or pass --host codex or --host claude.")
+    return hosts

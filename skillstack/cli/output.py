@@ -1,0 +1,136 @@
+"""The one renderer. Whatever it is given stays text: no markup is read, and no control character gets through."""
+
+import io
+import os
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+from skillstack import files, places
+from skillstack.errors import SkillstackError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Item = TypeVar("Item")
+PROGRESS_FROM = 150
+SEVERITY_STYLES = {"error": "red", "warning": "yellow", "info": "dim", "ok": "green"}
+
+
+def prepare_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+@cache
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    colors = None if os.environ.get("NO_COLOR") else "auto"
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, color_system=colors)  # type: ignore[arg-type]
+
+
+def clean(text: object) -> str:
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in str(text))
+
+
+def tilde(text: object) -> str:
+    """Shorten paths in the home folder."""
+    home = places.home().rstrip(os.sep)
+    return f" {text}".replace(f" {home}{os.sep}", f" ~{os.sep}")[1:] if home else str(text)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Sequence[str], limit: int = 5) -> str:
+    return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def verbatim(line: str = "", style: str = "", *, stderr: bool = False) -> None:
+    """One line, never wrapped, so that it can be copied."""
+    console(stderr).print(clean(line), style=style or None, soft_wrap=True)
+
+
+def say(text: str = "", style: str = "", *, indent: int = 0, hang: int = 0, stderr: bool = False) -> None:
+    """A paragraph. In a terminal it wraps between words, and never inside a path."""
+    width = min(100, console(stderr).width) if console(stderr).is_terminal else sys.maxsize
+    first, later = " " * indent, " " * (indent + hang)
+    wrapper = textwrap.TextWrapper(width, first, later, break_long_words=False, break_on_hyphens=False)
+    for line in wrapper.wrap(tilde(clean(text))) or [""]:
+        verbatim(line, style, stderr=stderr)
+
+
+def heading(text: str) -> None:
+    say(text, "bold")
+
+
+def warn(text: str) -> None:
+    say(f"Warning: {text}", "yellow")
+
+
+def finding(found: files.Json) -> None:
+    say(f"{found['severity']}: {found['message']}", SEVERITY_STYLES[found["severity"]], hang=2)
+    if found["fix"]:
+        say(found["fix"], indent=2)
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns. In a terminal the last one is cut to fit."""
+    from rich.cells import cell_len, set_cell_size
+
+    lines = [[tilde(clean(cell)) for cell in row] for row in [columns, *rows]]
+    widths = [min(32, max(map(cell_len, column))) for column in zip(*lines, strict=True)]
+    for number, (*cells, last) in enumerate(lines):
+        start = "".join(cell + " " * max(2, w + 2 - cell_len(cell)) for cell, w in zip(cells, widths, strict=False))
+        room = max(12, console().width - cell_len(start))
+        if console().is_terminal and cell_len(last) > room:
+            last = set_cell_size(last, room - 1) + "…"
+        verbatim((start + last).rstrip(), "" if number else "bold")
+
+
+def diff(text: str, limit: int) -> None:
+    lines = text.split("\n")
+    hidden = len(lines) - limit
+    if hidden > 5:
+        lines = [*lines[: limit // 2], f"@@ {hidden:,} more lines; --json shows them all @@", *lines[-(limit // 2) :]]
+    for line in lines:
+        verbatim(f"  {line}", {"+": "green", "-": "red", "@": "dim"}.get(line[:1], ""))
+
+
+def progress(items: list[Item]) -> Iterable[Item]:
+    if len(items) < PROGRESS_FROM or not sys.stderr.isatty():
+        return items
+    from rich.progress import track
+
+    return track(items, "Indexing skills", console=console(True), transient=True)
+
+
+def print_json(data: Any, indent: int | None = 2) -> None:
+    text = files.to_json(data, indent)
+    # JSON escapes C0 controls only, and a terminal obeys more than those.
+    print(text.translate({code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}))
+
+
+def report(data: Item, as_json: bool, render: Callable[[Item], None]) -> None:
+    if as_json:
+        print_json(data)
+    else:
+        render(data)
+
+
+def fail(error: SkillstackError, as_json: bool) -> NoReturn:
+    if as_json:
+        print_json({"error": {"code": error.code, "message": error.message, "fix": error.fix}})
+    say(f"Error: {error.message}", "red", stderr=True)
+    if error.fix:
+        say(error.fix, stderr=True)
+    sys.exit(1)

@@ -1,0 +1,156 @@
+"""`route`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from skillstack import config, files
+from skillstack.cli import options, output
+from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder
+from skillstack.config import Sources
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+from skillstack.hosts import HOSTS
+from skillstack.project import Project
+from skillstack.workspace.router import Router
+from skillstack.workspace.workspace import Workspace
+
+app = typer.Typer()
+SOURCES = {"route": "profile route", "profile": "profile", "fallback": "search"}
+
+
+@app.command()
+def route(
+    task: Annotated[list[str] | None, typer.Argument(help="The prompt.", metavar="[TASK]", show_default=False)] = None,
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    top: Annotated[int, typer.Option(min=0, max=1000, metavar="N", help="How many candidates to rank.")] = 5,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the working.")] = False,
+    batch: Annotated[
+        Path | None, typer.Option(metavar="FILE", help='Route lines of {"id", "query"}; - reads standard input.')
+    ] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Search only this agent's skills.")] = None,
+    platform: Annotated[
+        Literal["generic", "codex", "claude"], typer.Option(help="Like --host; generic picks one.", show_default=False)
+    ] = "generic",
+    top_k: Annotated[int, typer.Option(min=1, metavar="N", help="The most primary skills in the plan.")] = 4,
+    policy: Annotated[str | None, typer.Option(metavar="NAME", help="Use this policy, not the active one.")] = None,
+    index: IndexFile = None,
+    roots: OnlyRoots = None,
+    repo: Annotated[Path | None, typer.Option(hidden=True)] = None,
+    current_root: Annotated[Path | None, typer.Option(hidden=True)] = None,
+    execution_mode: Annotated[Literal["direct", "durable"] | None, typer.Option(hidden=True)] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what the hook would tell your agent for a prompt."""
+    if bool(task) == bool(batch):
+        raise typer.BadParameter("Give either a task or --batch FILE.")
+    if platform != "generic" and host not in (None, platform):
+        raise typer.BadParameter("--host and --platform name different agents.")
+    requests = _read_batch(batch) if batch else [{"query": " ".join(task or [])}]
+    name = host or platform
+    sources = _pack(repo) if repo else options.given_sources(index, roots)
+    if sources:
+        workspace = Workspace(Project.at(project), _preferring(sources, current_root, name), standalone=True)
+    else:
+        workspace = options.open_workspace(project or _project_of(current_root))
+    chosen = HOSTS.get(name) or workspace.pick_host(workspace.profile)
+    router = Router(workspace, chosen, workspace.profile, policy, agent)
+    for request in requests:
+        result = request | router.route(request["query"], top, top_k) | {"execution_mode": execution_mode}
+        undecided = result["decision"] == "use_skill" and not execution_mode
+        result["elicitation"] = "execution_mode_direct_or_durable" if undecided else None
+        if as_json:
+            output.print_json(result, None if batch else 2)
+        elif batch and not explain:
+            names = ", ".join(skill["name"] for skill in result["skills"])
+            output.verbatim(f"{result['id']}: {names or '(' + result['bypass_reason'] + ')'}")
+        else:
+            show_route(result, explain)
+
+
+def _read_batch(path: Path) -> list[Json]:
+    text = files.decode(sys.stdin.buffer.read(), path) if str(path) == "-" else files.read_text(path)
+    requests = []
+    for number, line in files.json_lines(text, path):
+        if not isinstance(files.table(line).get("query"), str):
+            message = f'{path}, line {number}: expected an object with a "query" text.'
+            raise SkillstackError("invalid_batch", message, 'Write each line as {"id": 1, "query": "..."}.')
+        requests.append({"id": line.get("id", number), "query": line["query"]})
+    return requests
+
+
+def _pack(repo: Path) -> Sources:
+    sources = Sources()
+    sources.roots[sources.add_pack(options.existing_folder(repo))] = ""
+    return sources
+
+
+def _preferring(sources: Sources, current_root: Path | None, host: str) -> Sources:
+    """Of several copies the first wins, so the current root goes first, then the host's own."""
+    own_folders = {"codex": {".agents", ".codex"}, "claude": {".claude"}}.get(host, set())
+
+    def distance(root: str) -> tuple[bool, bool]:
+        is_current = current_root and Path(root).is_relative_to(config.expand(current_root))
+        return not is_current, Path(root).parent.name not in own_folders
+
+    sources.roots = {root: sources.roots[root] for root in sorted(sources.roots, key=distance)}
+    return sources
+
+
+def _project_of(root: Path | None) -> Path | None:
+    is_hosts = root and root.name == "skills" and root.parent.name.startswith(".")
+    return root.parent.parent if root and is_hosts else root
+
+
+def show_route(result: Json, explain: bool) -> None:
+    profile = f"profile {result['profile']}" if result["profile"] else "no profile"
+    output.say(f"{HOSTS[result['host']].title}, {profile}", "dim")
+    if result["decision"] != "use_skill":
+        opening = "No hint." if result["decision"] == "bypass" else "Ambiguous."
+        output.say(f"{opening} {result['decision_reason']}", "bold")
+    for skill in result["skills"]:
+        output.say(f"{skill['name']} ({skill['role']}, from {SOURCES[skill['source']]})", "bold green")
+        words = f" Words: {', '.join(skill['matched_terms'])}." if skill["matched_terms"] else ""
+        output.say(f"Why: {skill['reason']}.{words}", indent=2, hang=5)
+        output.say(skill["path"], "dim", indent=2)
+    if result["agent"]:
+        output.say(f"Agent: {result['agent']} ({result['agent_path']})")
+    if len(result["ordered_skills"]) > 1:
+        output.say(f"Suggested order: {' > '.join(result['ordered_skills'])}", hang=2)
+        for name in result["ordered_skills"]:
+            if name not in (skill["name"] for skill in result["skills"]):
+                output.say(f"{name}: {result['reasons'][name][0]} ({result['skill_paths'][name]})", indent=2, hang=2)
+    if explain:
+        _show_working(result)
+
+
+def _show_working(result: Json) -> None:
+    output.say()
+    for capability in result["capabilities"]:
+        output.say(f"Request: {capability}", hang=2)
+    policy = result["policy"]
+    if policy["profile"] or policy["matched_rules"]:
+        rules = ", ".join(policy["matched_rules"]) or "none"
+        output.say(f"Policy {policy['profile'] or 'of the profile'} ({policy['mode']}); rules that match: {rules}")
+    if policy["forbidden"]:
+        output.say(f"Forbidden: {output.some(policy['forbidden'])}")
+    if candidates := result["candidates"]:
+        rows = (
+            (c["name"], f"{c['score']:.1f}", f"{c['evidence']:+.1f}", "yes" * c["in_profile"], _why(c))
+            for c in candidates
+        )
+        output.table(["Candidate", "Score", "Evidence", "Profile", "Matched"], rows)
+        output.say("Outside the profile, a hint needs evidence above 0. Profile skills need less.", "dim")
+    if result["hint"]:
+        output.say()
+        output.heading("The agent is told:")
+        for line in result["hint"].split("\n"):
+            output.say(line, indent=2)
+
+
+def _why(candidate: Json) -> str:
+    policy = f"policy {candidate['policy_score']:+g} ({candidate['policy_reason']}); " if candidate["policy_reason"] else ""
+    return policy + ", ".join(candidate["matched_terms"])

@@ -1,0 +1,147 @@
+"""`visibility set`, `plan` and `restore`, and the short forms `enable` and `disable`."""
+
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from skillstack import config
+from skillstack.changes.plan import Plan
+from skillstack.cli import options, output
+from skillstack.cli.consent import Consent
+from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
+from skillstack.errors import SkillstackError
+from skillstack.hosts import HOSTS
+from skillstack.hosts.base import Host
+from skillstack.setup import visibility
+from skillstack.skill import Installed, Visibility
+from skillstack.workspace.workspace import Workspace, hosts_in_use, visibility_manifest
+
+app = typer.Typer()
+commands = typer.Typer(no_args_is_help=True)
+app.add_typer(commands, name="visibility", help="Change how visible skills are, reversibly.")
+
+SkillName = Annotated[str, typer.Argument(help="The skill's name.", metavar="SKILL")]
+State = Annotated[Visibility, typer.Argument(help="implicit, name-only, manual-only or off.", metavar="STATE")]
+Manifest = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the record of changes in this file.")]
+IgnoredRoots = Annotated[list[Path] | None, typer.Option("--root", hidden=True)]
+
+
+@commands.command("set")
+def set_state(
+    skill: SkillName,
+    state: State,
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    manifest: Manifest = None,
+    roots: IgnoredRoots = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Put one skill in a state, through each agent's own settings."""
+    consent, workspace = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project)
+    chosen = {}
+    for name, found in workspace.copies(skill, _hosts(host)).items():
+        # Codex loads every copy of a name, so all of them must change.
+        chosen[HOSTS[name]] = [s for s in _switchable(workspace, HOSTS[name]) if s.name == found.name] or [found]
+    _change(workspace, chosen, state, manifest, consent)
+
+
+def _shorthand(name: str, state: Visibility, help_text: str) -> None:
+    @app.command(name, help=help_text)
+    def switch(
+        skill: SkillName,
+        host: OneHost = None,
+        project: ProjectFolder = None,
+        manifest: Manifest = None,
+        roots: IgnoredRoots = None,
+        apply: Apply = False,
+        yes: Yes = False,
+        dry_run: DryRun = False,
+        as_json: AsJson = False,
+    ) -> None:
+        set_state(skill, state, host, project, manifest, roots, apply, yes, dry_run, as_json)
+
+
+_shorthand("enable", "implicit", "Let your agents see and use a skill again.")
+_shorthand("disable", "off", "Switch a skill off without removing it.")
+
+
+@commands.command("plan")
+def plan_many(
+    state: State,
+    match: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Only names like this, such as 'azure-*'. Repeatable.")
+    ] = None,
+    keep: Annotated[list[str] | None, typer.Option(metavar="SKILL", help="Leave this one alone. Repeatable.")] = None,
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    manifest: Manifest = None,
+    roots: IgnoredRoots = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Put many skills in a state at once. The profile's skills are never lowered."""
+    consent, workspace = Consent(apply, yes, dry_run, as_json, 40), options.preview_workspace(project)
+    for name in keep or []:
+        workspace.copies(name)
+    spared = [*(keep or []), *(workspace.profile.skills if workspace.profile and state != "implicit" else [])]
+    chosen = {}
+    for each in _hosts(host):
+        kept = {skill.name for skill in map(workspace.inventory(each).find, spared) if skill}
+        skills = [skill for skill in _switchable(workspace, each) if skill.name not in kept]
+        chosen[each] = [s for s in skills if any(fnmatch(s.name.lower(), p.lower()) for p in match or ["*"])]
+    if not any(chosen.values()):
+        raise SkillstackError("no_match", "No skill matches.", "See `skillstack list`.")
+    _change(workspace, chosen, state, manifest, consent)
+
+
+@commands.command()
+def restore(
+    manifest: Manifest = None, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False
+) -> None:
+    """Undo every recorded visibility change."""
+    consent, plan = Consent(apply, yes, dry_run, as_json, 40), Plan()
+    if names := visibility.plan_restore(plan, _manifest_path(manifest)):
+        plan.notes.append(f"This restores {output.some(names)}.")
+    consent.finish(plan)
+
+
+def _hosts(name: str | None) -> list[Host]:
+    return [HOSTS[name]] if name else hosts_in_use()
+
+
+def _switchable(workspace: Workspace, host: Host) -> list[Installed]:
+    return [skill for skill in workspace.inventory(host).skills if skill.loaded]
+
+
+def _manifest_path(given: Path | None) -> Path:
+    return Path(config.expand(given)) if given else visibility_manifest()
+
+
+def _change(
+    workspace: Workspace, chosen: dict[Host, list[Installed]], state: Visibility, manifest: Path | None, consent: Consent
+) -> None:
+    plan = Plan()
+    outcomes = visibility.plan_states(plan, workspace.project, chosen, state, _manifest_path(manifest))
+    groups: dict[tuple[str, str | None], list[str]] = {}
+    for outcome in outcomes:
+        if outcome["before"] != state:
+            groups.setdefault((HOSTS[outcome["host"]].title, outcome["unsupported"]), []).append(outcome["skill"])
+    for (title, lack), names in groups.items():
+        if lack:
+            plan.warnings.append(f"{title} cannot make {output.some(names)} {state}: {lack}.")
+        else:
+            plan.notes.append(f"{title}: {output.some(names)} will be {state}, in every project that loads it.")
+    if all(outcome["unsupported"] for outcome in outcomes):
+        raise SkillstackError("unsupported_state", " ".join(plan.warnings), "Choose another state.")
+    result = consent.settle(plan)
+    if consent.as_json:
+        output.print_json(result | {"skills": outcomes, "manifest": str(_manifest_path(manifest))})
+    elif result["status"] == "applied":
+        output.say("`skillstack visibility restore --apply` undoes it.")

@@ -1,0 +1,55 @@
+"""A profile beside the skills that are really installed."""
+
+from skillstack.files import Json
+from skillstack.hosts.base import Host
+from skillstack.profile.model import Profile
+from skillstack.routing.examples import intent_terms
+from skillstack.workspace import policies
+from skillstack.workspace.inventory import unknown
+from skillstack.workspace.workspace import Workspace
+
+
+def skill_states(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[Json]:
+    states = []
+    for name in profile.skills:
+        copies = {host.name: skill for host in hosts if (skill := workspace.inventory(host).find(name))}
+        states.append(
+            {
+                "name": name,
+                "summary": next((skill.record.summary for skill in copies.values()), None),
+                "installed": bool(copies),
+                "hosts": [host for host, skill in copies.items() if not skill.blocker],
+            }
+        )
+    return states
+
+
+def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[Json]:
+    """A skill that no host can use is an error. Routing skips it and goes on."""
+    found = []
+
+    def add(severity: str, code: str, message: str, fix: str) -> None:
+        found.append({"code": code, "severity": severity, "message": message, "path": str(profile.path), "fix": fix})
+
+    for name in profile.skills:
+        copies = {host: workspace.inventory(host).find(name) for host in hosts}
+        usable = any(skill and not skill.blocker for skill in copies.values())
+        if not any(copies.values()):
+            known = [skill.name for host in hosts for skill in workspace.inventory(host).skills]
+            fix = unknown("skill", name, known, "Install it, or drop it with `skillstack profile --remove`.").fix
+            add("error", "skill_not_installed", f"{name} is not installed on this machine, and is skipped.", fix)
+            continue
+        for host, skill in copies.items():
+            if not skill:
+                add("info", "skill_not_on_host", f"{host.title} does not have {name}.", "Install it there too.")
+            elif fault := skill.blocker:
+                message = f"{name} is skipped on {host.title}. {fault.message}"
+                add("warning" if usable else "error", fault.code, message, fault.fix)
+    for route in profile.routes:
+        if not intent_terms(route["intent"]):
+            message = f"The intent {route['intent']!r} is too vague to match by itself."
+            add("info", "vague_intent", message, "Name the subject, as in 'write release notes'.")
+    for rule in profile.data.get("rules", ()):
+        for message in policies.rule_warnings(rule, [workspace.inventory(host) for host in hosts]):
+            add("warning", "rule_without_effect", message, "Mend it with `skillstack policy set-rule --in-profile`.")
+    return found

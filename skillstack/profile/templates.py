@@ -1,0 +1,27 @@
+"""Starter profiles. They name intents and no skills, so they fit any library."""
+
+from pathlib import Path
+
+from skillstack import config, files, schema
+from skillstack.files import Json
+from skillstack.workspace.inventory import unknown
+
+VERSION = 1
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in files.bundled("templates").glob("*.toml"))
+
+
+def load(name: str) -> Json:
+    """A bundled template by name, or a user's by path."""
+    if name.lower().endswith(".toml"):
+        path = Path(config.expand(name))
+    elif name.lower() in bundled_names():
+        path = files.bundled("templates") / f"{name.lower()}.toml"
+    else:
+        raise unknown("template", name, bundled_names(), f"There are: {', '.join(bundled_names())}.")
+    template = files.parse_toml(files.read_text(path), path)
+    files.require_version(template, "version", VERSION, path)
+    schema.validate(template, "template", path)
+    return template

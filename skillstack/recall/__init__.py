@@ -1,0 +1,1 @@
+"""Test routing against example prompts."""

@@ -1,0 +1,95 @@
+"""Read test prompts, in our format and in those of other tools."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from skillstack import files, safe_yaml, schema
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+from skillstack.profile.model import Profile
+
+VERSION = 1
+KINDS = ("direct", "paraphrase", "helper", "unrelated")
+_NULLS = ("", "null", "~", "none")
+
+
+@dataclass
+class Case:
+    prompt: str
+    kind: str = "prompt"
+    expected: list[str] = field(default_factory=list)
+    forbidden: list[str] = field(default_factory=list)
+    id: str = ""
+    # It speaks of one skill only, so a hint for another is no mistake.
+    allows_others: bool = False
+    # A routing benchmark's row, which is about the whole plan and not only the hint.
+    plan_checks: Json = field(default_factory=dict)
+
+    def to_json(self) -> Json:
+        stored = {"kind": self.kind, "prompt": self.prompt, "expected": self.expected, "forbidden": self.forbidden}
+        return {key: value for key, value in stored.items() if value}
+
+
+def cases_path(profile: Profile) -> Path:
+    return profile.path.with_name("skill-stack.recall.json")
+
+
+def to_text(cases: list[Case]) -> str:
+    return files.to_json({"schema": VERSION, "cases": [case.to_json() for case in cases]}) + "\n"
+
+
+def load(path: Path, skill: str | None = None) -> list[Case]:
+    """`skill` is the one that a `should_trigger` list is about, if neither the list nor its place says."""
+    text, suffix = files.read_text(path), path.suffix.lower()
+    if suffix in (".yaml", ".yml"):
+        rows = files.items(safe_yaml.load(text, path) or None)
+        return [_benchmark_case(row, f"{path}, case {number}") for number, row in enumerate(rows, 1)]
+    if suffix in (".jsonl", ".ndjson"):
+        return [_other_case(row, f"{path}, line {number}", path, skill) for number, row in files.json_lines(text, path)]
+    content = files.parse_json(text, path, unique_keys=True)
+    if isinstance(content, list):
+        return [_other_case(row, f"{path}, case {number}", path, skill) for number, row in enumerate(content, 1)]
+    if "positive" in files.table(content):
+        return _scenarios(content, path)
+    files.require_version(files.table(content), "schema", VERSION, path)
+    schema.validate(content, "recall", path)
+    return [
+        Case(row["prompt"], row["kind"], row.get("expected", []), row.get("forbidden", []), row.get("id", ""))
+        for row in content["cases"]
+    ]
+
+
+def _scenarios(content: Json, path: Path) -> list[Case]:
+    from skillstack.index import corpus
+
+    stored = corpus.from_json(content, path)
+    return [
+        *(Case(prompt, "example", expected=[stored.skill], allows_others=True) for prompt in stored.positive),
+        *(Case(prompt, "example", forbidden=[stored.skill], allows_others=True) for prompt in stored.negative),
+    ]
+
+
+def _other_case(row: Any, where: str, path: Path, skill: str | None) -> Case:
+    schema.validate(row, "recall", where, "other_case")
+    case = Case(row.get("prompt") or row["query"], id=str(row.get("id", "")))
+    case.expected = list(files.items(row.get("expected") or row.get("relevant")))
+    case.forbidden = list(files.items(row.get("forbidden")))
+    if "should_trigger" in row:
+        owners = (folder.name for folder in path.resolve().parents if (folder / "SKILL.md").is_file())
+        if not (name := row.get("skill") or skill or next(owners, None)):
+            message = f"{where}: nothing says which skill should trigger."
+            raise SkillstackError("invalid_recall", message, "Pass --skill NAME, or keep the file in its folder.")
+        (case.expected if row["should_trigger"] else case.forbidden).append(name)
+        case.allows_others = True
+    if row.get("kind") in KINDS:
+        case.kind = row["kind"]
+    return case
+
+
+def _benchmark_case(row: Any, where: str) -> Case:
+    if isinstance(row, dict):
+        row = {key: value for key, value in row.items() if key == "task" or str(value).lower() not in _NULLS}
+    schema.validate(row, "recall", where, "benchmark_case")
+    expected, forbidden = (files.items(row.get(key)) for key in ("expected_primary_skills", "forbidden_skills"))
+    return Case(row["task"], "plan", expected, forbidden, allows_others=True, plan_checks=row)

@@ -1,0 +1,114 @@
+"""Focus: have a host list only the profile's skills in one project."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from skillstack.changes import undo
+from skillstack.changes.plan import Plan
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+from skillstack.hosts import HOSTS
+from skillstack.hosts.base import FOCUS, Host, Scope
+from skillstack.profile.model import Profile
+from skillstack.project import Project
+from skillstack.setup import hooks
+from skillstack.skill import Issue
+from skillstack.workspace.workspace import Workspace
+
+
+def plan_on(plan: Plan, workspace: Workspace, profile: Profile, hosts: list[Host], hide: bool) -> list[Json]:
+    """For each host, its list before and after, or why it was refused. Fails if all are refused."""
+    results, errors = [], []
+    for host in hosts:
+        try:
+            _stage(Plan(), workspace, profile, host, hide)  # A refusal must leave nothing in the real plan.
+        except SkillstackError as error:
+            errors.append(error)
+            plan.warnings.append(f"Focus stays as it is for {host.title}. {error.message} {error.fix}")
+            results.append({"host": host.name, "refused": vars(error)})
+        else:
+            results.append(_stage(plan, workspace, profile, host, hide))
+    if len(errors) == len(hosts):
+        raise errors[0]
+    return results
+
+
+def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide: bool) -> Json:
+    project, inventory = workspace.project, workspace.inventory(host)
+    project.require_root()
+    for fault in hooks.HookState(host, project).faults():
+        raise SkillstackError(fault.code, f"Focus needs a working hook. {fault.message}", fault.fix)
+    kept = inventory.candidates_among(profile.skills)
+    if not kept:
+        message = f"{host.title} can use none of the profile's skills, so focus would leave it with nothing."
+        raise SkillstackError("empty_profile", message, "See `skillstack profile check`.")
+    undo.keep_out_of_git(plan, project, host.controls.focus_file(project))
+    before = host.listing(inventory.skills, project)
+    after = host.controls.plan_focus(plan, project, inventory.skills, kept, hide)
+    if short := [skill.name for skill in kept if skill.is_listed and skill.name not in after.whole]:
+        plan.warnings.append(f"The profile is too large for {host.title}'s list: {len(short)} skills get cut.")
+    return {"host": host.name, "before": before.to_json(), "after": after.to_json()}
+
+
+def follow(plan: Plan, workspace: Workspace, profile: Profile) -> None:
+    """Keep focus in step with a profile that is about to change."""
+    for host in HOSTS.values():
+        if mode := host.controls.focus_mode(workspace.project):
+            try:
+                plan_on(plan, workspace, profile, [host], mode == "hide")
+            except SkillstackError:
+                continue  # `plan_on` has left a warning.
+
+
+def plan_off(plan: Plan, host: Host, project: Project) -> None:
+    path = host.controls.focus_file(project)
+    host.controls.plan_unfocus(plan, project)
+    undo.let_git_see(plan, project, path)
+
+
+def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Project) -> None:
+    """Wherever focus would lose its hook."""
+    for project in {here.root: here, **{p.root: p for p in _focused_projects(host)}}.values():
+        leaving = scopes if project.root == here.root else [scope for scope in scopes if scope == "user"]
+        state = hooks.HookState(host, project)
+        state.handlers = [handler for handler in state.handlers if handler.scope not in leaving]
+        if leaving and host.controls.focus_mode(project) and state.faults():
+            plan_off(plan, host, project)
+            plan.notes.append(f"Focus goes off for {host.title} in {project.root}, as it needs the hook.")
+
+
+def _focused_projects(host: Host) -> Iterator[Project]:
+    for record in undo.all_records():
+        path = Path(record.path)
+        if record.purpose == FOCUS and path.parent.is_dir():
+            project = Project.at(path.parent.parent)
+            if host.controls.focus_file(project) == path:
+                yield project
+
+
+def status(workspace: Workspace, host: Host) -> Json:
+    mode = host.controls.focus_mode(workspace.project)
+    listing = host.listing(workspace.inventory(host).skills, workspace.project)
+    drift = _drift(workspace, host, mode)
+    if mode and not drift:
+        listed = _stage(Plan(), workspace, workspace.require_profile(), host, mode == "hide")["after"]
+    else:
+        listed = listing.to_json()
+    return {"host": host.name, "on": bool(mode), "mode": mode, "listing": listed, "drift": list(map(vars, drift))}
+
+
+def _drift(workspace: Workspace, host: Host, mode: str | None) -> list[Issue]:
+    path = host.controls.focus_file(workspace.project)
+    hide = " --hide" if mode == "hide" and host.controls.can_list_names else ""
+    again = f"Run `skillstack focus on --host {host.name}{hide} --apply`."
+    if not mode:
+        return [Issue("focus_drift", f"Focus's setting is gone from {path}.", again)] if undo.load(path, FOCUS) else []
+    plan = Plan()
+    try:
+        _stage(plan, workspace, workspace.require_profile(), host, mode == "hide")
+    except SkillstackError as error:
+        fix = f"{error.fix} Or run `skillstack focus off --apply`."
+        return [Issue("focus_broken", f"Focus is on for {host.title}. {error.message}", fix)]
+    if any(change.path == path for change in plan.visible):
+        return [Issue("focus_drift", f"Skills or the profile changed since focus was set for {host.title}.", again)]
+    return []

@@ -1,0 +1,183 @@
+"""Our entries in the hosts' hook settings: whether they work, and how to add and remove them."""
+
+import os
+import shlex
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from skillstack import files, limits
+from skillstack.changes import documents, undo
+from skillstack.changes.plan import Plan
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+from skillstack.hosts import HOSTS
+from skillstack.hosts.base import PROMPT_EVENT, Handler, Host, Scope
+from skillstack.project import Project
+from skillstack.skill import Issue
+
+MODULE = "skillstack.hook"
+PURPOSE = "hook"
+_UNTRUSTED = ("hook_untrusted", "project_untrusted")
+
+
+def interpreter() -> str:
+    """Under its plainest name: Codex asks for approval again whenever the command changes."""
+    names = (Path(sys.executable).with_name(name) for name in ("python", "python3"))
+    return str(next((path for path in names if path.exists() and path.samefile(sys.executable)), sys.executable))
+
+
+def hook_argv(host: Host) -> list[str]:
+    # -E and -P: neither the environment nor the working directory decides what gets imported.
+    return [interpreter(), "-E", "-P", "-m", MODULE, "--host", host.name]
+
+
+def is_ours(entry: Json) -> bool:
+    return f"-m {MODULE} " in " ".join(map(str, [entry.get("command"), *files.items(entry.get("args")), ""]))
+
+
+def argv_of(handler: Handler) -> list[str]:
+    if "args" in handler.entry:
+        return [str(handler.entry.get("command")), *map(str, files.items(handler.entry["args"]))]
+    try:
+        return shlex.split(handler.command.removesuffix("; exit 0"))
+    except ValueError:
+        return [handler.command]
+
+
+@dataclass
+class HookState:
+    host: Host
+    project: Project
+
+    def __post_init__(self) -> None:
+        self.handlers = [handler for handler in self.host.handlers(self.project) if is_ours(handler.entry)]
+
+    def obstacle(self, handler: Handler) -> Issue | None:
+        program = argv_of(handler)[0]
+        if os.path.isabs(program) and not os.path.exists(program):
+            fix = f"Run `{install_command(self.host, handler.scope)}` again."
+            return Issue("interpreter_missing", f"The hook runs {program}, which is gone.", fix)
+        fault = self.host.settings_fault(handler.path, files.peek_settings(handler.path))
+        return fault or self.host.hook_obstacle(handler, self.project)
+
+    def fault(self, event: str = PROMPT_EVENT) -> Issue | None:
+        """Why no handler of ours runs on that event."""
+        obstacles = [self.obstacle(h) for h in self.handlers if h.event == event]
+        if not obstacles:
+            message = f"{self.host.title} has no skillstack {event} hook."
+            return Issue("hook_missing", message, f"Run `{install_command(self.host)}`.")
+        return obstacles[0] if all(obstacles) else None
+
+    def faults(self) -> list[Issue]:
+        """The first of each kind, over all the events that the host needs."""
+        found = filter(None, (self.fault(event) for event in reversed(self.host.events)))
+        return list({fault.code: fault for fault in found}.values())
+
+    @property
+    def doubled(self) -> Issue | None:
+        handlers = [handler for handler in self.handlers if handler.event == PROMPT_EVENT]
+        if len(handlers) < 2:
+            return None
+        places = " and ".join(str(handler.path) for handler in handlers)
+        fix = f"Keep one: `skillstack hook uninstall --host {self.host.name} --scope {handlers[-1].scope} --apply`."
+        return Issue("hook_doubled", f"The hook is installed twice, in {places}; hints may come twice.", fix)
+
+    def to_json(self) -> Json:
+        problems = [*self.faults(), *filter(None, [self.doubled])]
+        obstacles = [self.host.hook_obstacle(handler, self.project) for handler in self.handlers]
+        is_trusted = bool(self.handlers) and not any(fault and fault.code in _UNTRUSTED for fault in obstacles)
+        return {
+            "host": self.host.name,
+            "installed": bool(self.handlers),
+            "trusted": is_trusted if self.host.asks_approval else None,
+            "active": not self.fault(),
+            "handlers": [
+                {"scope": h.scope, "event": h.event, "path": str(h.path), "command": h.command} for h in self.handlers
+            ],
+            "problems": list(map(vars, problems)),
+        }
+
+
+def install_command(host: Host, scope: Scope = "user") -> str:
+    return f"skillstack hook install --host {host.name}{' --scope project' * (scope == 'project')} --apply"
+
+
+def any_active(project: Project) -> bool:
+    return any(not HookState(host, project).fault() for host in HOSTS.values())
+
+
+def require_lasting_environment() -> None:
+    # uv tags every environment as a cache, so only a tag above the environment tells.
+    above = Path(sys.prefix).resolve().parents
+    if any((folder / "CACHEDIR.TAG").exists() or folder.name == "archive-v0" for folder in above):
+        raise SkillstackError(
+            "throwaway_environment",
+            f"skillstack is running from a cache ({sys.prefix}), as under uvx or `pipx run`. "
+            "The hook would stop working when that is cleaned.",
+            "Install skillstack with `uv tool install` or `pipx install`, then run this again.",
+        )
+
+
+def plan_install(plan: Plan, host: Host, scope: Scope, project: Project) -> None:
+    path = host.hook_file(scope, project)
+    if scope == "project":
+        undo.keep_out_of_git(plan, project, path)
+    entry = host.handler_entry(hook_argv(host)) | {"timeout": limits.HOST_TIMEOUT_SECONDS}
+
+    def add(settings: Json) -> None:
+        for event in host.events:
+            groups = documents.child(documents.child(settings, "hooks", {}, path), event, [], path)
+            ours = [e for group in groups for e in files.items(files.table(group).get("hooks")) if is_ours(files.table(e))]
+            # In place or last, since Codex ties each approval to a handler's position.
+            if not ours:
+                groups.append({"hooks": [entry]})
+            for existing in ours:
+                existing.update(entry | {"timeout": existing.get("timeout", entry["timeout"])})
+
+    after = documents.edited(plan.read(path), path, add)
+    undo.change(plan, path, PURPOSE, undo.without(plan, path, PURPOSE), after, _inside(scope, project))
+    if fault := host.settings_fault(path, documents.parsed(after, path)):
+        plan.warnings.append(f"{fault.message} {fault.fix}")
+    if others := sorted({str(h.path) for h in HookState(host, project).handlers if h.path != path}):
+        plan.warnings.append(f"The hook is already installed in {others[0]}. With both, hints may come twice.")
+
+
+def plan_uninstall(plan: Plan, host: Host, scopes: list[Scope], project: Project) -> None:
+    everyones = list(host.handlers(project))
+    for scope, path in host.hook_sources(project):
+        if scope not in scopes:
+            continue
+        here = [handler for handler in everyones if handler.path == path]
+        ours = [handler for handler in here if is_ours(handler.entry)]
+        if not ours and not (path.suffix == ".json" and (path.exists() or undo.load(path, PURPOSE))):
+            continue
+        inside = _inside(scope, project)
+        undo.take_back(plan, path, PURPOSE, inside)
+        text = documents.edited(plan.read(path), path, _remove_ours)
+        if text != plan.read(path):
+            plan.write(path, text, inside=inside)
+        if inside and path.is_relative_to(inside):
+            undo.let_git_see(plan, project, path)
+        moved = [h for h in here if h not in ours and any(o.event == h.event and o.group < h.group for o in ours)]
+        if moved and host.asks_approval:
+            plan.warnings.append(f"Later hooks in {path} move up, so {host.title} will ask to approve them again.")
+
+
+def _inside(scope: Scope, project: Project) -> Path | None:
+    return project.root if scope == "project" else None
+
+
+def _remove_ours(settings: Any) -> None:
+    """For entries that no undo record covers."""
+    events = files.table(settings, "hooks")
+    for event, groups in list(events.items()):
+        for group in list(files.items(groups)):
+            entries = files.items(files.table(group).get("hooks"))
+            for entry in [entry for entry in entries if is_ours(files.table(entry))]:
+                entries.remove(entry)
+                if not entries and isinstance(groups, list):
+                    groups.remove(group)
+                if not groups:
+                    del events[event]

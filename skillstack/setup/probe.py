@@ -1,0 +1,63 @@
+"""Send the hook a real event, as its host would."""
+
+import json
+import os
+import statistics
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from skillstack import limits
+from skillstack.files import Json
+from skillstack.hosts.base import PROMPT_EVENT
+
+
+@dataclass
+class Reply:
+    hint: str
+    error: str
+    seconds: float
+
+
+def send(argv: list[str], cwd: Path, prompt: str) -> Reply:
+    event = json.dumps({"hook_event_name": PROMPT_EVENT, "cwd": str(cwd), "prompt": prompt}).encode()
+    started = time.perf_counter()
+    try:
+        done = subprocess.run(
+            argv,
+            input=event,
+            cwd=cwd,
+            capture_output=True,
+            timeout=limits.HOST_TIMEOUT_SECONDS,
+            env=os.environ | {"SKILL_ROUTER_LOG": "off"},
+        )
+        seconds = time.perf_counter() - started
+        hint = json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
+    except (OSError, ValueError, KeyError, TypeError, subprocess.TimeoutExpired) as error:
+        return Reply("", f"{type(error).__name__}: {error}", time.perf_counter() - started)
+    return Reply(hint, done.stderr.decode(errors="replace").strip()[-300:], seconds)
+
+
+def percentiles(seconds: list[float]) -> Json:
+    """In milliseconds."""
+    ordered = sorted(1000 * value for value in seconds) or [0.0]
+    figures = {"p50": statistics.median(ordered), "p95": ordered[int(0.95 * len(ordered))], "max": ordered[-1]}
+    return {name: round(value, 2) for name, value in figures.items()}
+
+
+def benchmark(argv: list[str], cwd: Path, prompts: list[str], runs: int) -> Json:
+    """Hook and bare interpreter take turns, so that a busy machine slows both alike."""
+    send(argv, cwd, prompts[0])
+    hook, bare = [], []
+    for number in range(runs):
+        hook.append(send(argv, cwd, prompts[number % len(prompts)]))
+        bare.append(send([argv[0], "-c", "pass"], cwd, ""))
+    hook_ms, bare_ms = (percentiles([reply.seconds for reply in replies]) for replies in (hook, bare))
+    return {
+        "runs": runs,
+        "hints": sum(bool(reply.hint) for reply in hook),
+        "hook_ms": hook_ms,
+        "bare_ms": bare_ms,
+        "hook_ratio": round(hook_ms["p50"] / bare_ms["p50"], 2),
+    }

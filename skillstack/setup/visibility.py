@@ -1,0 +1,85 @@
+"""Switch skills through each host's own controls, and record it in a manifest that can be played backwards."""
+
+import time
+from pathlib import Path
+
+from skillstack import files
+from skillstack.changes import documents
+from skillstack.changes.plan import Plan
+from skillstack.files import Json
+from skillstack.hosts.base import Host
+from skillstack.index import manifest
+from skillstack.project import Project
+from skillstack.skill import Installed, Visibility
+
+
+def plan_states(
+    plan: Plan, project: Project, chosen: dict[Host, list[Installed]], state: Visibility, path: Path
+) -> list[Json]:
+    """Returns what happens to each skill."""
+    outcomes, entries = [], []
+    for host, skills in chosen.items():
+        changing = []
+        for skill in skills:
+            lack = host.controls.lacks(skill, state) if skill.is_native and skill.visibility != state else ""
+            outcome = {"skill": skill.name, "host": host.name, "before": skill.visibility, "unsupported": lack or None}
+            outcomes.append(outcome | {"after": skill.visibility if lack else state})
+            if not lack and skill.visibility != state:
+                changing.append(skill)
+        earlier = {change.path: change.after for change in plan.changes}
+        host.controls.plan_visibility(plan, project, [skill for skill in changing if skill.is_native], state)
+        file_changes = [
+            _file_change(change.path, earlier.get(change.path, change.before), change.after)
+            for change in plan.changes
+            if change.after != earlier.get(change.path, change.before)
+        ]
+        for number, skill in enumerate(changing):
+            # The files change once for all of them, so only the first entry carries their content.
+            entries.append(_entry(skill, host, state) | {"file_changes": [] if number else file_changes})
+    if entries:
+        blank = {"schema": manifest.SCHEMA, "created_at_unix": int(time.time()), "profile": "explicit", "changes": []}
+        stored = manifest.load(path) if plan.read(path) else blank
+        stored["changes"] += entries
+        plan.write(path, files.to_json(stored) + "\n", is_record=True)
+    return outcomes
+
+
+def _entry(skill: Installed, host: Host, state: Visibility) -> Json:
+    return {
+        "skill": skill.name,
+        "skill_dir": str(Path(skill.record.path).parent),
+        "skill_file": skill.record.path,
+        "harness": host.name,
+        "before_visibility": skill.visibility,
+        "after_visibility": state,
+    }
+
+
+def _file_change(path: Path, before: str | None, after: str | None) -> Json:
+    return {
+        "path": str(path),
+        "before_present": before is not None,
+        "before_content": before,
+        "after_present": after is not None,
+        "after_content": after,
+    }
+
+
+def plan_restore(plan: Plan, path: Path) -> list[str]:
+    """Returns the names of the skills restored."""
+    if not plan.read(path):
+        return []
+    changes = manifest.load(path)["changes"]
+    for change in reversed(changes):
+        for stored in map(files.table, reversed(files.items(change.get("file_changes")))):
+            target = Path(str(stored.get("path")))
+            before, after = (_content(stored, moment) for moment in ("before", "after"))
+            now = plan.read(target)
+            if now != before:
+                plan.write(target, documents.reverted(target, before, after, now))
+    plan.write(path, None, is_record=True)
+    return list(dict.fromkeys(str(change.get("skill")) for change in changes))
+
+
+def _content(stored: Json, moment: str) -> str | None:
+    return str(stored.get(f"{moment}_content") or "") if stored.get(f"{moment}_present") else None

@@ -1,0 +1,42 @@
+"""How the stored index compares with the disk, without refreshing it."""
+
+from skillstack.files import Json
+from skillstack.index import build
+from skillstack.index.catalog import Database, open_database
+from skillstack.workspace.workspace import Workspace
+
+CORPUS_STATUSES = ("ok", "conflict", "excluded")
+
+
+def index_status(workspace: Workspace) -> Json:
+    library = open_database(workspace.library_path)
+    parts = [(workspace.library_survey, library)]
+    if workspace.project_survey.roots:
+        parts.append((workspace.project_survey, open_database(workspace.project_path)))
+    changes = [survey.changes_since(catalog) for survey, catalog in parts]
+    catalogs = [catalog for _, catalog in parts if catalog]
+    is_fresh = all(catalog.meta["digest"] == survey.digest if catalog else not survey.found for survey, catalog in parts)
+    return {
+        "status": "missing" if not library else "fresh" if is_fresh else "stale",
+        "skills": len({record.real_path for catalog in catalogs for record in build.records(catalog)}),
+        **{kind: [path for part in changes for path in vars(part)[kind]] for kind in ("new", "changed", "missing")},
+        "added_roots": list(workspace.added_roots),
+        "corpora": _corpora(catalogs) | {"problems": workspace.overlays.problems},
+    }
+
+
+def _corpora(catalogs: list[Database]) -> Json:
+    skills = []
+    for catalog in catalogs:
+        for document, record in {record.document: record for record in build.records(catalog)}.items():
+            if verdict := catalog.meta["corpora"].get(str(document)):
+                skills.append({"name": record.name, **verdict})
+            elif fault := record.issue(frozenset({"corpus_ignored"})):
+                skills.append({"name": record.name, "status": "excluded", "reason": fault.message})
+    gated = [catalog.meta["gate"]["metrics"] for catalog in catalogs if catalog.meta["corpora"]]
+    return {
+        "covered": len(skills),
+        "statuses": {name: sum(skill["status"] == name for skill in skills) for name in CORPUS_STATUSES},
+        "metrics": gated[0] if gated else None,
+        "skills": skills,
+    }
