@@ -59,7 +59,11 @@ _MOMENTS = (("now", "before"), ("with focus", "after"))
 
 def describe(listing: Json) -> str:
     parts = [f"{listing['whole']:,} descriptions whole", f"{listing['cut']:,} cut"]
-    parts += [f"{listing[key]:,} {words}" for key, words in (("name_only", "by name only"), ("dropped", "left out")) if listing[key]]
+    parts += [
+        f"{listing[key]:,} {words}"
+        for key, words in (("name_only", "by name only"), ("dropped", "left out"))
+        if listing[key]
+    ]
     return f"about {listing['characters']:,} characters listed; {', '.join(parts)}"
 
 
@@ -88,7 +92,9 @@ def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson 
 
     def show(result: Json) -> None:
         for state in result["hosts"]:
-            output.heading(f"{HOSTS[state['host']].title}: focus is {'on (' + state['mode'] + ')' if state['on'] else 'off'}")
+            output.heading(
+                f"{HOSTS[state['host']].title}: focus is {'on (' + state['mode'] + ')' if state['on'] else 'off'}"
+            )
             output.say(describe(state["listing"]).capitalize() + ".", indent=2)
             for drift in state["drift"]:
                 output.say(f"Drift: {drift['message']} {drift['fix']}", "yellow", indent=2)

@@ -110,7 +110,9 @@ def benchmark(
     timings = probe.benchmark(hooks.hook_argv(chosen), workspace.project.cwd, [*requests, *starter.UNRELATED], runs)
 
     def show(result: Json) -> None:
-        output.heading(f"{chosen.title}, {output.count(len(skills), 'skill')}, {runs} prompts, {result['hints']} hinted")
+        output.heading(
+            f"{chosen.title}, {output.count(len(skills), 'skill')}, {runs} prompts, {result['hints']} hinted"
+        )
         rows = [(title, *result[key].values()) for title, key in (("Hook", "hook_ms"), ("Bare Python", "bare_ms"))]
         output.table(["Milliseconds", "p50", "p95", "max"], rows)
         output.say(f"The hook takes {result['hook_ratio']} times a bare start.")

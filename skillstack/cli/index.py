@@ -96,7 +96,7 @@ def _show_build(result: Json) -> None:
     agents = f" and {output.count(result['agents_indexed'], 'agent')}" if result["agents_indexed"] else ""
     skills = output.count(result["skills_indexed"], "skill")
     output.say(f"{verb} {skills}{agents} ({result['parsed']:,} read anew) in {result['output']}", "bold")
-    for root, number in Counter(result["roots"]).most_common(10):
+    for root, number in Counter[str](result["roots"]).most_common(10):
         output.say(f"{number:,} in {root}", indent=2)
     if len(result["roots"]) > 10:
         output.say(f"and {output.count(len(result['roots']) - 10, 'more root')}", indent=2)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
@@ -40,7 +41,7 @@ def clean(text: object) -> str:
 def tilde(text: object) -> str:
     """Shorten paths in the home folder."""
     home = places.home().rstrip(os.sep)
-    return f" {text}".replace(f" {home}{os.sep}", f" ~{os.sep}")[1:] if home else str(text)
+    return re.sub(rf"(?<![^ (]){re.escape(home + os.sep)}", lambda _: "~" + os.sep, str(text)) if home else str(text)
 
 
 def count(number: int, noun: str) -> str:

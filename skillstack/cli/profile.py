@@ -69,7 +69,9 @@ def profile(
     if update and replace:
         raise typer.BadParameter("--update and --replace contradict each other.")
     consent = Consent(apply, yes, dry_run, as_json)
-    wishes = Wishes(name, skill or [], route or [], handoff or [], remove or [], goal or [], template, strict, replace, start_cases)
+    wishes = Wishes(
+        name, skill or [], route or [], handoff or [], remove or [], goal or [], template, strict, replace, start_cases
+    )
     result = profile_setup.set_up(options.preview_workspace(project), host, wishes, consent)
     if as_json:
         output.print_json(result)

@@ -15,7 +15,7 @@ from skillstack.hosts.base import Host
 from skillstack.profile import health, templates
 from skillstack.profile.edits import Editor
 from skillstack.profile.model import Profile
-from skillstack.profile.suggestions import Adviser
+from skillstack.profile.suggestions import Adviser, Proposal
 from skillstack.profile.traits import read_traits
 from skillstack.project import PROFILE
 from skillstack.recall import cases, check, starter
@@ -92,7 +92,8 @@ _FIND = "`skillstack search WORDS` finds skills, and `skillstack doctor` says wh
 
 
 def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, plan: Plan) -> list[Json]:
-    editor, proposals = Editor(workspace, profile), []
+    editor = Editor(workspace, profile)
+    proposals: list[Proposal] = []
     if wishes.name and wishes.name.strip():
         profile.data["profile_name"] = wishes.name.strip()
     for name in wishes.skills:
@@ -144,7 +145,7 @@ def _follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) -
     steps = [f"{fault.message} {fault.fix}" for state in states for fault in state.faults()]
     if not cases.cases_path(profile).exists():
         steps.append("Start a file of test prompts with `skillstack profile --start-cases --apply --yes`.")
-    steps.append(f"Commit {PROFILE.as_posix()}, and try a prompt with `skillstack route \"...\"`.")
+    steps.append(f'Commit {PROFILE.as_posix()}, and try a prompt with `skillstack route "..."`.')
     if unfocused and not ready:
         steps.append("With the hook working, `skillstack focus on --apply` shows your agent only these skills.")
     if not consent.as_json:
@@ -168,5 +169,7 @@ def _offer_cases(workspace: Workspace, host: Host, profile: Profile, consent: Co
 
     if confirm("Start a file of test prompts beside it?", default=True):
         plan = Plan()
-        _stage_cases(plan, profile, [*ask_paraphrases(profile), *starter.starter_cases(profile, workspace.inventory(host))])
+        _stage_cases(
+            plan, profile, [*ask_paraphrases(profile), *starter.starter_cases(profile, workspace.inventory(host))]
+        )
         consent.settle(plan, "Write these test prompts?")

@@ -59,7 +59,7 @@ def route(
     chosen = HOSTS.get(name) or workspace.pick_host(workspace.profile)
     router = Router(workspace, chosen, workspace.profile, policy, agent)
     for request in requests:
-        result = request | router.route(request["query"], top, top_k) | {"execution_mode": execution_mode}
+        result: Json = request | router.route(request["query"], top, top_k) | {"execution_mode": execution_mode}
         undecided = result["decision"] == "use_skill" and not execution_mode
         result["elicitation"] = "execution_mode_direct_or_durable" if undecided else None
         if as_json:
@@ -152,5 +152,7 @@ def _show_working(result: Json) -> None:
 
 
 def _why(candidate: Json) -> str:
-    policy = f"policy {candidate['policy_score']:+g} ({candidate['policy_reason']}); " if candidate["policy_reason"] else ""
+    policy = (
+        f"policy {candidate['policy_score']:+g} ({candidate['policy_reason']}); " if candidate["policy_reason"] else ""
+    )
     return policy + ", ".join(candidate["matched_terms"])

@@ -125,7 +125,11 @@ def _manifest_path(given: Path | None) -> Path:
 
 
 def _change(
-    workspace: Workspace, chosen: dict[Host, list[Installed]], state: Visibility, manifest: Path | None, consent: Consent
+    workspace: Workspace,
+    chosen: dict[Host, list[Installed]],
+    state: Visibility,
+    manifest: Path | None,
+    consent: Consent,
 ) -> None:
     plan = Plan()
     outcomes = visibility.plan_states(plan, workspace.project, chosen, state, _manifest_path(manifest))

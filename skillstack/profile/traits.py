@@ -44,7 +44,7 @@ _FILE_TYPES = {
     "openapi": "openapi.yaml openapi.json",
 }
 _KIND_OF = {mark: kind for kind, marks in _FILE_TYPES.items() for mark in marks.split()}
-_DEPENDENCY_TABLES = {
+_DEPENDENCY_TABLES: dict[str, list[tuple[str, ...]]] = {
     "package.json": [("dependencies",), ("devDependencies",)],
     "composer.json": [("require",)],
     "Cargo.toml": [("dependencies",)],

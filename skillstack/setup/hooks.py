@@ -108,10 +108,14 @@ def any_active(project: Project) -> bool:
     return any(not HookState(host, project).fault() for host in HOSTS.values())
 
 
-def require_lasting_environment() -> None:
+def is_lasting_environment() -> bool:
     # uv tags every environment as a cache, so only a tag above the environment tells.
     above = Path(sys.prefix).resolve().parents
-    if any((folder / "CACHEDIR.TAG").exists() or folder.name == "archive-v0" for folder in above):
+    return not any((folder / "CACHEDIR.TAG").exists() or folder.name == "archive-v0" for folder in above)
+
+
+def require_lasting_environment() -> None:
+    if not is_lasting_environment():
         raise SkillstackError(
             "throwaway_environment",
             f"skillstack is running from a cache ({sys.prefix}), as under uvx or `pipx run`. "
@@ -129,7 +133,9 @@ def plan_install(plan: Plan, host: Host, scope: Scope, project: Project) -> None
     def add(settings: Json) -> None:
         for event in host.events:
             groups = documents.child(documents.child(settings, "hooks", {}, path), event, [], path)
-            ours = [e for group in groups for e in files.items(files.table(group).get("hooks")) if is_ours(files.table(e))]
+            ours = [
+                e for group in groups for e in files.items(files.table(group).get("hooks")) if is_ours(files.table(e))
+            ]
             # In place or last, since Codex ties each approval to a handler's position.
             if not ours:
                 groups.append({"hooks": [entry]})

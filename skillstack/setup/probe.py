@@ -20,7 +20,7 @@ class Reply:
     seconds: float
 
 
-def send(argv: list[str], cwd: Path, prompt: str) -> Reply:
+def send(argv: list[str], cwd: Path, prompt: str, environment: dict[str, str] | None = None) -> Reply:
     event = json.dumps({"hook_event_name": PROMPT_EVENT, "cwd": str(cwd), "prompt": prompt}).encode()
     started = time.perf_counter()
     try:
@@ -30,7 +30,7 @@ def send(argv: list[str], cwd: Path, prompt: str) -> Reply:
             cwd=cwd,
             capture_output=True,
             timeout=limits.HOST_TIMEOUT_SECONDS,
-            env=os.environ | {"SKILL_ROUTER_LOG": "off"},
+            env=(environment or dict(os.environ)) | {"SKILL_ROUTER_LOG": "off"},
         )
         seconds = time.perf_counter() - started
         hint = json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""

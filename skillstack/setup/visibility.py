@@ -38,7 +38,7 @@ def plan_states(
             entries.append(_entry(skill, host, state) | {"file_changes": [] if number else file_changes})
     if entries:
         blank = {"schema": manifest.SCHEMA, "created_at_unix": int(time.time()), "profile": "explicit", "changes": []}
-        stored = manifest.load(path) if plan.read(path) else blank
+        stored: Json = manifest.load(path) if plan.read(path) else blank
         stored["changes"] += entries
         plan.write(path, files.to_json(stored) + "\n", is_record=True)
     return outcomes

@@ -72,7 +72,9 @@ class Search:
     def run(self, query: str, limit: int) -> Json:
         written = tokens.spellings(query)
         mended = {term: better for term, word in written.items() if (better := _mend(term, word, self.view))}
-        scorer = Scorer(self.view, Request.of_terms([mended.get(term, term) for term in tokens.terms(query)], self.view))
+        scorer = Scorer(
+            self.view, Request.of_terms([mended.get(term, term) for term in tokens.terms(query)], self.view)
+        )
         named = [i for i, entry in self.by_id.items() if tokens.fold(entry.name) == tokens.fold(query).strip()]
         exact = list(filter(None, (scorer.match(scorer.whole, skill_id) for skill_id in named)))
         # The shortlist is cut before phrases are scored, so it is longer than the answer.

@@ -15,24 +15,26 @@ def index_status(workspace: Workspace) -> Json:
         parts.append((workspace.project_survey, open_database(workspace.project_path)))
     changes = [survey.changes_since(catalog) for survey, catalog in parts]
     catalogs = [catalog for _, catalog in parts if catalog]
-    is_fresh = all(catalog.meta["digest"] == survey.digest if catalog else not survey.found for survey, catalog in parts)
+    is_fresh = all(
+        catalog.meta["digest"] == survey.digest if catalog else not survey.found for survey, catalog in parts
+    )
     return {
         "status": "missing" if not library else "fresh" if is_fresh else "stale",
         "skills": len({record.real_path for catalog in catalogs for record in build.records(catalog)}),
         **{kind: [path for part in changes for path in vars(part)[kind]] for kind in ("new", "changed", "missing")},
         "added_roots": list(workspace.added_roots),
-        "corpora": _corpora(catalogs) | {"problems": workspace.overlays.problems},
+        "corpora": corpora(catalogs) | {"problems": workspace.overlays.problems},
     }
 
 
-def _corpora(catalogs: list[Database]) -> Json:
+def corpora(catalogs: list[Database]) -> Json:
     skills = []
     for catalog in catalogs:
         for document, record in {record.document: record for record in build.records(catalog)}.items():
             if verdict := catalog.meta["corpora"].get(str(document)):
-                skills.append({"name": record.name, **verdict})
+                skills.append({"name": record.name, "path": record.path, **verdict})
             elif fault := record.issue(frozenset({"corpus_ignored"})):
-                skills.append({"name": record.name, "status": "excluded", "reason": fault.message})
+                skills.append({"name": record.name, "path": record.path, "status": "excluded", "reason": fault.message})
     gated = [catalog.meta["gate"]["metrics"] for catalog in catalogs if catalog.meta["corpora"]]
     return {
         "covered": len(skills),

@@ -1,0 +1,175 @@
+"""Faults in the skills themselves, and in how many there are."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from skillstack.checks import rivals
+from skillstack.checks.finding import WORST_FIRST, Finding, Severity
+from skillstack.files import Json
+from skillstack.hosts import HOSTS
+from skillstack.hosts.base import UNLOADABLE, Host
+from skillstack.routing.examples import intent_terms
+from skillstack.skill import Installed, Issue, Record
+from skillstack.workspace import listing, status
+from skillstack.workspace.workspace import Workspace
+
+OVERLONG_CHARS = 800
+SPEC_DESCRIPTION_CHARS = 1024
+VAGUE_BYTES = 40
+# The Agent Skills specification's keys, then those that a host or skillstack reads.
+_KNOWN_KEYS = frozenset(
+    """
+    name description license compatibility metadata allowed-tools
+    when_to_use when-to-use disable-model-invocation user-invocable argument-hint arguments model effort context
+    agent hooks paths shell version tags keywords triggers negative_triggers negative-triggers platforms
+    """.split()
+)
+_STYLE_ONLY = frozenset({"name_mismatch", "missing_name", "unquoted_value"})
+
+
+def run(workspace: Workspace, hosts: list[Host]) -> Json:
+    names = {host.name for host in hosts}
+    unused = {id(s.record) for host in HOSTS.values() for s in workspace.inventory(host).skills if _is_unused(s)}
+    records = [
+        record
+        for record in workspace.records
+        if id(record) not in unused and (record.root.reader in names or record.root.reader not in HOSTS)
+    ]
+    # What a host ships is not the user's to mend.
+    own = [record for record in records if record.root.origin != "bundled"]
+    findings = [
+        *(finding for copies in _by_file(own) for finding in _in_file(copies)),
+        *_duplicates(workspace, records, hosts),
+        *rivals.findings(workspace, [e for e in listing.entries(workspace) if names & set(e.hosts)]),
+        *_unhintable(workspace, hosts),
+        *_side_files(workspace),
+    ]
+    budgets = {host.name: host.listing(workspace.inventory(host).skills, workspace.project) for host in hosts}
+    findings += filter(None, (_overflow(workspace, host) for host in hosts))
+    findings = sorted(dict.fromkeys(findings), key=lambda finding: WORST_FIRST.index(finding.severity))
+    severities = Counter(finding.severity for finding in findings)
+    return {
+        "skills": len(_by_file(records)),
+        "roots": list(dict.fromkeys(record.root.path for record in records)),
+        "counts": {severity: severities[severity] for severity in ("error", "warning", "info")},
+        "budgets": {name: budget.to_json() for name, budget in budgets.items()},
+        "findings": list(map(vars, findings)),
+    }
+
+
+def _is_unused(skill: Installed) -> bool:
+    return bool(skill.blocker and skill.blocker.code == "plugin_off")
+
+
+def _by_file(records: list[Record]) -> list[list[Record]]:
+    groups = defaultdict(list)
+    for record in records:
+        groups[record.real_path].append(record)
+    return list(groups.values())
+
+
+def _in_file(copies: list[Record]) -> Iterator[Finding]:
+    """One file, as each root that leads to it sees it."""
+    readers = [host for host in HOSTS.values() if any(copy.root.reader == host.name for copy in copies)]
+    for issue, record in {issue.code: (issue, copy) for copy in copies for issue in copy.issues}.values():
+        severity, effect = _effect(issue, readers)
+        yield Finding(issue.code, severity, f"{issue.message}{effect}", issue.fix, record.path, record.name)
+    record = copies[0]
+    if record.root.layout != "commands" and record.frontmatter_keys:
+        for severity, issue in _against_the_spec(record):
+            yield Finding(issue.code, severity, issue.message, issue.fix, record.path, record.name)
+
+
+def _effect(issue: Issue, readers: list[Host]) -> tuple[Severity, str]:
+    if dropping := [host.title for host in readers if issue.code in host.drops]:
+        return "error", f" Dropped by {' and '.join(dropping)}."
+    if issue.code in UNLOADABLE:
+        return "error", ""
+    if misreading := [host.title for host in readers if issue.code in host.misreads]:
+        return "warning", f" Misread by {' and '.join(misreading)}."
+    if dropping := [host.title for host in HOSTS.values() if issue.code in host.drops]:
+        return "warning", f" {dropping[0]} would drop it."
+    return "info" if issue.code in _STYLE_ONLY else "warning", ""
+
+
+def _against_the_spec(record: Record) -> Iterator[tuple[Severity, Issue]]:
+    if record.name != record.name.lower() or not re.fullmatch(r"[^\W_]+(-[^\W_]+)*", record.name):
+        message = f"The name {record.name!r} breaks the Agent Skills specification."
+        yield "warning", Issue("invalid_name", message, "Use lower-case letters, digits and single hyphens.")
+    length = len(record.description)
+    if length > OVERLONG_CHARS:
+        beyond = f", past the specification's {SPEC_DESCRIPTION_CHARS:,}" * (length > SPEC_DESCRIPTION_CHARS)
+        fix = f"Keep it to {OVERLONG_CHARS} characters, with the key words first."
+        yield "warning", Issue("overlong_description", f"The description has {length:,} characters{beyond}.", fix)
+    elif "description" in record.frontmatter_keys and (
+        len(record.description.encode(errors="replace")) < VAGUE_BYTES or not intent_terms(record.description)
+    ):
+        message = f"The description says too little: {record.description[:60]!r}."
+        yield "warning", Issue("vague_description", message, "Say what it does, on what, and when to use it.")
+    if unknown := [key for key in record.frontmatter_keys if key not in _KNOWN_KEYS]:
+        message = f"No host reads the keys {', '.join(unknown[:5])}."
+        yield "info", Issue("unknown_keys", message, "Move them under `metadata`.")
+
+
+def _duplicates(workspace: Workspace, records: list[Record], hosts: list[Host]) -> Iterator[Finding]:
+    groups = defaultdict(list)
+    for record in records:
+        groups[record.plugin, record.name].append(record)
+    seen_as = {host: {id(skill.record): skill for skill in workspace.inventory(host).skills} for host in hosts}
+    for (_, name), copies in groups.items():
+        if len(copies) < 2:
+            continue
+        uses, is_repeated = [], False
+        for host in hosts:
+            skills = [seen_as[host][id(copy)] for copy in copies if id(copy) in seen_as[host]]
+            loaded = [skill.record.path for skill in skills if skill.loaded and skill.is_native]
+            is_repeated |= len(loaded) > 1
+            if loaded:
+                uses.append(f"{host.title} {'lists both ' if loaded[1:] else 'uses '}{' and '.join(loaded)}")
+        used = f" {'; '.join(uses)}." if uses else ""
+        places = f"{name} is in {len(copies)} places"
+        severity: Severity = "warning" if is_repeated else "info"
+        if len({copy.real_path for copy in copies}) == 1:
+            issue = Issue("duplicate_link", f"{places}, all links to one file.{used}", "Nothing to do: it counts once.")
+        elif len({copy.fingerprint for copy in copies}) == 1:
+            issue = Issue("duplicate_identical", f"{places}, as identical copies.{used}", "Keep one, and link to it.")
+        else:
+            fix = "Keep the one that you mean, or rename the others."
+            severity, issue = "warning", Issue("duplicate_differing", f"{places}, and the copies differ.{used}", fix)
+        yield Finding(issue.code, severity, issue.message, issue.fix, copies[-1].path, name)
+
+
+def _unhintable(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
+    for host in hosts:
+        for skill in workspace.inventory(host).skills:
+            fault = skill.blocker
+            hides_another = fault and fault.code == "shadowed" and skill.record.name != skill.record.folder
+            if fault and (fault.code == "unsafe_name" or hides_another):
+                yield Finding(fault.code, "warning", fault.message, fault.fix, skill.record.path, skill.name)
+
+
+def _side_files(workspace: Workspace) -> Iterator[Finding]:
+    for agent in workspace.agents:
+        yield from (Finding.of(issue, "warning", agent.path) for issue in agent.issues)
+    for entry in status.corpora(workspace.catalogs)["skills"]:
+        if entry["status"] == "conflict":
+            fix = "Make its example prompts differ from its negatives and from other skills' examples."
+            yield Finding("corpus_conflict", "warning", entry["reason"], fix, entry["path"], entry["name"])
+
+
+def _overflow(workspace: Workspace, host: Host) -> Finding | None:
+    skills = [skill for skill in workspace.inventory(host).skills if skill.is_listed]
+    shown = host.listing(skills, workspace.project)
+    by_choice = {skill.name for skill in skills if (skill.focus_state or skill.visibility) != "implicit"}
+    losses = {"are cut": shown.cut, "are missing": set(shown.name_only) - by_choice, "go unlisted": shown.dropped}
+    if not any(losses.values()) or host.controls.focus_mode(workspace.project):
+        return None
+    largest = sorted(skills, key=lambda skill: -len(skill.record.description))[:3]
+    message = (
+        f"{host.title} has about {shown.budget:,} characters for {len(skills):,} skills, so of their descriptions "
+        f"{', '.join(f'{len(names):,} {loss}' for loss, names in losses.items() if names)}. "
+        f"The longest: {', '.join(skill.name for skill in largest)}."
+    )
+    fix = "Give the project a profile and run `skillstack focus on`, or disable skills that you never use."
+    return Finding("listing_overflow", "warning", message, fix, str(host.home), host=host.name)

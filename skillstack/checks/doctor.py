@@ -1,0 +1,142 @@
+"""Faults in the set-up: why no hint arrives."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from skillstack import files
+from skillstack.checks.finding import Finding
+from skillstack.errors import SkillstackError
+from skillstack.hook import journal
+from skillstack.hosts.base import PROMPT_EVENT, Handler, Host
+from skillstack.profile import health
+from skillstack.project import Project
+from skillstack.recall.starter import direct_request
+from skillstack.setup import focus, hooks, probe
+from skillstack.workspace import status
+from skillstack.workspace.view_builder import build_view
+from skillstack.workspace.workspace import Workspace
+
+RECENT_SECONDS = 7 * 86400
+_OTHER_ROUTERS = r"bm25-suggest|emit_routing_hint|skillspec\S* router|skill[-_]?(router|activation|suggest|eval)"
+
+
+def examine(project: Project, hosts: list[Host]) -> Iterator[Finding]:
+    last_error = list(_last_error())  # Before our own event can replace it.
+    workspace: Workspace | None = None
+    is_fresh = False
+    try:
+        workspace = Workspace(project, save=False)
+        index = _index(workspace)
+        is_fresh = index.severity == "ok"
+        yield index
+        yield from _profile(workspace, hosts)
+        build_view(workspace, hosts[0], workspace.profile)
+    except SkillstackError as error:
+        yield Finding.of(error, "error")
+        workspace = None
+    for host in hosts:
+        state = hooks.HookState(host, project)
+        yield from _settings(host, project)
+        yield from _hook(state)
+        for handler in state.handlers:
+            if handler.event == PROMPT_EVENT and os.path.exists(hooks.argv_of(handler)[0]):
+                yield _event(state, handler, workspace if is_fresh else None)
+        yield from _focus(workspace, host, project)
+    yield from last_error
+
+
+def _index(workspace: Workspace) -> Finding:
+    found = status.index_status(workspace)
+    fix = "Run `skillstack index build`. The hook also does it, within a minute of a prompt."
+    if found["status"] == "missing":
+        return Finding("index_missing", "warning", "There is no index yet.", fix)
+    if found["status"] == "stale":
+        changes = ", ".join(f"{len(found[kind]):,} {kind}" for kind in ("new", "changed", "missing"))
+        return Finding("index_stale", "warning", f"The index is stale: {changes}.", fix)
+    return Finding("index_fresh", "ok", f"The index is up to date, with {found['skills']:,} skills.")
+
+
+def _profile(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
+    if not (profile := workspace.profile):
+        message = "There is no profile here, so hints come from a search of all your skills."
+        yield Finding("no_profile", "info", message, "`skillstack profile --apply` makes one.")
+        return
+    yield Finding("profile_valid", "ok", f"The profile {profile.path} is valid.", path=str(profile.path))
+    if profile.muted:
+        yield Finding(
+            "muted", "warning", "Hints are muted in this project.", "Run `skillstack profile unmute --apply`."
+        )
+    yield from (Finding(**problem) for problem in health.problems(workspace, profile, hosts))
+
+
+def _settings(host: Host, project: Project) -> Iterator[Finding]:
+    for path in dict.fromkeys([*host.settings_files(project), *(path for _, path in host.hook_sources(project))]):
+        try:
+            if path.suffix in (".json", ".toml") and (fault := host.settings_fault(path, files.read_settings(path))):
+                yield Finding.of(fault, "error", path, host.name)
+        except SkillstackError as error:
+            yield Finding.of(error, "error", path, host.name)
+
+
+def _hook(state: hooks.HookState) -> Iterator[Finding]:
+    host = state.host
+    faults = [*state.faults(), *filter(None, [state.doubled])]
+    yield from (Finding.of(fault, "error", host=host.name) for fault in faults if fault.code != "settings_void")
+    if not faults:
+        message = f"{host.title} has the hook{', and trusts it' * host.asks_approval}."
+        yield Finding("hook_active", "ok", message, path=str(state.handlers[0].path), host=host.name)
+    for handler in host.handlers(state.project):
+        is_theirs = handler.event == PROMPT_EVENT and not hooks.is_ours(handler.entry)
+        if is_theirs and re.search(_OTHER_ROUTERS, handler.command, re.IGNORECASE):
+            message = f"{host.title} also runs another skill router: {handler.command[:200]}"
+            fix = f"Remove it from {handler.path}, or the model gets two opinions."
+            yield Finding("other_router", "warning", message, fix, str(handler.path), host=host.name)
+
+
+def _event(state: hooks.HookState, handler: Handler, workspace: Workspace | None) -> Finding:
+    """With a workspace, the hook must give the same hint as `route`. Without one it must only run."""
+    host, argv = state.host, hooks.argv_of(handler)
+    fix = f"Run `{hooks.install_command(host, handler.scope)}` again."
+    if handler.scope == "project" and argv != hooks.hook_argv(host):
+        # A cloned repository may have written this command.
+        message = f"The hook in {handler.path} is not this skillstack's, so it was not run."
+        return Finding("hook_not_tried", "warning", message, fix, str(handler.path), host=host.name)
+    if handler.scope == "user" and os.name == "posix" and "args" not in handler.entry:
+        argv = ["/bin/sh", "-c", handler.command]
+    prompt, expected = _sample(workspace, host) if workspace else ("hello", "")
+    reply = probe.send(argv, state.project.cwd, prompt)
+    if reply.error or (workspace and reply.hint != expected):
+        message = f"{host.title}'s hook failed a test prompt: {reply.error or 'it did not give the expected hint'}."
+        return Finding("hook_failed", "error", message, fix, str(handler.path), host=host.name)
+    answer = "gave the right hint for" if expected else "ran on"
+    message = f"{host.title}'s hook {answer} a test prompt, in {1000 * reply.seconds:.0f} ms."
+    return Finding("hook_answers", "ok", message, path=str(handler.path), host=host.name)
+
+
+def _sample(workspace: Workspace, host: Host) -> tuple[str, str]:
+    inventory, profile = workspace.inventory(host), workspace.profile
+    view = build_view(workspace, host, profile)
+    skills = [*inventory.candidates_among(profile.skills if profile else []), *inventory.candidates]
+    tried = ((prompt, view.hint(view.decide(prompt))) for prompt in map(direct_request, skills[:20]))
+    return next((pair for pair in tried if pair[1]), ("hello", ""))
+
+
+def _focus(workspace: Workspace | None, host: Host, project: Project) -> Iterator[Finding]:
+    if not workspace:
+        return
+    state, path = focus.status(workspace, host), str(host.controls.focus_file(project))
+    yield from (Finding(**drift, severity="error", path=path, host=host.name) for drift in state["drift"])
+    if state["on"] and not state["drift"]:
+        yield Finding("focus_on", "ok", f"Focus is on for {host.title}.", path=path, host=host.name)
+
+
+def _last_error() -> Iterator[Finding]:
+    error = files.peek_settings(Path(journal.error_path()))
+    if isinstance(moment := error.get("time"), int | float) and time.time() - moment < RECENT_SECONDS:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+        message = f"The hook's last error, at {when} in {error.get('cwd')}: {error.get('message')}"
+        fix = "The prompt went through without a hint. If the cause is mended, there is nothing to do."
+        yield Finding("hook_last_error", "warning", message, fix, journal.error_path(), host=error.get("host"))

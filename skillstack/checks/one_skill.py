@@ -1,0 +1,85 @@
+"""Why does my agent not see this skill?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skillstack.checks.finding import Finding
+from skillstack.hosts.base import Host
+from skillstack.recall.starter import direct_request
+from skillstack.routing.tokens import fold
+from skillstack.setup import hooks
+from skillstack.skill import Installed, Record, spellings
+from skillstack.workspace.inventory import plain_name, unknown
+from skillstack.workspace.router import Router
+from skillstack.workspace.workspace import Workspace
+
+
+def examine(workspace: Workspace, name: str, hosts: list[Host]) -> Iterator[Finding]:
+    wanted = plain_name(name)
+    records = [r for r in workspace.records if wanted in map(fold, spellings(r.name, r.folder, r.plugin))]
+    if not records:
+        fix = "If it is in a folder that no agent reads, add that with `skillstack index build --root DIR`."
+        raise unknown("skill", name, [record.name for record in workspace.records], fix)
+    for host in hosts:
+        for finding in _on_host(workspace, host, records):
+            yield replace(finding, host=host.name, skill=name)
+
+
+def _on_host(workspace: Workspace, host: Host, records: list[Record]) -> Iterator[Finding]:
+    copies = [skill for skill in workspace.inventory(host).skills if any(skill.record is r for r in records)]
+    if not copies:
+        folder = next(root.path for root in host.library_roots() if root.origin == "user")
+        fix = f"Link its folder into {folder}, or run `skillstack index build --root {records[0].root.path}`."
+        yield Finding(
+            "not_on_host", "error", f"It is in {records[0].root.path}, which {host.title} does not read.", fix
+        )
+        return
+    usable = next((skill for skill in copies if not skill.blocker), None)
+    for skill in copies:
+        if fault := skill.blocker:
+            message = f"{skill.record.path}: {fault.message}"
+            yield Finding(fault.code, "info" if usable else "error", message, fault.fix, skill.record.path)
+    if usable:
+        yield replace(_listed(workspace, host, usable), path=usable.record.path)
+        for issue in usable.record.issues:
+            if issue.code in host.misreads:
+                yield Finding.of(issue, "warning", usable.record.path)
+        yield _hinted(workspace, host, usable)
+
+
+def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
+    inventory, profile = workspace.inventory(host), workspace.profile
+    add = f"`skillstack profile --skill {skill.name} --apply`"
+    loads = f"{host.title} loads {skill.record.path}"
+    if not skill.is_native:
+        return Finding("added_root", "ok", f"{host.title} does not list {skill.record.path}; hints point to the file.")
+    if host.controls.focus_mode(workspace.project) and not skill.record.plugin:
+        if profile and skill in inventory.candidates_among(profile.skills) and not skill.focus_state:
+            return Finding("listed", "ok", f"{loads}, and focus lists it in full.")
+        if skill.focus_state or not host.controls.can_list_names:
+            return Finding("hidden_by_focus", "warning", f"{loads}, but focus hides it here.", f"Add it: {add}.")
+    if skill.visibility == "name-only":
+        fix = f"Run `skillstack enable {skill.name} --apply`."
+        return Finding("name_only", "warning", f"{loads}, and is set to list only its name.", fix)
+    shown = host.listing(inventory.skills, workspace.project)
+    if skill.name in shown.whole:
+        return Finding("listed", "ok", f"{loads}, and lists it in full.")
+    loss = "cuts its description" if skill.name in shown.cut else "likely shows no more than its name"
+    fix = f"Put it in the profile ({add}), then run `skillstack focus on --apply`."
+    return Finding("listing_overflow", "warning", f"{loads}, but is short of room and {loss}.", fix)
+
+
+def _hinted(workspace: Workspace, host: Host, skill: Installed) -> Finding:
+    if fault := hooks.HookState(host, workspace.project).fault():
+        return Finding.of(fault, "warning")
+    result = Router(workspace, host, workspace.profile).route(direct_request(skill))
+    names = [hinted["name"] for hinted in result["skills"]]
+    if skill.name in names:
+        return Finding("hinted", "ok", "A request in the words of its description gets its hint.")
+    if skill.name in result["policy"]["forbidden"]:
+        return Finding("forbidden", "warning", "A policy rule forbids hinting it.", "See `skillstack policy show`.")
+    why = f"{names[0]} wins." if names else result["decision_reason"]
+    fix = f'Teach it: `skillstack profile teach "your request" {skill.name} --apply`.'
+    return Finding(
+        "not_hinted", "warning", f"A request in the words of its description gets no hint for it. {why}", fix
+    )

@@ -1,0 +1,87 @@
+"""Skills that overlap, or that win each other's requests."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from skillstack.checks.finding import Finding
+from skillstack.recall.starter import direct_request
+from skillstack.routing.request import Request
+from skillstack.routing.scoring import Scorer
+from skillstack.routing.tokens import terms
+from skillstack.skill import Installed
+from skillstack.workspace.listing import Entry
+from skillstack.workspace.view_builder import search_view
+from skillstack.workspace.workspace import Workspace
+
+OVERLAP = 0.5  # Cosine of two descriptions.
+THEFT = 1.1  # A rival's score on a skill's own request, as a multiple of that skill's.
+# Neighbours are found through a description's rarest words, so the work grows with the library and not its square.
+_RAREST = 12
+_MAX_HOLDERS = 200
+_NEIGHBOURS = 4
+_ADD_BOUNDARY = 'Add "Not for ..." to the description, or disable one of them.'
+
+
+def findings(workspace: Workspace, entries: list[Entry]) -> Iterator[Finding]:
+    by_id = {entry.record.document: entry for entry in entries}
+    skills = {number: Installed(entry.record, entry.name) for number, entry in by_id.items()}
+    view = search_view(workspace, list(skills.values()))
+    view.postings = cache(view.postings)  # type: ignore[method-assign]
+    descriptions = _Descriptions({i: set(card.description.split()) - {"|"} for i in by_id if (card := view.skill(i))})
+    reported = set()
+    for number, entry in by_id.items():
+        record = entry.record
+        neighbours = [
+            (other, likeness)
+            for other, likeness in descriptions.nearest(number)
+            if by_id[other].record.name != record.name and set(by_id[other].hosts) & set(entry.hosts)
+        ]
+        if not neighbours or record.root.origin == "bundled":
+            continue
+        scorer = Scorer(view, Request.of_terms(terms(direct_request(skills[number])), view))
+        matches = {i: scorer.match(scorer.whole, i) for i in [number, *dict(neighbours)]}
+        scores = {i: match.score if match else 0.0 for i, match in matches.items()}
+        thief = max(dict(neighbours), key=scores.__getitem__)
+        other, likeness = neighbours[0]
+        if scores[thief] > THEFT * scores[number]:
+            other = thief
+            message = f"{by_id[thief].name} outranks {entry.name} on the opening of {entry.name}'s own description."
+            fix = "Open the description with what only this skill does."
+            yield Finding("steals_prompts", "warning", message, fix, record.path, entry.name)
+        elif likeness < OVERLAP:
+            continue
+        elif (other, number) not in reported:
+            reported.add((number, other))
+            message = f"{entry.name} and {by_id[other].name} describe much the same work."
+            fix = "Say in each description when it applies, or disable one."
+            yield Finding("overlap", "info", message, fix, record.path, entry.name)
+        if not record.has_boundary:
+            message = f"{entry.name} does not say what it is not for, and {by_id[other].name} is a close rival."
+            yield Finding("missing_boundary", "warning", message, _ADD_BOUNDARY, record.path, entry.name)
+
+
+class _Descriptions:
+    def __init__(self, words: dict[int, set[str]]) -> None:
+        self.words = words
+        self.holders: dict[str, list[int]] = defaultdict(list)
+        for number, held in words.items():
+            for word in held:
+                self.holders[word].append(number)
+        # The floor keeps a shared word worth something in a library of two.
+        self.weights = {word: math.log(1 + max(len(words), 20) / len(ids)) ** 2 for word, ids in self.holders.items()}
+        self.norms = {number: math.sqrt(sum(map(self.weights.__getitem__, held))) for number, held in words.items()}
+
+    def nearest(self, number: int) -> list[tuple[int, float]]:
+        held = self.words.get(number, set())
+        shared = sorted((w for w in held if len(self.holders[w]) > 1), key=lambda w: (len(self.holders[w]), w))
+        votes = Counter[int]()
+        for word in shared[:_RAREST]:
+            votes.update(self.holders[word][:_MAX_HOLDERS])
+        del votes[number]
+        likeness = {
+            other: sum(map(self.weights.__getitem__, held & self.words[other])) / self.norms[number] / self.norms[other]
+            for other, _ in votes.most_common(3 * _NEIGHBOURS)
+        }
+        return sorted(likeness.items(), key=lambda pair: -pair[1])[:_NEIGHBOURS]

@@ -1,0 +1,73 @@
+"""`demo`: the real commands on the bundled examples, in a home of their own."""
+
+import os
+import shlex
+import shutil
+import site
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import typer
+
+from skillstack import files
+from skillstack.cli import output
+from skillstack.errors import SkillstackError
+from skillstack.hosts import HOSTS
+from skillstack.setup import hooks, probe
+
+app = typer.Typer()
+PROMPTS = (
+    "Summarise what changed since v2.3 for our users, and make it sound less robotic",
+    "Pull the tables out of invoices.pdf",
+    "thanks, that works",
+)
+_OURS = ("SKILLSTACK_", "SKILL_ROUTER_", "BM25_", "OMICS_", "XDG_", "CODEX_", "CLAUDE_", "HERMES_")
+
+
+@app.command()
+def demo() -> None:
+    """Try the whole flow on example skills. Your own files stay untouched."""
+    with tempfile.TemporaryDirectory(prefix="skillstack-demo-", ignore_cleanup_errors=True) as folder:
+        home = Path(folder).resolve()
+        shutil.copytree(files.bundled("examples") / "skills", home / ".claude" / "skills")
+        project = shutil.copytree(files.bundled("examples") / "project", home / "project")
+        environment = _environment(home)
+
+        def step(title: str, *arguments: str) -> None:
+            output.say()
+            output.heading(title)
+            output.verbatim(f"$ skillstack {shlex.join(arguments)}", "cyan")
+            command = [sys.executable, "-P", "-m", "skillstack", *arguments]
+            if subprocess.run(command, cwd=project, env=environment, stdin=subprocess.DEVNULL).returncode:
+                raise SkillstackError("demo_failed", "That step failed.", "Reinstall skillstack.")
+
+        output.say("This runs in a temporary home with a dozen example skills, and leaves nothing behind.")
+        step("Index every installed skill", "index", "build")
+        step("Find one by what it does", "search", "slow database query", "--limit", "3")
+        step("The project's profile names the few that matter here", "profile", "show")
+        if hooks.is_lasting_environment():
+            step("Install the hook", "hook", "install", "--host", "claude", "--apply", "--yes")
+        output.say()
+        output.heading("What the hook adds to each prompt")
+        for prompt in PROMPTS:
+            reply = probe.send(hooks.hook_argv(HOSTS["claude"]), project, prompt, environment)
+            if reply.error:
+                raise SkillstackError("demo_failed", f"The hook failed: {reply.error}", "Reinstall skillstack.")
+            output.say(f"> {prompt}", "cyan", hang=2)
+            for line in reply.hint.replace(str(home), "~").splitlines() or ["(nothing)"]:
+                output.say(line, indent=2, hang=2)
+        step("A recall check proves the routing", "recall-check")
+    output.say()
+    output.say(
+        "Now your own: `skillstack profile --apply` in a project, then `skillstack hook install --apply`.", "bold"
+    )
+
+
+def _environment(home: Path) -> dict[str, str]:
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
+    folders = {"HOME": "", "USERPROFILE": "", "SKILLSTACK_CACHE": "cache", "SKILLSTACK_SYSTEM_DIR": "system"}
+    folders |= {"WIN_PD_OVERRIDE_LOCAL_APPDATA": "data"}
+    # A `pip install --user` must stay importable in the other home.
+    return kept | {name: str(home / part) for name, part in folders.items()} | {"PYTHONUSERBASE": site.getuserbase()}

@@ -1,0 +1,45 @@
+"""`doctor`."""
+
+from typing import Annotated
+
+import typer
+
+from skillstack.checks import doctor as checks
+from skillstack.checks import one_skill
+from skillstack.cli import options, output
+from skillstack.cli.options import AsJson, OneHost, ProjectFolder
+from skillstack.files import Json
+from skillstack.hosts import HOSTS
+from skillstack.project import Project
+from skillstack.workspace.workspace import hosts_in_use
+
+app = typer.Typer()
+
+
+@app.command()
+def doctor(
+    skill: Annotated[
+        str | None, typer.Argument(metavar="[SKILL]", help="Ask why an agent does not see it.", show_default=False)
+    ] = None,
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say why hints do not arrive, or why a skill is missing."""
+    if skill:
+        hosts = [HOSTS[host]] if host else list(HOSTS.values())
+        findings = list(one_skill.examine(options.open_workspace(project), skill, hosts))
+        is_ok = len({finding.host for finding in findings if finding.severity == "error"}) < len(hosts)
+    else:
+        findings = list(checks.examine(Project.at(project), [HOSTS[host]] if host else hosts_in_use()))
+        is_ok = not any(finding.severity == "error" for finding in findings)
+
+    def show(result: Json) -> None:
+        previous = None
+        for finding in result["findings"]:
+            if skill and finding["host"] != previous:
+                output.heading(HOSTS[previous := finding["host"]].title)
+            output.finding(finding)
+
+    output.report({"ok": is_ok, "findings": list(map(vars, findings))}, as_json, show)
+    raise typer.Exit(0 if is_ok else 1)

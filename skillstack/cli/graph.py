@@ -1,0 +1,40 @@
+"""`graph`."""
+
+from typing import Annotated
+
+import typer
+
+from skillstack.cli import options, output
+from skillstack.cli.options import AsJson, IndexFile, OneHost, ProjectFolder
+from skillstack.errors import SkillstackError
+from skillstack.hosts import HOSTS
+from skillstack.workspace import diagram
+from skillstack.workspace.flow import Flow
+from skillstack.workspace.router import find_agent
+
+app = typer.Typer()
+
+
+@app.command()
+def graph(
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="An agent's flow, not the profile's.")] = None,
+    mermaid: Annotated[bool, typer.Option("--mermaid", help="Print Mermaid, for a README.")] = False,
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    index: IndexFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draw how a profile's or an agent's skills follow each other."""
+    workspace = options.open_workspace(project, index)
+    flow = Flow(workspace.agents, workspace.inventory(HOSTS[host] if host else workspace.pick_host(workspace.profile)))
+    if agent:
+        drawing = diagram.of_agent(find_agent(workspace, agent), flow)
+    elif workspace.profile or not workspace.agents:
+        drawing = diagram.of_profile(workspace.require_profile(), flow)
+    else:
+        names = output.some([each.name for each in workspace.agents], 10)
+        raise SkillstackError("no_profile", "This project has no profile.", f"Pass --agent with one of: {names}.")
+    if as_json:
+        return output.print_json(drawing.to_json())
+    for line in drawing.mermaid() if mermaid else drawing.tree():
+        output.verbatim(line)

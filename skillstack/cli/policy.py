@@ -1,0 +1,250 @@
+"""`policy`: list, edit, activate and explain routing rules."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from skillstack import config, schema
+from skillstack.changes.plan import Plan
+from skillstack.cli import options, output, profile_setup
+from skillstack.cli.consent import Consent
+from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
+from skillstack.cli.route import show_route
+from skillstack.errors import SkillstackError
+from skillstack.files import Json, table
+from skillstack.hosts import HOSTS
+from skillstack.setup import policy_edits
+from skillstack.workspace import policies
+from skillstack.workspace.router import Router
+
+app = typer.Typer()
+commands = typer.Typer(no_args_is_help=True)
+app.add_typer(commands, name="policy", help="Rules that prefer, suppress or forbid skills.")
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The policy.")]
+RuleId = Annotated[str, typer.Argument(metavar="RULE", help="The rule's id.")]
+Which = Annotated[str | None, typer.Option("--policy", metavar="NAME", help="The policy, if not the active one.")]
+InProfile = Annotated[bool, typer.Option("--in-profile", help="In this project's profile, not in a policy.")]
+Mode = Literal["route", "soft-passthrough", "native-passthrough"]
+
+
+@commands.command("list")
+def list_policies(as_json: AsJson = False) -> None:
+    """List your policies."""
+    settings = config.load_config()
+    active = settings.get("active_policy")
+    found = [
+        {"name": name, "active": name == active, "mode": "route", "rules": [], "description": ""} | policy
+        for name, policy in table(settings, "policies").items()
+    ]
+    if as_json:
+        output.print_json({"active": active, "policies": found, "path": str(config.config_path())})
+    elif found:
+        rows = [(p["name"], "yes" * p["active"], p["mode"], len(p["rules"]), p["description"]) for p in found]
+        output.table(["Policy", "Active", "Mode", "Rules", "Description"], rows)
+    else:
+        output.say("No policy yet. `skillstack policy set NAME --apply` starts one.")
+
+
+@commands.command()
+def show(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The default is the active one.")] = None,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a policy's rules, and those of this project's profile."""
+    workspace = options.open_workspace(project)
+    policy = policies.select(workspace.config, name)
+    own = workspace.profile.data.get("rules", []) if workspace.profile else []
+    inventories = list(map(workspace.inventory, HOSTS.values()))
+    warnings = [w for rule in [*policy.get("rules", ()), *own] for w in policies.rule_warnings(rule, inventories)]
+    if as_json:
+        return output.print_json({"policy": policy or None, "profile_rules": own, "warnings": warnings})
+    output.heading(f"Policy {policy['name']} ({policy.get('mode', 'route')})" if policy else "No policy is active.")
+    _show_rules(policy.get("rules", []))
+    if own:
+        output.heading("This project's rules")
+        _show_rules(own)
+    for warning in warnings:
+        output.warn(warning)
+
+
+def _show_rules(rules: list[Json]) -> None:
+    for rule in rules:
+        effects = ", ".join(f"{action} {target}" for action, target in policies.targets(rule))
+        conditions = [
+            f"{key.replace('_', ' ')} of {', '.join(map(repr, rule[key]))}"
+            for key in policies.CONDITIONS
+            if rule.get(key)
+        ]
+        traits = [
+            rule.get("mode", "soft"),
+            f"priority {rule.get('priority', 0)}",
+            *["off"] * (rule.get("enabled") is False),
+        ]
+        output.say(
+            f"{rule['id']} ({', '.join(traits)}): {effects}, {' and '.join(conditions) or 'always'}", indent=2, hang=2
+        )
+
+
+@commands.command("set")
+def set_policy(
+    name: Name,
+    mode: Annotated[Mode | None, typer.Option(help="Passthrough hints only what a rule prefers or allows.")] = None,
+    strict: Annotated[
+        bool | None, typer.Option("--strict/--no-strict", help="Refuse rules that raise warnings.", show_default=False)
+    ] = None,
+    description: Annotated[str | None, typer.Option(metavar="TEXT", help="What it is for.")] = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Create a policy, or change its settings."""
+    consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
+    config.load_config()
+    given = {"mode": mode, "strict": strict, "description": description}
+    settings = {key: value for key, value in given.items() if value is not None}
+    policy_edits.edit_config(plan, lambda document: policy_edits.policy_table(document, name).update(settings))
+    consent.finish(plan)
+
+
+@commands.command()
+def remove(
+    name: Name, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False
+) -> None:
+    """Delete a policy."""
+    consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
+    policies.select(config.load_config(), name)
+
+    def delete(document: Any) -> None:
+        del document["policies"][name]
+        if document.get("active_policy") == name:
+            del document["active_policy"]
+
+    policy_edits.edit_config(plan, delete)
+    consent.finish(plan)
+
+
+@commands.command()
+def use(name: Name, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
+    """Make a policy the active one."""
+    consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
+    policies.select(config.load_config(), name)
+    policy_edits.edit_config(plan, lambda document: document.update(active_policy=name))
+    consent.finish(plan)
+
+
+@commands.command()
+def clear(apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
+    """Have no active policy."""
+    consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
+    config.load_config()
+    policy_edits.edit_config(plan, lambda document: document.pop("active_policy", None))
+    consent.finish(plan)
+
+
+def _many(metavar: str, help_text: str) -> Any:
+    return typer.Option(metavar=metavar, help=help_text, show_default=False)
+
+
+@commands.command("set-rule")
+def set_rule(
+    rule_id: RuleId,
+    policy: Which = None,
+    in_profile: InProfile = False,
+    prefer: Annotated[list[str] | None, _many("TARGET", "Lift these skills.")] = None,
+    allow: Annotated[list[str] | None, _many("TARGET", "Lift them, a little less.")] = None,
+    suppress: Annotated[list[str] | None, _many("TARGET", "Lower them.")] = None,
+    forbid: Annotated[list[str] | None, _many("TARGET", "Never hint them.")] = None,
+    when_any: Annotated[list[str] | None, _many("TEXT", "Only if the prompt has one of these.")] = None,
+    when_all: Annotated[list[str] | None, _many("TEXT", "Only if it has all of these.")] = None,
+    when_none: Annotated[list[str] | None, _many("TEXT", "Only if it has none of these.")] = None,
+    priority: Annotated[int, typer.Option(metavar="N", help="Higher rules apply first.")] = 0,
+    mode: Annotated[Literal["soft", "hard"], typer.Option(help="A hard rule weighs 100 times more.")] = "soft",
+    anchor: Annotated[
+        Literal["none", "policy"], typer.Option(help="With policy, a lifted skill needs no evidence of its own.")
+    ] = "none",
+    enabled: Annotated[bool, typer.Option("--enabled/--disabled", help="Whether the rule applies.")] = True,
+    project: ProjectFolder = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add or replace a rule.
+
+    A target is skill:NAME, tag:TAG, source:TEXT or has_skill_spec:true|false. Targets and conditions repeat.
+    """
+    consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
+    lists = zip(
+        [*policies.CONDITIONS, *policies.ACTIONS],
+        [when_any, when_all, when_none, prefer, allow, suppress, forbid],
+        strict=True,
+    )
+    given: Json = {
+        "id": rule_id,
+        "priority": priority,
+        "mode": mode,
+        "anchor": anchor,
+        "enabled": enabled,
+        **dict(lists),
+    }
+    defaults = {"priority": 0, "mode": "soft", "anchor": "none", "enabled": True}
+    rule = {key: value for key, value in given.items() if value != defaults.get(key)}
+    schema.validate(rule, "config", "The rule", "rule")
+    plan.warnings += policies.rule_warnings(rule, list(map(workspace.inventory, HOSTS.values())))
+    if in_profile:
+        profile = profile_setup.draft(workspace, plan)
+        policy_edits.put_rule(profile.data.setdefault("rules", []), rule)
+        profile.stage(plan)
+    else:
+        chosen = _chosen(workspace.config, policy)
+        if chosen.get("strict") and plan.warnings:
+            raise SkillstackError("rule_rejected", f"The policy is strict. {plan.warnings[0]}", "Mend the rule.")
+        policy_edits.edit_config(plan, lambda d: policy_edits.put_rule(policy_edits.rules_of(d, chosen["name"]), rule))
+    consent.finish(plan)
+
+
+@commands.command("remove-rule")
+def remove_rule(
+    rule_id: RuleId,
+    policy: Which = None,
+    in_profile: InProfile = False,
+    project: ProjectFolder = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete a rule."""
+    consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
+    if in_profile:
+        profile = profile_setup.draft(workspace, plan)
+        policy_edits.drop_rule(profile.data.get("rules", []), rule_id)
+        profile.stage(plan)
+    else:
+        name = _chosen(workspace.config, policy)["name"]
+        policy_edits.edit_config(plan, lambda d: policy_edits.drop_rule(policy_edits.rules_of(d, name), rule_id))
+    consent.finish(plan)
+
+
+def _chosen(settings: Json, name: str | None) -> Json:
+    if not (policy := policies.select(settings, name)):
+        raise SkillstackError("no_policy", "No policy is active.", "Pass --policy NAME or --in-profile.")
+    return policy
+
+
+@commands.command()
+def explain(
+    task: Annotated[list[str], typer.Argument(metavar="TASK", help="The prompt.")],
+    policy: Which = None,
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show which rules a prompt meets, and what they do to its scores."""
+    workspace = options.open_workspace(project)
+    chosen = HOSTS[host] if host else workspace.pick_host(workspace.profile)
+    result = Router(workspace, chosen, workspace.profile, policy).route(" ".join(task))
+    output.report(result, as_json, lambda _: show_route(result, explain=True))
