@@ -1,0 +1,37 @@
+import os
+from contextlib import suppress
+from unittest.mock import patch
+
+import pytest
+from hypothesis import HealthCheck, settings
+from machine import Machine
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def machine(tmp_path, monkeypatch, request):
+    """An empty home. Nothing of the real environment is left to find the real one by."""
+    created = Machine(tmp_path.resolve(), getattr(request, "param", "home"))
+    monkeypatch.chdir(created.project)
+    with patch.dict(os.environ, created.environment, clear=True):
+        yield created
+        with suppress(AssertionError):
+            created.wait_for_refresh(5)
+
+
+@pytest.fixture
+def library(machine):
+    """The example skills, installed for both hosts."""
+    machine.install_examples()
+    return machine
+
+
+@pytest.fixture
+def profiled(library):
+    """And the example project's profile."""
+    library.use_example_profile()
+    return library

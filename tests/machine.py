@@ -1,0 +1,174 @@
+"""A user's machine in a temporary folder: a home, a git project, and the skillstack program."""
+
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from unittest.mock import patch
+
+from skillstack import files
+from skillstack.cli.main import main
+from skillstack.hook import freshness
+from skillstack.hosts import HOSTS, codex
+from skillstack.project import Project
+from skillstack.setup import hooks
+
+APPLY = ("--apply", "--yes")
+EXAMPLES = files.bundled("examples")
+PROGRAM = [sys.executable, "-m", "skillstack"]
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(content, dict | list):
+        content = json.dumps(content, indent=2) + "\n"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def read_json(path):
+    return json.loads(path.read_bytes())
+
+
+def add_skill(root, name, description, body="", extra=""):
+    header = f"name: {name}\ndescription: {json.dumps(description, ensure_ascii=False)}\n{extra}"
+    return write(root / name / "SKILL.md", f"---\n{header}---\n\n{body or description}\n")
+
+
+def snapshot(folder):
+    return {str(path): path.read_bytes() if path.is_file() else None for path in folder.rglob("*")}
+
+
+class Machine:
+    def __init__(self, folder, home_name="home"):
+        self.folder = folder
+        self.home = folder / home_name
+        self.codex, self.claude = self.home / ".codex", self.home / ".claude"
+        self.codex_skills, self.claude_skills = self.home / ".agents" / "skills", self.claude / "skills"
+        self.cache = self.home / ".cache" / "skillstack"
+        self.config = self.home / ".config" / "skillstack" / "config.toml"
+        self.home.mkdir()
+        # Git alone is on PATH, so that a real host of this machine is never taken for an installed one.
+        (folder / "bin").mkdir()
+        (folder / "bin" / "git").symlink_to(shutil.which("git"))
+        self.environment = {
+            "HOME": str(self.home),
+            "PATH": str(folder / "bin"),
+            "LANG": "C.UTF-8",
+            "SKILLSTACK_SYSTEM_DIR": str(folder / "etc"),
+            "XDG_CACHE_HOME": str(self.home / ".cache"),
+            "XDG_CONFIG_HOME": str(self.home / ".config"),
+            "XDG_STATE_HOME": str(self.home / ".local" / "state"),
+            "GIT_CONFIG_NOSYSTEM": "1",
+        }
+        self.project = self.new_project("project")
+        self.profile = self.project / ".codex" / "skill-stack.json"
+        self.cases = self.project / ".codex" / "skill-stack.recall.json"
+
+    def new_project(self, name):
+        (self.folder / name).mkdir()
+        self.git("init", "-q", cwd=self.folder / name)
+        return self.folder / name
+
+    def git(self, *arguments, cwd=None):
+        command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *map(str, arguments)]
+        done = subprocess.run(command, cwd=cwd or self.project, env=self.environment, capture_output=True, check=True)
+        return done.stdout.decode()
+
+    def install_examples(self):
+        """For both hosts, as skill installers do it: one copy, and links to it."""
+        shutil.copytree(EXAMPLES / "skills", self.codex_skills)
+        self.codex.mkdir(exist_ok=True)
+        self.claude_skills.mkdir(parents=True)
+        for skill in self.codex_skills.iterdir():
+            (self.claude_skills / skill.name).symlink_to(skill)
+
+    def use_example_profile(self):
+        shutil.copytree(EXAMPLES / "project", self.project, dirs_exist_ok=True)
+
+    def run(self, *arguments, code=0, cwd=None):
+        out, err, status = io.StringIO(), io.StringIO(), 0
+        os.chdir(cwd or self.project)
+        with (
+            patch.object(sys, "argv", ["skillstack", *map(str, arguments)]),
+            redirect_stdout(out),
+            redirect_stderr(err),
+        ):
+            try:
+                main()
+            except SystemExit as stop:
+                status = stop.code or 0
+        assert code in (None, status), f"exit {status}\n{out.getvalue()}{err.getvalue()}"
+        return Result(status, out.getvalue(), err.getvalue())
+
+    def json(self, *arguments, **options):
+        return self.run(*arguments, "--json", **options).json
+
+    def error(self, *arguments, **options):
+        return self.json(*arguments, code=1, **options)["error"]
+
+    def hinted(self, prompt, *arguments, **options):
+        return [skill["name"] for skill in self.json("route", prompt, *arguments, **options)["skills"]]
+
+    def listed(self, *arguments, **options):
+        return [skill["name"] for skill in self.json("list", *arguments, **options)["skills"]]
+
+    def hook_command(self, host="claude"):
+        return HOSTS[host].handler_entry(hooks.hook_argv(HOSTS[host]))["command"]
+
+    def send(self, data, host="claude", command=None, **options):
+        """Run the hook's command line in a shell, as a host does."""
+        options.setdefault("cwd", self.project)
+        return subprocess.run(
+            ["/bin/sh", "-c", command or self.hook_command(host)],
+            input=data,
+            capture_output=True,
+            timeout=60,
+            **options,
+        )
+
+    def event(self, prompt, cwd=None):
+        event = {"hook_event_name": "UserPromptSubmit", "cwd": str(cwd or self.project), "prompt": prompt}
+        return json.dumps(event).encode()
+
+    def hook(self, prompt, host="claude", cwd=None, **options):
+        done = self.send(self.event(prompt, cwd), host, **options)
+        assert (done.returncode, done.stderr) == (0, b"")
+        return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
+
+    def wait_for_refresh(self, seconds=60):
+        deadline = time.monotonic() + seconds
+        while os.path.exists(freshness.claim_path()) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        assert not os.path.exists(freshness.claim_path())
+
+    def approve_in_codex(self):
+        """Write what Codex stores when the user trusts the project and approves its hooks."""
+        lines = [f"[projects.{json.dumps(str(self.project))}]", 'trust_level = "trusted"']
+        for handler in HOSTS["codex"].handlers(Project.at(self.project)):
+            event = {"UserPromptSubmit": "user_prompt_submit", "SessionStart": "session_start"}[handler.event]
+            key = json.dumps(f"{handler.path}:{event}:{handler.group}:{handler.position}")
+            lines += [f"[hooks.state.{key}]", f'trusted_hash = "{codex.approval_hash(handler)}"']
+        with (self.codex / "config.toml").open("a") as config:
+            config.write("\n".join(lines) + "\n")
+
+    def install_hooks(self):
+        self.run("hook", "install", *APPLY)
+        self.approve_in_codex()
