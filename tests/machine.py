@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
-from skillstack import files
+from skillstack import files, places
 from skillstack.cli.main import main
+from skillstack.config import config_path
 from skillstack.hook import freshness
 from skillstack.hosts import HOSTS, codex
 from skillstack.project import Project
@@ -62,8 +63,6 @@ class Machine:
         self.home = folder / home_name
         self.codex, self.claude = self.home / ".codex", self.home / ".claude"
         self.codex_skills, self.claude_skills = self.home / ".agents" / "skills", self.claude / "skills"
-        self.cache = self.home / ".cache" / "skillstack"
-        self.config = self.home / ".config" / "skillstack" / "config.toml"
         self.home.mkdir()
         # Git alone is on PATH, so that a real host of this machine is never taken for an installed one.
         (folder / "bin").mkdir()
@@ -73,14 +72,19 @@ class Machine:
             "PATH": str(folder / "bin"),
             "LANG": "C.UTF-8",
             "SKILLSTACK_SYSTEM_DIR": str(folder / "etc"),
-            "XDG_CACHE_HOME": str(self.home / ".cache"),
-            "XDG_CONFIG_HOME": str(self.home / ".config"),
-            "XDG_STATE_HOME": str(self.home / ".local" / "state"),
             "GIT_CONFIG_NOSYSTEM": "1",
         }
         self.project = self.new_project("project")
         self.profile = self.project / ".codex" / "skill-stack.json"
         self.cases = self.project / ".codex" / "skill-stack.recall.json"
+
+    @property
+    def cache(self):
+        return Path(places.cache())
+
+    @property
+    def config(self):
+        return config_path()
 
     def new_project(self, name):
         (self.folder / name).mkdir()
@@ -153,11 +157,14 @@ class Machine:
         assert (done.returncode, done.stderr) == (0, b"")
         return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
 
-    def wait_for_refresh(self, seconds=60):
+    def wait_until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
-        while os.path.exists(freshness.claim_path()) and time.monotonic() < deadline:
+        while not condition():
+            assert time.monotonic() < deadline
             time.sleep(0.02)
-        assert not os.path.exists(freshness.claim_path())
+
+    def wait_for_refresh(self, seconds=60):
+        self.wait_until(lambda: not os.path.exists(freshness.claim_path()), seconds)
 
     def approve_in_codex(self):
         """Write what Codex stores when the user trusts the project and approves its hooks."""
@@ -172,3 +179,4 @@ class Machine:
     def install_hooks(self):
         self.run("hook", "install", *APPLY)
         self.approve_in_codex()
+        self.run("index", "build")

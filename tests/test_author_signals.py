@@ -5,7 +5,7 @@ from machine import add_skill, write
 POSITIVE = [
     f"{verb} the hive {rest}"
     for verb in ("open", "smoke", "weigh")
-    for rest in ("before the swarm", "for the queen", "after the swarm")
+    for rest in ("before the swarm", "for the queen", "in spring")
 ]
 NEGATIVE = ["query the hive metastore tables", "inspect apiary insurance paperwork"]
 HELD_OUT = "smoke the hive and find the queen"

@@ -11,7 +11,7 @@ from skillstack.cli.options import AsJson, OneHost, ProjectFolder
 from skillstack.files import Json
 from skillstack.hosts import HOSTS
 from skillstack.project import Project
-from skillstack.workspace.workspace import hosts_in_use
+from skillstack.setup import hooks
 
 app = typer.Typer()
 
@@ -31,7 +31,8 @@ def doctor(
         findings = list(one_skill.examine(options.open_workspace(project), skill, hosts))
         is_ok = len({finding.host for finding in findings if finding.severity == "error"}) < len(hosts)
     else:
-        findings = list(checks.examine(Project.at(project), [HOSTS[host]] if host else hosts_in_use()))
+        here = Project.at(project)
+        findings = list(checks.examine(here, hooks.hosts_to_report(here, host)))
         is_ok = not any(finding.severity == "error" for finding in findings)
 
     def show(result: Json) -> None:

@@ -15,7 +15,6 @@ from skillstack.hosts.base import Scope
 from skillstack.project import Project
 from skillstack.recall import starter
 from skillstack.setup import focus, hooks, probe
-from skillstack.workspace.workspace import installed_hosts
 
 app = typer.Typer()
 hook = typer.Typer(no_args_is_help=True)
@@ -78,10 +77,8 @@ def uninstall(
 def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Show where the hook is installed, and whether each agent will run it."""
     here = Project.at(project)
-    states = [hooks.HookState(each, here) for each in ([HOSTS[host]] if host else HOSTS.values())]
-    present = installed_hosts()
-    shown = [state for state in states if state.handlers or state.host in present] or states
-    output.report({"hosts": [state.to_json() for state in shown]}, as_json, _show_status)
+    states = [hooks.HookState(each, here).to_json() for each in hooks.hosts_to_report(here, host)]
+    output.report({"hosts": states}, as_json, _show_status)
 
 
 def _show_status(result: Json) -> None:

@@ -102,6 +102,7 @@ class Match:
         # The same two with no statistics of the library in them, so no other skill can move them.
         self.own_score = 0.0
         self.own_evidence = 0.0
+        self.is_slight = True  # It shares only a word or two in passing with the request.
         self.terms: dict[str, float] = {}
         self.anchors: set[str] = set()  # Where the author said so: name, description, trigger, examples.
         self.vetoed = False

@@ -121,9 +121,13 @@ class ProfileStage:
         return matches[0][1] if any(self._is_convincing(*pair) for pair in matches) else None
 
     def _is_convincing(self, match: Match, span: Span) -> bool:
+        if match.is_slight:
+            return False
         if match.own_evidence - span.handicap >= weights.CERTAIN:
             return True
-        if match.evidence - span.handicap < -weights.PROFILE_DISCOUNT:
+        # The discount is safe only beside a crowd to beat, which a small library lacks.
+        discount = weights.PROFILE_DISCOUNT * math.sqrt(min(1.0, self.scorer.library.size / weights.CROWD_LIBRARY))
+        if match.evidence - span.handicap < -discount:
             return False
         return match.base_score >= weights.CROWD_MARGIN * self._crowd(span)
 

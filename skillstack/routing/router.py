@@ -107,7 +107,7 @@ class _Routing:
         return match.score > 0 and (not self.guidance["calibrated_only"] or "threshold" in match.skill.signals)
 
     def _passes(self, match: Match, handicap: float = 0.0) -> bool:
-        return self._is_lifted(match) or (match.evidence >= handicap and bool(match.anchors))
+        return self._is_lifted(match) or (match.evidence >= handicap and bool(match.anchors) and not match.is_slight)
 
     def _outside_ranking(self, span: Span) -> list[Match]:
         """Without skills that a policy raised in vain, which would hide the real leader."""
@@ -205,6 +205,6 @@ class _Routing:
                 return "strict_profile"
             if not self._may_hint(leader):
                 return "not_calibrated"
-        if not self._passes(leader) and (leader.evidence >= 0 or leader.policy_score > 0):
+        if not self._passes(leader) and ((leader.evidence >= 0 and not leader.anchors) or leader.policy_score > 0):
             return "no_activation_anchor"
         return "low_confidence"

@@ -97,6 +97,8 @@ class Scorer:
             match.own_evidence = _evidence(match.own_score, 1, span)
             if skill.signals:
                 self._add_examples(match, span)
+            floor = _floor(len(span.terms), self.library.size)
+            match.is_slight = match.own_score < floor and match.anchors.isdisjoint(("trigger", "examples"))
         return span.matches[skill_id]
 
     def _weighted_fields(self, term: str) -> list[tuple[str, float, Sequence[int], Sequence[float]]]:
@@ -165,6 +167,11 @@ class Scorer:
         if positive >= signals.get("threshold", math.inf):
             match.evidence += weights.EXAMPLE_EVIDENCE * positive
             match.anchors.add("examples")
+
+
+def _floor(request_terms: int, library_size: int) -> float:
+    thinness = min(1.0, weights.FLOOR_LIBRARY / library_size)
+    return weights.FLOOR * math.pow(min(request_terms, weights.FLOOR_TERMS), weights.FLOOR_POWER) * math.sqrt(thinness)
 
 
 def _evidence(score: float, library_size: int, span: Span) -> float:

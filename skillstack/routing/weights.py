@@ -31,9 +31,16 @@ REPLY_OPENER = -2.5
 CODE_NAME = -2.0
 LIBRARY_SIZE = -0.35
 BIAS = -6.9
+# A specific request has evidence to spare, and in a small library a stray word would win it. So any match
+# also needs an own score that grows with the request's length, counted up to FLOOR_TERMS.
+FLOOR = 1.05
+FLOOR_POWER = 0.7
+FLOOR_TERMS = 25
+FLOOR_LIBRARY = 40  # Past this many skills the floor sinks, as rivals take over its job.
 
 # Choosing.
-PROFILE_DISCOUNT = 3.0  # A profile's skill needs this much less evidence.
+PROFILE_DISCOUNT = 3.0  # A profile's skill needs this much less evidence...
+CROWD_LIBRARY = 200  # ...from this many installed skills on, and a share of it below.
 PART_HANDICAP = 2.0  # One part of a prompt needs this much more, since a prompt has many parts.
 CERTAIN = 9.0  # Own evidence at which a profile's skill matches whatever else is installed.
 CROWD_RANK = 8  # Below that, it must beat the outside skill of this rank...

@@ -72,7 +72,8 @@ def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Pro
         leaving = scopes if project.root == here.root else [scope for scope in scopes if scope == "user"]
         state = hooks.HookState(host, project)
         state.handlers = [handler for handler in state.handlers if handler.scope not in leaving]
-        if leaving and host.controls.focus_mode(project) and state.faults():
+        is_on = host.controls.focus_mode(project) or undo.load(host.controls.focus_file(project), FOCUS)
+        if leaving and is_on and state.faults():
             plan_off(plan, host, project)
             plan.notes.append(f"Focus goes off for {host.title} in {project.root}, as it needs the hook.")
 

@@ -16,6 +16,7 @@ from skillstack.hosts import HOSTS
 from skillstack.hosts.base import PROMPT_EVENT, Handler, Host, Scope
 from skillstack.project import Project
 from skillstack.skill import Issue
+from skillstack.workspace.workspace import installed_hosts
 
 MODULE = "skillstack.hook"
 PURPOSE = "hook"
@@ -102,6 +103,13 @@ class HookState:
 
 def install_command(host: Host, scope: Scope = "user") -> str:
     return f"skillstack hook install --host {host.name}{' --scope project' * (scope == 'project')} --apply"
+
+
+def hosts_to_report(project: Project, name: str | None) -> list[Host]:
+    """The named host, or those that are installed or have our hook, or else all."""
+    present = installed_hosts()
+    found = [host for host in HOSTS.values() if host in present or HookState(host, project).handlers]
+    return [HOSTS[name]] if name else found or list(HOSTS.values())
 
 
 def any_active(project: Project) -> bool:

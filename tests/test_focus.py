@@ -1,0 +1,135 @@
+import json
+import tomllib
+
+import pytest
+from machine import APPLY, add_skill, read_json, write
+
+DOCKER = "shrink the Dockerfile layers"
+
+
+@pytest.fixture
+def ready(profiled):
+    profiled.install_hooks()
+    profiled.local = profiled.project / ".claude/settings.local.json"
+    profiled.toml = profiled.project / ".codex/config.toml"
+    return profiled
+
+
+def session_list(machine):
+    event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(machine.project), "source": "startup"})
+    done = machine.send(event.encode(), "codex")
+    return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
+
+
+def drift(machine):
+    return [fault["code"] for host in machine.json("focus", "status")["hosts"] for fault in host["drift"]]
+
+
+def test_it_refuses_until_the_hook_works(profiled):
+    def refusal():
+        return profiled.error("focus", "on", "--host", "codex", *APPLY)["code"]
+
+    assert refusal() == "hook_missing"
+    profiled.run("hook", "install", *APPLY)
+    assert refusal() == "hook_untrusted"
+    profiled.approve_in_codex()
+    config = profiled.codex / "config.toml"
+    write(config, config.read_text().replace('= "trusted"', '= "untrusted"'))
+    assert refusal() == "project_untrusted"
+    result = profiled.json("focus", "on", *APPLY)
+    assert [("refused" in host) for host in result["hosts"]] == [True, False]
+    assert not (profiled.project / ".codex/config.toml").exists()
+
+
+def test_it_refuses_a_tracked_config_and_an_unusable_profile(ready):
+    write(ready.toml, "")
+    ready.git("add", ".")
+    assert ready.error("focus", "on", "--host", "codex")["code"] == "tracked_file"
+    write(ready.profile, {"schema": 1, "active_skills": ["absent"]})
+    assert ready.error("focus", "on", "--host", "claude")["code"] == "empty_profile"
+
+
+def test_codex_gets_the_profiles_list_from_the_hook(ready):
+    assert session_list(ready) == ""
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    assert tomllib.loads(ready.toml.read_text()) == {"skills": {"include_instructions": False}}
+    assert "config.toml" not in ready.git("status", "--porcelain", "-uall")
+    assert "- api-docs: Write reference" in session_list(ready)
+    assert "docker-images" not in session_list(ready)
+    assert "$docker-images" in ready.hook(DOCKER, "codex")
+    ready.profile.unlink()
+    assert "docker-images" in session_list(ready)  # Never no skills at all.
+
+
+def test_any_profile_fits_codexs_limit(ready):
+    names = [f"long-{number}" for number in range(200)]
+    for name in names:
+        add_skill(ready.codex_skills, name, "表" * 900)
+    write(ready.profile, {"schema": 1, "active_skills": names})
+    assert "too large" in ready.json("focus", "on", "--host", "codex", *APPLY)["warnings"][0]
+    assert 5_000 < len(session_list(ready).encode()) < 10_000
+
+
+@pytest.mark.parametrize(("flags", "state"), [((), "name-only"), (("--hide",), "user-invocable-only")])
+def test_claude_hides_the_others_and_still_hints_them(ready, flags, state):
+    ready.run("disable", "pdf-tools", *APPLY)
+    result = ready.json("focus", "on", "--host", "claude", *flags, *APPLY)
+    assert result["hosts"][0]["after"]["characters"] < result["hosts"][0]["before"]["characters"]
+    settings = read_json(ready.local)
+    assert settings["skillOverrides"]["docker-images"] == state
+    assert not {"api-docs", "pdf-tools"} & settings["skillOverrides"].keys()
+    assert ("permissions" in settings) == ("read the file" in ready.hook(DOCKER)) == bool(flags)
+    assert "/docker-images" in ready.hook(DOCKER)
+    assert "pdf-tools" not in ready.hook("merge the PDF pages")
+    assert ready.json("focus", "on", "--host", "claude", *flags, *APPLY)["status"] == "unchanged"
+
+
+def test_off_restores_to_the_byte(ready):
+    originals = {
+        ready.toml: b"# mine\r\nmodel = 'x'  # keep\r\n",
+        ready.local: b'{"permissions":{"allow":["Bash(ls)"]}}',
+    }
+    for path, content in originals.items():
+        write(path, content)
+    ready.run("focus", "on", "--hide", *APPLY)
+    assert b"# keep\r\n" in ready.toml.read_bytes()
+    ready.run("focus", "off", *APPLY)
+    assert {path: path.read_bytes() for path in originals} == originals
+
+
+def test_off_keeps_what_others_added_meanwhile(ready):
+    ready.run("focus", "on", "--hide", *APPLY)
+    write(ready.toml, "model = 'x' # theirs\n" + ready.toml.read_text())
+    settings = read_json(ready.local)
+    settings["permissions"]["allow"].append("Bash(ls)")
+    settings["skillOverrides"]["pdf-tools"] = "off"
+    write(ready.local, settings)
+    ready.run("focus", "off", *APPLY)
+    assert ready.toml.read_text().strip() == "model = 'x' # theirs"
+    assert read_json(ready.local) == {"skillOverrides": {"pdf-tools": "off"}, "permissions": {"allow": ["Bash(ls)"]}}
+
+
+def test_off_works_after_the_project_moved(ready):
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    moved = ready.project.rename(ready.folder / "moved")
+    ready.run("focus", "off", *APPLY, cwd=moved)
+    assert "include_instructions" not in (moved / ".codex/config.toml").read_text()
+
+
+def test_drift_is_reported_and_profile_edits_are_followed(ready):
+    ready.run("focus", "on", *APPLY)
+    assert drift(ready) == []
+    add_skill(ready.claude_skills, "late", "Installed later")
+    assert drift(ready) == ["focus_drift"]
+    ready.run("profile", "--skill", "pdf-tools", *APPLY)
+    assert drift(ready) == []
+    assert "pdf-tools" not in read_json(ready.local)["skillOverrides"]
+    assert "- pdf-tools: " in session_list(ready)
+    (ready.codex / "hooks.json").unlink()
+    assert drift(ready) == ["focus_broken"]
+
+
+def test_uninstalling_the_hook_takes_focus_off_everywhere(ready):
+    ready.run("focus", "on", *APPLY)
+    ready.run("hook", "uninstall", *APPLY, cwd=ready.new_project("other"))
+    assert not ready.toml.exists() and not ready.local.exists()
