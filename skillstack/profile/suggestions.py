@@ -93,10 +93,9 @@ class Adviser:
         return list({proposal.skill.name: proposal for proposal in found.values()}.values())[:MAX_FROM_PROJECT]
 
     def handoffs(self, skill: Installed) -> dict[str, str]:
-        """Its next steps and prerequisites; its cited partners too, unless it cites a whole catalogue."""
-        cited = self.flow.neighbours(skill.name, "compose_with")
+        """Its next steps, prerequisites and partners, each with the words that call for it."""
         names = [name for kind in ("workflow_next", "depend_on") for name in self.flow.neighbours(skill.name, kind)]
-        names += cited if len(cited) <= MAX_HELPERS else []
+        names += self.flow.partners(skill.name)
         return {name: self.handoff(name) for name in list(dict.fromkeys(names))[:MAX_HELPERS]}
 
     def handoff(self, name: str) -> str:

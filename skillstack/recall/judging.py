@@ -94,10 +94,12 @@ def _standing(name: str, result: Json) -> str:
     for skill in result["skills"]:
         if skill["name"] == name:
             return f"it was hinted{_on_words(skill)}"
+    if name in result["ordered_skills"]:
+        return f"it is in the plan, as {result['reasons'][name][0]}"
     for rank, candidate in enumerate(result["candidates"], 1):
         if candidate["name"] == name:
             return f"it ranked {rank}{_on_words(candidate)}"
-    return "it is in the plan" if name in result["ordered_skills"] else "it is not among the best matches"
+    return "it is not among the best matches"
 
 
 def _on_words(skill: Json) -> str:

@@ -91,10 +91,12 @@ class Scorer:
                 return None
             match = span.matches[skill_id] = Match(skill_id, skill)
             self._add_text(match, span)
-            self._add_triggers(match, span)
+            is_quoted = self._add_triggers(match, span)
             match.policy_score = self.adjustments.get(skill_id, 0.0)
             match.evidence = _evidence(match.base_score, self.library.size, span)
             match.own_evidence = _evidence(match.own_score, 1, span)
+            if is_quoted:
+                match.evidence = max(match.evidence, weights.QUOTED_TRIGGER)
             if skill.signals:
                 self._add_examples(match, span)
             floor = _floor(len(span.terms), self.library.size)
@@ -148,7 +150,8 @@ class Scorer:
             # A bare mention strengthens other evidence, and is none by itself.
             match.base_score += min(weights.MENTION, match.base_score)
 
-    def _add_triggers(self, match: Match, span: Span) -> None:
+    def _add_triggers(self, match: Match, span: Span) -> bool:
+        """Returns whether the span quotes a distinctive trigger."""
         phrases = [phrase for skill, phrase in self._triggers if skill == match.id]
         phrases += match.skill.signals.get("triggers", ())
         said = {term for phrase in phrases if holds_phrase(span.terms, phrase) for term in phrase}
@@ -157,6 +160,8 @@ class Scorer:
             match.base_score += bonus
             match.own_score += bonus
             match.anchors.add("trigger")
+        quoted = (p for p in phrases if len(p) > 1 and all(pair in span.phrases for pair in pairwise(p)))
+        return any(max(map(general_rarity, phrase)) >= weights.LONE_WORD_RARITY for phrase in quoted)
 
     def _add_examples(self, match: Match, span: Span) -> None:
         signals = match.skill.signals

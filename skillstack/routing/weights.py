@@ -33,8 +33,8 @@ LIBRARY_SIZE = -0.35
 BIAS = -6.9
 # A specific request has evidence to spare, and in a small library a stray word would win it. So any match
 # also needs an own score that grows with the request's length, counted up to FLOOR_TERMS.
-FLOOR = 1.05
-FLOOR_POWER = 0.7
+FLOOR = 0.95
+FLOOR_POWER = 0.8
 FLOOR_TERMS = 25
 FLOOR_LIBRARY = 40  # Past this many skills the floor sinks, as rivals take over its job.
 
@@ -58,4 +58,5 @@ TAUGHT = 0.9  # Similarity at which a prompt is a taught example.
 SIMILAR = 0.5  # Similarity at which it is a paraphrase of one.
 EXAMPLE_EVIDENCE = 3.0
 TRIGGER = 1.2
+QUOTED_TRIGGER = 1.0  # The least evidence for a request that says a trigger of several words, word for word.
 MENTION = 3.0

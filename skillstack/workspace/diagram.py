@@ -90,16 +90,13 @@ def of_profile(profile: Profile, flow: Flow) -> Diagram:
 def of_agent(agent: Agent, flow: Flow) -> Diagram:
     diagram = Diagram(("agent", agent.name))
     names = [skill.name for skill in flow.owned(agent)]
-    following = {name: flow.neighbours(name, "workflow_next", agent) for name in names}
-    later = {name for targets in following.values() for name in targets}
+    later = {step for name in names for step in flow.neighbours(name, "workflow_next", agent)}
     reached: set[str] = set()
     for start in sorted(names, key=lambda name: name in later):
         if start not in reached:
             diagram.link(diagram.top, ("skill", start))
-            waiting = [start]
-            while waiting:
-                reached.add(name := waiting.pop())
-                waiting += [target for target in following.get(name, ()) if target not in reached]
-                for target in following.get(name, ()):
-                    diagram.link(("skill", name), ("skill", target))
+            reached.update([start, *flow.downstream(start, agent)])
+    for name in names:
+        for step in flow.neighbours(name, "workflow_next", agent):
+            diagram.link(("skill", name), ("skill", step))
     return diagram

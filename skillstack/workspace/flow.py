@@ -11,6 +11,7 @@ from skillstack.skill import Installed, Record
 from skillstack.workspace.inventory import Inventory
 
 MAX_SUPPORTING = 4
+MAX_PARTNERS = 3  # A skill that cites more is giving a "see also" list.
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,26 @@ class Flow:
         found = [e for e in self.leaving[name] if e.type == kind and (not agent or e.agent in ("", agent.name))]
         return list(dict.fromkeys(edge.target for edge in sorted(found, key=lambda edge: not edge.agent)))
 
+    def partners(self, name: str) -> list[str]:
+        skill = self.skills[name]
+        cited = [
+            other for other in self.inventory.candidates_among(list(skill.record.references)) if other is not skill
+        ]
+        return self.neighbours(name, "compose_with") if len(cited) <= MAX_PARTNERS else []
+
+    def downstream(self, name: str, agent: Agent | None) -> list[str]:
+        """Its later steps, nearest first."""
+        found = [name]
+        for step in found:
+            found += [other for other in self.neighbours(step, "workflow_next", agent) if other not in found]
+        return found[1:]
+
+    def _triggered(self, agent: Agent | None, request: str) -> list[str]:
+        asked = dict.fromkeys(terms(request))
+        triggers = agent.triggers.items() if agent else ()
+        names = [name for name, phrases in triggers if any(holds_phrase(asked, terms(p)) for p in phrases)]
+        return [skill.name for skill in self.inventory.candidates_among(names)]
+
     def choose_agent(self, primary: list[Installed], request: str) -> Agent | None:
         asked = dict.fromkeys(terms(request))
 
@@ -96,22 +117,27 @@ class Flow:
         return max(owners, key=fitness, default=None)
 
     def plan(
-        self, primary: list[Installed], helpers: list[Installed], agent: Agent | None, barred: set[int]
+        self, request: str, primary: list[Installed], helpers: list[Installed], agent: Agent | None, barred: set[int]
     ) -> WorkPlan:
-        """Add direct prerequisites and cited partners, and put all in working order."""
+        """Add the later steps that the request names, direct prerequisites and cited partners; then order them."""
         plan = WorkPlan(agent, primary, list(helpers))
-        taken = {skill.name for skill in [*primary, *helpers]}
-        for kind, wording in (("depend_on", "comes before"), ("compose_with", "is cited by")):
-            for skill in primary:
-                for other in map(self.skills.__getitem__, self.neighbours(skill.name, kind, agent)):
-                    if (
-                        other.name not in taken
-                        and other.record.document not in barred
-                        and len(plan.supporting) < MAX_SUPPORTING
-                    ):
-                        taken.add(other.name)
-                        plan.supporting.append(other)
-                        plan.reasons[other.name] = [f"it {wording} {skill.name}"]
+        names, triggered = [skill.name for skill in primary], self._triggered(agent, request)
+        following = [(n, other) for n in names for other in self.downstream(n, agent)]
+        offers = [
+            *(
+                (other, f"it follows {n}, and the request has its trigger")
+                for n, other in following
+                if other in triggered
+            ),
+            *((other, f"it comes before {n}") for n in names for other in self.neighbours(n, "depend_on", agent)),
+            *((other, f"it is cited by {n}") for n in names for other in self.partners(n)),
+        ]
+        for name, reason in offers:
+            skill = self.skills[name]
+            is_new = skill not in primary + plan.supporting and skill.record.document not in barred
+            if is_new and len(plan.supporting) < MAX_SUPPORTING:
+                plan.supporting.append(skill)
+                plan.reasons[name] = [reason]
         plan.ordered = [
             self.skills[name] for name in self._in_order([s.name for s in primary + plan.supporting], agent)
         ]

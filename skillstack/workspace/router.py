@@ -106,7 +106,8 @@ class Router:
         barred = set(decision.excluded)
         if self.view.guidance["strict"]:
             barred |= self.by_id.keys() - self.view.guidance["active"]
-        return self.flow.plan(primary, helpers, self.agent or self.flow.choose_agent(primary, prompt), barred)
+        request = request_text(prompt)
+        return self.flow.plan(request, primary, helpers, self.agent or self.flow.choose_agent(primary, request), barred)
 
     def _scores(self, match: Match, decision: Decision, written: dict[str, str]) -> Json:
         telling = sorted(match.terms, key=lambda term: -match.terms[term])[:SHOWN_WORDS]
