@@ -28,7 +28,7 @@ class Terminal:
 def up_to_the_diff(keys=""):
     terminal = Terminal("profile", "--apply")
     terminal.answer("What do you want to get done", "write release notes")
-    terminal.child.expect_exact("release-notes: it speaks of")
+    terminal.child.expect_exact("release-notes: it matches")
     terminal.answer("Anything else?")
     terminal.answer("Which skills belong", keys)
     terminal.answer("These routes are fine")

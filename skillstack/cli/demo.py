@@ -39,6 +39,7 @@ def demo() -> None:
             output.say()
             output.heading(title)
             output.verbatim(f"$ skillstack {shlex.join(arguments)}", "cyan")
+            sys.stdout.flush()
             command = [sys.executable, "-P", "-m", "skillstack", *arguments]
             if subprocess.run(command, cwd=project, env=environment, stdin=subprocess.DEVNULL).returncode:
                 raise SkillstackError("demo_failed", "That step failed.", "Reinstall skillstack.")

@@ -76,16 +76,12 @@ def build(
 
 
 def _summary(workspace: Workspace, given: list[str]) -> Json:
-    records = list({record.real_path: record for record in workspace.records}.values())
     wanted = dict.fromkeys([*given, *workspace.added_roots])
     return {
-        "skills_indexed": len(records),
+        **status.counts(workspace.catalogs),
         "agents_indexed": len(workspace.agents),
         "parsed": sum(part.parsed for part in workspace.parts),
         "calibrated": sum(part.calibrated for part in workspace.parts),
-        "skills_with_issues": sum(bool(record.issues) for record in records),
-        "duplicate_names": sum(copies > 1 for copies in Counter(record.name for record in records).values()),
-        "roots": dict(Counter(record.root.path for record in workspace.records)),
         "missing_roots": [root for root in wanted if not os.path.isdir(root)],
         "hook_active": hooks.any_active(workspace.project),
     }

@@ -1,5 +1,6 @@
 """The `skillstack` program: find the command, run it, and turn a failure into a message."""
 
+import gc
 import importlib
 import sqlite3
 import sys
@@ -80,6 +81,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # We make many small records and few cycles; the default costs a tenth of a refresh.
     output.prepare_streams()
     arguments = spellings.translate(sys.argv[1:])
     try:

@@ -34,6 +34,10 @@ def console(stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, color_system=colors)  # type: ignore[arg-type]
 
 
+def _is_terminal(stderr: bool = False) -> bool:
+    return (sys.stderr if stderr else sys.stdout).isatty()
+
+
 def clean(text: object) -> str:
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in str(text))
 
@@ -58,16 +62,20 @@ def shortened(text: str, limit: int) -> str:
 
 def verbatim(line: str = "", style: str = "", *, stderr: bool = False) -> None:
     """One line, never wrapped, so that it can be copied."""
-    console(stderr).print(clean(line), style=style or None, soft_wrap=True)
+    if _is_terminal(stderr):
+        console(stderr).print(clean(line), style=style or None, soft_wrap=True)
+    else:
+        print(clean(line), file=sys.stderr if stderr else sys.stdout, flush=stderr)
 
 
 def say(text: str = "", style: str = "", *, indent: int = 0, hang: int = 0, stderr: bool = False) -> None:
-    """A paragraph. In a terminal it wraps between words, and never inside a path."""
-    width = min(100, console(stderr).width) if console(stderr).is_terminal else sys.maxsize
+    """A paragraph. In a terminal it wraps between words, and never inside a path or a `command`."""
+    width = min(100, console(stderr).width) if _is_terminal(stderr) else sys.maxsize
     first, later = " " * indent, " " * (indent + hang)
     wrapper = textwrap.TextWrapper(width, first, later, break_long_words=False, break_on_hyphens=False)
-    for line in wrapper.wrap(tilde(clean(text))) or [""]:
-        verbatim(line, style, stderr=stderr)
+    glued = re.sub("`[^`]{1,76}`", lambda command: command[0].replace(" ", "\0"), tilde(clean(text)))
+    for line in wrapper.wrap(glued) or [""]:
+        verbatim(line.replace("\0", " "), style, stderr=stderr)
 
 
 def heading(text: str) -> None:
@@ -93,7 +101,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for number, (*cells, last) in enumerate(lines):
         start = "".join(cell + " " * max(2, w + 2 - cell_len(cell)) for cell, w in zip(cells, widths, strict=False))
         room = max(12, console().width - cell_len(start))
-        if console().is_terminal and cell_len(last) > room:
+        if _is_terminal() and cell_len(last) > room:
             last = set_cell_size(last, room - 1) + "…"
         verbatim((start + last).rstrip(), "" if number else "bold")
 
@@ -108,7 +116,7 @@ def diff(text: str, limit: int) -> None:
 
 
 def progress(items: list[Item]) -> Iterable[Item]:
-    if len(items) < PROGRESS_FROM or not sys.stderr.isatty():
+    if len(items) < PROGRESS_FROM or not _is_terminal(stderr=True):
         return items
     from rich.progress import track
 

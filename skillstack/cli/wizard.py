@@ -74,7 +74,7 @@ class Wizard:
 
     def _ask_goals(self) -> None:
         output.say('Name one task at a time, such as "write release notes". An empty line goes on.', "dim")
-        question = "What do you want to get done in this project?"
+        question = "What do you want to get done?"
         while goal := ask_text(question):
             if proposal := self.adviser.for_goal(goal, self.profile):
                 proposal.add_to(self.profile)
@@ -112,7 +112,7 @@ class Wizard:
                 choices.setdefault(skill.name, (skill.record.summary, False))
         choices = {name: (self._reason(name), True) for name in had} | choices
         rows = [_choice(f"{name}: {reason}", name, checked) for name, (reason, checked) in choices.items()]
-        ticked = _tick("Which skills belong in the profile?", rows)
+        ticked = _tick("Which skills belong?", rows)
         for name in set(had) - set(ticked):
             self.profile.remove_skill(name)
         for name in ticked:

@@ -94,6 +94,16 @@ def records(catalog: Database, first_id: int = 0) -> Iterator[Record]:
         yield Record.from_json(json.loads(record), roots[root], first_id + document)
 
 
+def outlines(catalog: Database) -> Iterator[tuple[str, str, str, int]]:
+    """Each skill's root, real path, name and number of issues, at a fraction of the cost of its record."""
+    query = (
+        "SELECT root, json_extract(record, '$.real_path', '$.name'), json_array_length(record, '$.issues') FROM skills"
+    )
+    for root, texts, issues in catalog.connection.execute(query):
+        real_path, name = json.loads(texts)
+        yield catalog.meta["roots"][root]["path"], real_path, name, issues
+
+
 def _stored(catalog: Database | None) -> dict[tuple[str, str], tuple[str, str, int]]:
     """By path and layout: the stamp, the overlay's stamp, and the row."""
     rows = catalog.connection.execute("SELECT rowid, identity FROM skills") if catalog else ()

@@ -53,8 +53,8 @@ class Adviser:
         close = [match for match in matches if match.score >= CLOSE_ENOUGH * matches[0].score]
         best = max(close, key=lambda m: (self.by_id[m.id] in chosen, bool(self._technology(self.by_id[m.id]))))
         skill, written = self.by_id[best.id], spellings(" ".join([*(keywords or []), goal]))
-        words = [written[term] for term in sorted(best.terms, key=lambda term: -best.terms[term])[:3]]
-        reason = f"it speaks of {', '.join(words)}"
+        telling = sorted(best.terms, key=lambda term: -best.terms[term])[:3]
+        reason = f'it matches "{" ".join(written[term] for term in best.terms if term in telling)}"'
         if evidence := self._technology(skill):
             reason += f", and {evidence}"
         return Proposal(skill, reason, goal, self.handoffs(skill))

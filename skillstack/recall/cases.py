@@ -36,7 +36,9 @@ def cases_path(profile: Profile) -> Path:
 
 
 def to_text(cases: list[Case]) -> str:
-    return files.to_json({"schema": VERSION, "cases": [case.to_json() for case in cases]}) + "\n"
+    """One case to a line, to be easy to add to."""
+    lines = ",\n".join(f"    {files.to_json(case.to_json(), None)}" for case in cases)
+    return f'{{\n  "schema": {VERSION},\n  "cases": [\n{lines}\n  ]\n}}\n'
 
 
 def load(path: Path, skill: str | None = None) -> list[Case]:

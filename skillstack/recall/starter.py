@@ -14,7 +14,8 @@ UNRELATED = ("thanks, that works", "go ahead with the second option", "why did y
 
 def direct_request(skill: Installed) -> str:
     """The opening of its description, which is how its author would ask for it."""
-    return re.split(r"(?<=[.!?])\s|。", skill.record.description)[0][:200] or skill.record.name.replace("-", " ")
+    sentence = re.split(r"(?<=[.!?])\s|。", skill.record.description)[0]
+    return " ".join(sentence.split()[:25])[:300] or skill.record.name.replace("-", " ")
 
 
 def starter_cases(profile: Profile, inventory: Inventory) -> list[Case]:

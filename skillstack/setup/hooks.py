@@ -67,7 +67,7 @@ class HookState:
         """Why no handler of ours runs on that event."""
         obstacles = [self.obstacle(h) for h in self.handlers if h.event == event]
         if not obstacles:
-            message = f"{self.host.title} has no skillstack {event} hook."
+            message = f"{self.host.title} lacks skillstack's {event + ' hook' if self.handlers else 'hook'}."
             return Issue("hook_missing", message, f"Run `{install_command(self.host)}`.")
         return obstacles[0] if all(obstacles) else None
 

@@ -1,5 +1,7 @@
 """How the stored index compares with the disk, without refreshing it."""
 
+from collections import Counter
+
 from skillstack.files import Json
 from skillstack.index import build
 from skillstack.index.catalog import Database, open_database
@@ -20,10 +22,22 @@ def index_status(workspace: Workspace) -> Json:
     )
     return {
         "status": "missing" if not library else "fresh" if is_fresh else "stale",
-        "skills": len({record.real_path for catalog in catalogs for record in build.records(catalog)}),
+        "skills": counts(catalogs)["skills_indexed"],
         **{kind: [path for part in changes for path in vars(part)[kind]] for kind in ("new", "changed", "missing")},
         "added_roots": list(workspace.added_roots),
         "corpora": corpora(catalogs) | {"problems": workspace.overlays.problems},
+    }
+
+
+def counts(catalogs: list[Database]) -> Json:
+    """Links to one file count once."""
+    outlines = [outline for catalog in catalogs for outline in build.outlines(catalog)]
+    skills = {real_path: (name, issues) for _, real_path, name, issues in outlines}.values()
+    return {
+        "skills_indexed": len(skills),
+        "skills_with_issues": sum(bool(issues) for _, issues in skills),
+        "duplicate_names": sum(copies > 1 for copies in Counter(name for name, _ in skills).values()),
+        "roots": dict(Counter(root for root, *_ in outlines)),
     }
 
 
