@@ -8,6 +8,7 @@ from generated import write_library
 from machine import APPLY, add_skill, write
 
 BEES = "Inspect beehives for varroa mites."
+HAIKU = "claude-haiku-4-5"  # A context of 200k tokens; the others have five times the room for their list.
 
 
 @pytest.fixture(params=["codex", "claude"])
@@ -130,8 +131,8 @@ def test_we_index_what_the_host_lists(machine, host):
     [
         ("codex", [], [], 0.70),
         ("claude", ["--hide"], [], 0.55),
-        ("claude", ["--hide"], ["--model", "haiku"], 0),
-        ("claude", [], ["--model", "haiku"], None),
+        ("claude", ["--hide"], ["--model", HAIKU], 0),
+        ("claude", [], ["--model", HAIKU], None),
     ],
     indirect=["host"],
 )

@@ -24,7 +24,7 @@ app.add_typer(hook, name="hook", help="Install, inspect and time the prompt hook
 @hook.command()
 def install(
     host: OneHost = None,
-    scope: Annotated[Scope, typer.Option(help="For all your projects, or only this one.")] = "user",
+    scope: Annotated[Scope, typer.Option(metavar="user|project", help="For all your projects, or only this one.")] = "user",
     project: ProjectFolder = None,
     apply: Apply = False,
     yes: Yes = False,
@@ -56,7 +56,7 @@ def install(
 @hook.command()
 def uninstall(
     host: OneHost = None,
-    scope: Annotated[Scope | None, typer.Option(help="Only this scope. The default is both.")] = None,
+    scope: Annotated[Scope | None, typer.Option(metavar="user|project", help="Only this scope, not both.")] = None,
     project: ProjectFolder = None,
     apply: Apply = False,
     yes: Yes = False,

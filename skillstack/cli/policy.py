@@ -90,7 +90,7 @@ def _show_rules(rules: list[Json]) -> None:
 @commands.command("set")
 def set_policy(
     name: Name,
-    mode: Annotated[Mode | None, typer.Option(help="Passthrough hints only what a rule prefers or allows.")] = None,
+    mode: Annotated[Mode | None, typer.Option("--mode", metavar="MODE", help="route, soft-passthrough or native-passthrough.")] = None,
     strict: Annotated[
         bool | None, typer.Option("--strict/--no-strict", help="Refuse rules that raise warnings.", show_default=False)
     ] = None,
@@ -154,16 +154,16 @@ def set_rule(
     policy: Which = None,
     in_profile: InProfile = False,
     prefer: Annotated[list[str] | None, _many("TARGET", "Lift these skills.")] = None,
-    allow: Annotated[list[str] | None, _many("TARGET", "Lift them, a little less.")] = None,
+    allow: Annotated[list[str] | None, _many("TARGET", "Lift them too, weighed after --prefer.")] = None,
     suppress: Annotated[list[str] | None, _many("TARGET", "Lower them.")] = None,
     forbid: Annotated[list[str] | None, _many("TARGET", "Never hint them.")] = None,
     when_any: Annotated[list[str] | None, _many("TEXT", "Only if the prompt has one of these.")] = None,
     when_all: Annotated[list[str] | None, _many("TEXT", "Only if it has all of these.")] = None,
     when_none: Annotated[list[str] | None, _many("TEXT", "Only if it has none of these.")] = None,
     priority: Annotated[int, typer.Option(metavar="N", help="Higher rules apply first.")] = 0,
-    mode: Annotated[Literal["soft", "hard"], typer.Option(help="A hard rule weighs 100 times more.")] = "soft",
+    mode: Annotated[Literal["soft", "hard"], typer.Option(metavar="soft|hard", help="A hard rule weighs 100 times more.")] = "soft",
     anchor: Annotated[
-        Literal["none", "policy"], typer.Option(help="With policy, a lifted skill needs no evidence of its own.")
+        Literal["none", "policy"], typer.Option(metavar="none|policy", help="With policy, a lifted skill needs no evidence of its own.")
     ] = "none",
     enabled: Annotated[bool, typer.Option("--enabled/--disabled", help="Whether the rule applies.")] = True,
     project: ProjectFolder = None,

@@ -33,7 +33,7 @@ def route(
     ] = None,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="Search only this agent's skills.")] = None,
     platform: Annotated[
-        Literal["generic", "codex", "claude"], typer.Option(help="Like --host; generic picks one.", show_default=False)
+        Literal["generic", "codex", "claude"], typer.Option(metavar="codex|claude|generic", help="Like --host.")
     ] = "generic",
     top_k: Annotated[int, typer.Option(min=1, metavar="N", help="The most primary skills in the plan.")] = 4,
     policy: Annotated[str | None, typer.Option(metavar="NAME", help="Use this policy, not the active one.")] = None,

@@ -1,0 +1,57 @@
+"""Time the build, a search and the hook on generated libraries, beside a plain rank-bm25 hook.
+
+Usage: python benchmarks/speed.py [SIZE]...   (Linux or macOS)
+"""
+
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import baseline_hook
+from generated import Skill, write_library
+
+from skillstack.hosts import HOSTS
+from skillstack.setup import hooks, probe
+
+BASELINE_UP_TO = 5000  # Past this it outlasts a host's patience.
+COLUMNS = ("skills", "build s", "refresh s", "search s", "peak MB", "bare ms", "hook ms", "right", "rank-bm25 ms", "right")
+
+
+def measure(size: int, home: Path) -> list[object]:
+    root, project = home / ".claude" / "skills", home / "project"
+    project.mkdir()
+    sample = write_library(root, size)[:: max(1, size // 40)]
+    # The hook's own refresh would compete with the runs that are timed.
+    environment = {"HOME": str(home), "PATH": os.defpath, "SKILL_ROUTER_DEEP_CHECK_MS": "3600000"}
+
+    def seconds(*arguments: str) -> str:
+        started = time.perf_counter()
+        command = [sys.executable, "-m", "skillstack", *arguments]
+        subprocess.run(command, cwd=project, env=environment, check=True, stdout=subprocess.DEVNULL)
+        return f"{time.perf_counter() - started:.1f}"
+
+    def prompts(argv: list[str], skills: list[Skill]) -> list[str]:
+        replies = [probe.send(argv, project, skill.prompt, environment) for skill in skills]
+        right = sum(f"/{skill.name}:" in reply.hint for skill, reply in zip(skills, replies, strict=True))
+        return [f"{1000 * statistics.median(reply.seconds for reply in replies):.0f}", f"{right}/{len(skills)}"]
+
+    row: list[object] = [size, seconds("index", "build"), seconds("index", "build"), seconds("search", sample[0].prompt)]
+    row.append(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> (20 if sys.platform == "darwin" else 10))
+    seconds("route", "--host", "claude", sample[0].prompt)
+    row += prompts([sys.executable, "-c", "pass"], sample)[:1] + prompts(hooks.hook_argv(HOSTS["claude"]), sample)
+    if size > BASELINE_UP_TO:
+        return [*row, "", ""]
+    baseline_hook.prepare(root, home / "tokens.json")
+    return row + prompts([sys.executable, baseline_hook.__file__, str(home / "tokens.json")], sample[:8])
+
+
+if __name__ == "__main__":
+    print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
+    for size in sorted(map(int, sys.argv[1:] or [500, 4000])):
+        with tempfile.TemporaryDirectory() as folder:
+            print(f"| {' | '.join(map(str, measure(size, Path(folder).resolve())))} |", flush=True)

@@ -1,0 +1,90 @@
+"""The manual's examples are run, so that it cannot drift."""
+
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import command_reference
+import pytest
+from machine import EXAMPLES, PROGRAM, snapshot, write
+from test_workflows import AGENT
+
+from skillstack import __version__
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
+
+
+def test_the_reference_matches_the_commands():
+    assert command_reference.PAGE.read_text(encoding="utf-8") == command_reference.page()
+
+
+def test_the_readmes_transcript_is_real(profiled):
+    (transcript,) = blocks(ROOT / "README.md", "console")
+    steps = transcript.split("$ skillstack ")[1:]
+    assert steps
+    for step in steps:
+        command, _, expected = step.partition("\n")
+        assert profiled.run(*shlex.split(command)).out.replace(str(profiled.project), "~/orders-api").strip() == expected.strip()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(profiled, page):
+    profiled.install_hooks()
+    for line in "".join(blocks(page, "sh")).splitlines():
+        if line.startswith("skillstack "):
+            arguments = shlex.split(line, comments=True)[1:]
+            profiled.run(*arguments, *["--yes"] * ("--apply" in arguments))
+    for text in blocks(page, "toml"):
+        write(profiled.config, text)
+        profiled.run("policy", "list")
+    for text in blocks(page, "json"):
+        write(profiled.cases if '"cases"' in text else profiled.profile, text)
+        profiled.run(*["recall-check"] if '"cases"' in text else ["profile", "check"])
+    for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            assert f"# {anchor.replace('-', ' ')}\n" in path.read_text(encoding="utf-8").lower()
+
+
+def test_every_command_for_switching_over_runs(library):
+    shutil.copytree(EXAMPLES / "skills", library.project / "pack/skills")
+    write(library.project / "pack/agents/analyst.md", AGENT)
+    write(library.project / "manifest.json", {"schema": "skillspec/visibility-manifest/v1", "changes": []})
+    write(library.project / "acceptance.json", [{"prompt": "plot a chart", "expected": ["chart-maker"]}])
+    write(library.project / "routing_benchmark.yaml", "- task: plot a chart\n  expected_agent: analyst\n")
+    commands = re.findall(r"\| `skillstack (.*)` \|", (ROOT / "docs/switching.md").read_text(encoding="utf-8"))
+    assert len(commands) > 30
+    for command in commands:
+        result = library.run(*shlex.split(command))
+        assert result.json if re.search("--json|--format json", command) else result.out
+        if command.startswith("route"):
+            assert "chart-maker" in result.out
+
+
+def test_the_execution_mode_is_asked_for_when_omitted(library):
+    assert library.json("route", "--query=plot a chart")["elicitation"] == "execution_mode_direct_or_durable"
+    assert library.json("route", "plot a chart", "--execution-mode", "durable")["elicitation"] is None
+    assert "execution" not in library.run("route", "--help").out
+
+
+def test_the_demo_leaves_the_real_home_alone(machine):
+    before = snapshot(machine.folder)
+    shown = subprocess.run([*PROGRAM, "demo"], capture_output=True, text=True, check=True).stdout
+    assert "/plain-prose (helper)" in shown and "- /pdf-tools (outside the profile)" in shown and "(nothing)" in shown
+    assert snapshot(machine.folder) == before
+
+
+def test_version_usage_and_completion(machine):
+    assert machine.run("--version").out == f"skillstack {__version__}\n"
+    assert "Did you mean 'search'" in machine.run("serch", code=2).err
+    machine.run("hook", "install", "--apply", "--dry-run", code=2)
+    asking = {"_SKILLSTACK_COMPLETE": "complete_bash", "COMP_WORDS": "skillstack hook un", "COMP_CWORD": "2"}
+    assert subprocess.run(PROGRAM, env=machine.environment | asking, capture_output=True).stdout.split() == [b"uninstall"]
