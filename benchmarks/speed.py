@@ -19,7 +19,18 @@ from skillstack.hosts import HOSTS
 from skillstack.setup import hooks, probe
 
 BASELINE_UP_TO = 5000  # Past this it outlasts a host's patience.
-COLUMNS = ("skills", "build s", "refresh s", "search s", "peak MB", "bare ms", "hook ms", "right", "rank-bm25 ms", "right")
+COLUMNS = (
+    "skills",
+    "build s",
+    "refresh s",
+    "search s",
+    "peak MB",
+    "bare ms",
+    "hook ms",
+    "right",
+    "rank-bm25 ms",
+    "right",
+)
 
 
 def measure(size: int, home: Path) -> list[object]:
@@ -40,7 +51,12 @@ def measure(size: int, home: Path) -> list[object]:
         right = sum(f"/{skill.name}:" in reply.hint for skill, reply in zip(skills, replies, strict=True))
         return [f"{1000 * statistics.median(reply.seconds for reply in replies):.0f}", f"{right}/{len(skills)}"]
 
-    row: list[object] = [size, seconds("index", "build"), seconds("index", "build"), seconds("search", sample[0].prompt)]
+    row: list[object] = [
+        size,
+        seconds("index", "build"),
+        seconds("index", "build"),
+        seconds("search", sample[0].prompt),
+    ]
     row.append(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> (20 if sys.platform == "darwin" else 10))
     seconds("route", "--host", "claude", sample[0].prompt)
     row += prompts([sys.executable, "-c", "pass"], sample)[:1] + prompts(hooks.hook_argv(HOSTS["claude"]), sample)

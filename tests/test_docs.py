@@ -31,7 +31,10 @@ def test_the_readmes_transcript_is_real(profiled):
     assert steps
     for step in steps:
         command, _, expected = step.partition("\n")
-        assert profiled.run(*shlex.split(command)).out.replace(str(profiled.project), "~/orders-api").strip() == expected.strip()
+        assert (
+            profiled.run(*shlex.split(command)).out.replace(str(profiled.project), "~/orders-api").strip()
+            == expected.strip()
+        )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -87,4 +90,6 @@ def test_version_usage_and_completion(machine):
     assert "Did you mean 'search'" in machine.run("serch", code=2).err
     machine.run("hook", "install", "--apply", "--dry-run", code=2)
     asking = {"_SKILLSTACK_COMPLETE": "complete_bash", "COMP_WORDS": "skillstack hook un", "COMP_CWORD": "2"}
-    assert subprocess.run(PROGRAM, env=machine.environment | asking, capture_output=True).stdout.split() == [b"uninstall"]
+    assert subprocess.run(PROGRAM, env=machine.environment | asking, capture_output=True).stdout.split() == [
+        b"uninstall"
+    ]

@@ -18,9 +18,19 @@ def test_profile_cases_and_baseline_version_1(library):
     profile |= {"routing": {"outside_search": "never"}, "rules": [{"id": "r", "forbid": ["skill:sql-tuning"]}]}
     write(library.profile, profile)
     cases = [
-        {"kind": "helper", "prompt": "stamp contracts and soften the wording", "expected": ["pdf-tools", "plain-prose"]},
+        {
+            "kind": "helper",
+            "prompt": "stamp contracts and soften the wording",
+            "expected": ["pdf-tools", "plain-prose"],
+        },
         {"kind": "direct", "prompt": "seal the deed", "expected": ["pdf-tools"]},
-        {"id": "a", "kind": "direct", "prompt": "feed the sourdough", "expected": ["api-docs"], "forbidden": ["pdf-tools"]},
+        {
+            "id": "a",
+            "kind": "direct",
+            "prompt": "feed the sourdough",
+            "expected": ["api-docs"],
+            "forbidden": ["pdf-tools"],
+        },
     ]
     write(library.cases, {"schema": 1, "cases": cases})
     baseline = write(library.folder / "b.json", {"schema": 1, "rows": [{"task": "seal the deed", "passed": False}]})
@@ -33,7 +43,12 @@ def test_config_and_sources_version_1(library):
     rules = '[[policies.work.rules]]\nid = "r"\nforbid = ["skill:pdf-tools"]\nwhen_any = ["merge"]\n'
     write(library.config, f'version = 1\nactive_policy = "work"\n[policies.work]\nmode = "route"\n{rules}')
     add_skill(library.folder / "extra", "bees", "Inspect beehives.")
-    sources = {"version": 1, "roots": {str(library.folder / "extra"): ""}, "agent_folders": [], "visibility_manifest": ""}
+    sources = {
+        "version": 1,
+        "roots": {str(library.folder / "extra"): ""},
+        "agent_folders": [],
+        "visibility_manifest": "",
+    }
     write(config.state_folder() / "sources.json", sources)
     assert "pdf-tools" not in library.hinted(PDF)
     assert "bees" in library.listed()
@@ -50,7 +65,12 @@ def test_undo_record_version_1(library):
 
 def test_visibility_manifest_version_1(library):
     path = write(library.claude / "settings.json", '{"skillOverrides": {"pdf-tools": "off"}}')
-    contents = {"before_present": True, "before_content": '{"a": 1}', "after_present": True, "after_content": path.read_text()}
+    contents = {
+        "before_present": True,
+        "before_content": '{"a": 1}',
+        "after_present": True,
+        "after_content": path.read_text(),
+    }
     change = {"skill": "pdf-tools", "harness": "claude", "file_changes": [{"path": str(path), **contents}]}
     manifest = {"schema": "skillspec/visibility-manifest/v1", "changes": [change]}
     write(config.state_folder() / "visibility-manifest.json", manifest)

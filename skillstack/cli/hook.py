@@ -24,7 +24,9 @@ app.add_typer(hook, name="hook", help="Install, inspect and time the prompt hook
 @hook.command()
 def install(
     host: OneHost = None,
-    scope: Annotated[Scope, typer.Option(metavar="user|project", help="For all your projects, or only this one.")] = "user",
+    scope: Annotated[
+        Scope, typer.Option(metavar="user|project", help="For all your projects, or only this one.")
+    ] = "user",
     project: ProjectFolder = None,
     apply: Apply = False,
     yes: Yes = False,

@@ -90,7 +90,9 @@ def _show_rules(rules: list[Json]) -> None:
 @commands.command("set")
 def set_policy(
     name: Name,
-    mode: Annotated[Mode | None, typer.Option("--mode", metavar="MODE", help="route, soft-passthrough or native-passthrough.")] = None,
+    mode: Annotated[
+        Mode | None, typer.Option("--mode", metavar="MODE", help="route, soft-passthrough or native-passthrough.")
+    ] = None,
     strict: Annotated[
         bool | None, typer.Option("--strict/--no-strict", help="Refuse rules that raise warnings.", show_default=False)
     ] = None,
@@ -161,9 +163,12 @@ def set_rule(
     when_all: Annotated[list[str] | None, _many("TEXT", "Only if it has all of these.")] = None,
     when_none: Annotated[list[str] | None, _many("TEXT", "Only if it has none of these.")] = None,
     priority: Annotated[int, typer.Option(metavar="N", help="Higher rules apply first.")] = 0,
-    mode: Annotated[Literal["soft", "hard"], typer.Option(metavar="soft|hard", help="A hard rule weighs 100 times more.")] = "soft",
+    mode: Annotated[
+        Literal["soft", "hard"], typer.Option(metavar="soft|hard", help="A hard rule weighs 100 times more.")
+    ] = "soft",
     anchor: Annotated[
-        Literal["none", "policy"], typer.Option(metavar="none|policy", help="With policy, a lifted skill needs no evidence of its own.")
+        Literal["none", "policy"],
+        typer.Option(metavar="none|policy", help="With policy, a lifted skill needs no evidence of its own."),
     ] = "none",
     enabled: Annotated[bool, typer.Option("--enabled/--disabled", help="Whether the rule applies.")] = True,
     project: ProjectFolder = None,

@@ -172,7 +172,8 @@ class _Build:
             row = (number, document.key, *stored, *(document.fields[name] for name in _TEXT_FIELDS))
             self.connection.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
             if document.corpus:
-                self.corpora[document.key] = document.corpus
+                claims = f"{document.fields['name']} {document.fields['description']}".split()
+                self.corpora[document.key] = document.corpus | {"claims": list(dict.fromkeys(claims))}
         return self.ids[document.key]
 
     def _gate(self) -> Json:

@@ -5,8 +5,9 @@ read. Only the cross-skill gate looks at all corpora, and it runs again only whe
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import Any
 
 from skillstack.files import Json
 from skillstack.index.corpus import Corpus
@@ -22,6 +23,7 @@ OWN_F1 = 0.60
 CROSS_SKILL_F1 = 0.55
 POOLED_F1 = 0.70
 HINTED = 3
+CLAIMS = 2.0  # The weight of a skill's name and description, beside its nearest example.
 
 
 def f_score(hits: int, false_hits: int, misses: int, beta: float = 1) -> float:
@@ -98,37 +100,51 @@ Trial = tuple[str, bool, list[str]]  # The example's owner, whether it is positi
 
 
 def _trials(corpora: dict[str, Json]) -> Iterator[Trial]:
-    examples = [
-        (key, kind == "positives", example)
-        for key, corpus in corpora.items()
-        for kind in ("positives", "negatives")
-        for example in corpus[kind]
-    ]
-    if not examples:
+    """As in routing, a skill is judged on its own claims and its other examples together."""
+    if not corpora:
         return
     import numpy
 
+    keys = list(corpora)
+    examples = [
+        (number, kind == "positives", example)
+        for number, key in enumerate(keys)
+        for kind in ("positives", "negatives")
+        for example in corpora[key][kind]
+    ]
+    owners, are_positive = (numpy.array([example[column] for example in examples]) for column in (0, 1))
+    thresholds = numpy.array([corpora[key]["threshold"] for key in keys])
+    like_examples = _similarities([example for _, _, example in examples])
+    like_claims = _similarities([corpora[key]["claims"] for key in keys])
+    for number, (owner, is_positive, example) in enumerate(examples):
+        likeness = like_examples(example)
+        likeness[number] = 0
+        wanted, unwanted = numpy.zeros((2, len(keys)))
+        numpy.maximum.at(wanted, owners, likeness * are_positive)
+        numpy.maximum.at(unwanted, owners, likeness * ~are_positive)
+        scores = (wanted + CLAIMS * like_claims(example)) * (unwanted < numpy.maximum(wanted, weights.SIMILAR))
+        close = numpy.flatnonzero(scores >= numpy.maximum(thresholds, weights.ALTERNATIVE * scores.max()))
+        yield keys[owner], is_positive, [keys[n] for n in close[numpy.argsort(-scores[close], kind="stable")]]
+
+
+def _similarities(texts: list[list[str]]) -> Callable[[list[str]], Any]:
+    """`similarity`, against all the texts at once."""
+    import numpy
+
     holders = defaultdict(list)
-    for number, (_, _, example) in enumerate(examples):
-        for term in example:
+    for number, text in enumerate(texts):
+        for term in text:
             holders[term].append(number)
     postings = {term: numpy.array(numbers) for term, numbers in holders.items()}
-    norms = numpy.sqrt([sum(map(general_rarity, example)) for _, _, example in examples])
-    for number, (owner, is_positive, example) in enumerate(examples):
-        # `similarity`, against all examples at once.
-        scores = numpy.zeros(len(examples))
-        for term in example:
-            scores[postings[term]] += general_rarity(term)
-        scores /= norms * norms[number]
-        scores[number] = 0
-        close = numpy.flatnonzero(scores >= MIN_THRESHOLD)
-        takers: dict[str, bool] = {}
-        for other in close[numpy.argsort(-scores[close], kind="stable")][:100].tolist():
-            key, other_is_positive, _ = examples[other]
-            if other_is_positive or scores[other] >= weights.SIMILAR:
-                enough = max(corpora[key]["threshold"], weights.ALTERNATIVE * scores[close].max())
-                takers.setdefault(key, other_is_positive and scores[other] >= enough)
-        yield owner, is_positive, [key for key, takes in takers.items() if takes]
+    norms = numpy.sqrt([sum(map(general_rarity, text)) or 1.0 for text in texts])
+
+    def of(example: list[str]) -> Any:
+        shared = numpy.zeros(len(texts))
+        for term in filter(postings.__contains__, example):
+            shared[postings[term]] += general_rarity(term)
+        return shared / norms / numpy.sqrt(sum(map(general_rarity, example)))
+
+    return of
 
 
 def _tally(trials: list[Trial], eligible: dict[str, Json]) -> dict[str, Counter[str]]:

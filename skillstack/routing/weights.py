@@ -10,7 +10,7 @@ FIELDS = {
     "description": (0.85, 0.6, 42.0),
     "opening": (0.4, 0.75, 150.0),
     "body": (0.85, 0.9, 950.0),
-    "examples": (0.9, 0.3, 70.0),
+    "examples": (0.6, 0.3, 70.0),
 }
 SATURATION = 1.5
 DESCRIPTION_PHRASE = 0.6
@@ -56,7 +56,7 @@ LONE_WORD_RARITY = 0.6  # A one-word intent must be this rare...
 LONE_WORD_TERMS = 8  # ...in a request of at most this many terms.
 TAUGHT = 0.9  # Similarity at which a prompt is a taught example.
 SIMILAR = 0.5  # Similarity at which it is a paraphrase of one.
-EXAMPLE_EVIDENCE = 3.0
+EXAMPLE_EVIDENCE = 1.5
 TRIGGER = 1.2
 QUOTED_TRIGGER = 1.0  # The least evidence for a request that says a trigger of several words, word for word.
 MENTION = 3.0
