@@ -25,6 +25,10 @@ def sources_path() -> Path:
     return state_folder() / "sources.json"
 
 
+def visibility_manifest() -> Path:
+    return state_folder() / "visibility-manifest.json"
+
+
 def load_config() -> Json:
     path = config_path()
     config = files.read_settings(path)

@@ -52,6 +52,15 @@ def cache_file(kind: str, *key: str) -> str:
     return os.path.join(cache(), f"{kind}-{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}")
 
 
+def checked_path() -> str:
+    """Its age is the time since the last content check. It lists the roots and settings as they were then."""
+    return cache_file("checked")
+
+
+def error_path() -> str:
+    return os.path.join(cache(), "last-error.json")
+
+
 def switched_off(variable: str) -> bool:
     return os.environ.get(variable, "").strip().lower() in _OFF
 

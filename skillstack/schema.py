@@ -8,12 +8,16 @@ from skillstack import files
 from skillstack.errors import SkillstackError
 
 
+def load(name: str) -> Any:
+    return json.loads((files.bundled("schemas") / f"{name}.schema.json").read_bytes())
+
+
 def validate(document: Any, name: str, source: Path | str, definition: str = "") -> None:
     # Imported here: most commands validate nothing, and it takes 80 ms.
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
-    schema = json.loads((files.bundled("schemas") / f"{name}.schema.json").read_bytes())
+    schema = load(name)
     if definition:
         schema = {"$defs": schema["$defs"], "$ref": f"#/$defs/{definition}"}
     error = best_match(Draft202012Validator(schema).iter_errors(document))

@@ -166,10 +166,10 @@ class Machine:
     def wait_for_refresh(self, seconds=60):
         self.wait_until(lambda: not os.path.exists(freshness.claim_path()), seconds)
 
-    def approve_in_codex(self):
+    def approve_in_codex(self, hooks=True):
         """Write what Codex stores when the user trusts the project and approves its hooks."""
         lines = [f"[projects.{json.dumps(str(self.project))}]", 'trust_level = "trusted"']
-        for handler in HOSTS["codex"].handlers(Project.at(self.project)):
+        for handler in HOSTS["codex"].handlers(Project.at(self.project)) if hooks else ():
             event = {"UserPromptSubmit": "user_prompt_submit", "SessionStart": "session_start"}[handler.event]
             key = json.dumps(f"{handler.path}:{event}:{handler.group}:{handler.position}")
             lines += [f"[hooks.state.{key}]", f'trusted_hash = "{codex.approval_hash(handler)}"']

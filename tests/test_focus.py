@@ -1,4 +1,5 @@
 import json
+import shutil
 import tomllib
 
 import pytest
@@ -99,21 +100,72 @@ def test_off_restores_to_the_byte(ready):
 
 def test_off_keeps_what_others_added_meanwhile(ready):
     ready.run("focus", "on", "--hide", *APPLY)
-    write(ready.toml, "model = 'x' # theirs\n" + ready.toml.read_text())
+    write(ready.toml, "model = 'x' # theirs\n" + ready.toml.read_text() + "# A note\n[tui]\n")
     settings = read_json(ready.local)
     settings["permissions"]["allow"].append("Bash(ls)")
     settings["skillOverrides"]["pdf-tools"] = "off"
     write(ready.local, settings)
     ready.run("focus", "off", *APPLY)
-    assert ready.toml.read_text().strip() == "model = 'x' # theirs"
+    assert ready.toml.read_text().split("\n") == ["model = 'x' # theirs", "# A note", "[tui]", ""]
     assert read_json(ready.local) == {"skillOverrides": {"pdf-tools": "off"}, "permissions": {"allow": ["Bash(ls)"]}}
 
 
-def test_off_works_after_the_project_moved(ready):
+@pytest.mark.parametrize("relocate", [shutil.move, shutil.copytree])
+@pytest.mark.parametrize("config", [None, "skills = {max_context_tokens = 9000}\n"])
+def test_focus_follows_a_project_that_is_moved_or_copied(ready, relocate, config):
+    if config:
+        write(ready.toml, config)
+    ready.run("focus", "on", "--hide", *APPLY)
+    ready.project = relocate(ready.project, ready.folder / "moved")
+    assert "- api-docs: " in session_list(ready)
+    assert ready.hinted(DOCKER, "--host", "claude") == ["docker-images"]
+    ready.run("focus", "off", *APPLY)
+    toml = ready.project / ".codex/config.toml"
+    assert (toml.read_text() if toml.exists() else None) == config
+    assert not (ready.project / ".claude/settings.local.json").exists()
+
+
+def test_focus_survives_a_new_git_root_above_it(ready):
+    inner = ready.project / "inner"
+    shutil.copytree(ready.profile.parent, inner / ".codex")
+    ready.git("init", "-q", cwd=inner)
+    outer, ready.project = ready.project, inner
+    ready.approve_in_codex(hooks=False)
     ready.run("focus", "on", "--host", "codex", *APPLY)
-    moved = ready.project.rename(ready.folder / "moved")
-    ready.run("focus", "off", *APPLY, cwd=moved)
-    assert "include_instructions" not in (moved / ".codex/config.toml").read_text()
+    shutil.rmtree(inner / ".git")
+    assert "- api-docs: " in session_list(ready)
+    assert drift(ready) == ["focus_drift"]  # The outer repository does not exclude it.
+    ready.run("focus", "off", *APPLY)
+    assert not list(outer.rglob("config.toml"))
+
+
+def test_a_broken_config_still_leaves_codex_a_list(ready):
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    write(ready.config, "lgo = true\n")
+    assert "skill-index.json" in session_list(ready)
+    ready.config.unlink()
+    good = session_list(ready)
+    write(ready.config, "lgo = true\n")
+    assert session_list(ready) == good
+
+
+def test_a_changed_hook_warns_where_focus_is_on(ready):
+    ready.run("focus", "on", *APPLY)
+    assert ready.json("hook", "install")["warnings"] == []
+    path = ready.codex / "hooks.json"
+    write(path, path.read_text().replace(" -E -P", ""))
+    assert str(ready.project) in ready.json("hook", "install")["warnings"][0]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_focus_and_visibility_are_undone_in_any_order(ready, order):
+    add_skill(ready.project / ".claude/skills", "bees", "Inspect beehives.")
+    ready.run("focus", "on", "--host", "claude", "--hide", *APPLY)
+    ready.run("disable", "bees", *APPLY)
+    for command in [("focus", "off"), ("visibility", "restore")][::order]:
+        assert "settings.local" not in ready.git("status", "--porcelain", "-uall")
+        ready.run(*command, *APPLY)
+    assert not ready.local.exists() or read_json(ready.local) == {}
 
 
 def test_drift_is_reported_and_profile_edits_are_followed(ready):

@@ -124,4 +124,28 @@ def test_an_awkward_home_stays_text(library, monkeypatch):
 
 def test_benchmark_times_the_real_hook(library):
     result = library.json("hook", "benchmark", "--runs", "3")
-    assert (result["runs"], result["hints"], result["skills"]) == (3, 3, 12)
+    assert (result["runs"], result["hints"], result["usable_skills"]) == (3, 3, 12)
+
+
+def test_a_hosts_empty_folder_counts_and_stays(machine):
+    machine.claude.mkdir()
+    machine.codex.mkdir()
+    machine.run("index", "build")
+    assert len(machine.json("hook", "install", *APPLY)["changes"]) == 2
+    machine.run("hook", "uninstall", *APPLY)
+    assert machine.claude.is_dir()
+
+
+def test_only_a_broken_file_with_our_entry_stops_an_uninstall(library):
+    library.run("hook", "install", *APPLY)
+    shared = write(library.project / ".claude/settings.json", "// skillstack.hook")
+    assert library.error("hook", "uninstall", *APPLY)["code"] == "invalid_json"
+    write(shared, "// theirs")
+    assert library.json("hook", "uninstall", *APPLY)["status"] == "applied"
+
+
+def test_a_linked_settings_folder_is_excluded_where_it_really_is(library):
+    (library.project / "cfg").mkdir()
+    (library.project / ".claude").symlink_to("cfg")
+    library.run("hook", "install", "--scope", "project", *APPLY)
+    assert library.git("status", "--porcelain") == "?? .claude\n"

@@ -66,7 +66,7 @@ def test_passthrough(rivals):
 def test_a_strict_policy_rejects_a_doubtful_rule(rivals):
     rivals.run("policy", "set", "work", "--strict", *APPLY)
     assert rivals.error("policy", "set-rule", "x", "--prefer", "skill:absent")["code"] == "rule_rejected"
-    assert rivals.error("policy", "set-rule", "x", "--prefer", "first")["code"] == "invalid_config"
+    assert rivals.error("policy", "set-rule", "x", "--prefer", "first")["fix"] == "Did you mean skill:first?"
 
 
 def test_edits_keep_comments_and_text(rivals):

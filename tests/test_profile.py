@@ -83,7 +83,7 @@ def test_a_missing_skill_is_reported_and_skipped(profiled):
     data = read_json(profiled.profile)
     data["routes"].insert(0, {"intent": "write release notes quickly", "primary": "teammates-skill"})
     write(profiled.profile, data)
-    assert [p["code"] for p in profiled.json("profile", "check", code=1)["problems"]] == ["skill_not_installed"]
+    assert [p["code"] for p in profiled.json("profile", "check", code=1)["findings"]] == ["skill_not_installed"]
     assert "not installed" in profiled.run("profile", "show").out
     assert profiled.hinted("write release notes quickly") == ["release-notes"]
 
@@ -134,3 +134,20 @@ def test_teach_for_and_against(profiled):
 def test_teach_shows_the_cases_that_it_would_break(profiled):
     result = profiled.json("profile", "teach", "Document the refunds endpoint", "pdf-tools")
     assert (result["status"], result["broken_cases"]) == ("preview", ["Document the refunds endpoint"])
+
+
+def test_a_misspelt_key_is_pointed_out(library):
+    write(library.profile, {"schema": 1, "active_skills": [], "rotues": [], "routing": {"outside_search": "Never"}})
+    assert [finding["fix"] for finding in library.json("profile", "check")["findings"]] == ["Did you mean routes?"]
+
+
+def test_a_broken_profile_can_be_replaced_but_a_newer_one_cannot(library):
+    write(library.profile, "{,")
+    assert library.json("search", "pdf")["results"]
+    assert library.json("profile", "--replace", "--skill", "pdf-tools", *APPLY)["backups"]
+    write(library.profile, {"schema": 2})
+    assert library.error("profile", "--replace", "--skill", "pdf-tools", *APPLY)["code"] == "newer_format"
+
+
+def test_a_goal_that_shares_one_word_gets_no_skill(library):
+    assert library.error("profile", "--goal", "shrink woollen jumpers")["code"] == "empty_profile"

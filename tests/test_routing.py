@@ -173,7 +173,7 @@ def test_a_worktree_uses_the_main_checkouts_profile(profiled):
     profiled.git("commit", "--allow-empty", "-m", "Start")
     profiled.git("worktree", "add", profiled.folder / "second")
     result = profiled.json("route", "write release notes", cwd=profiled.folder / "second")
-    assert (result["profile"], result["skills"][0]["source"]) == (str(profiled.profile), "route")
+    assert (result["profile_path"], result["skills"][0]["source"]) == (str(profiled.profile), "route")
 
 
 def test_batch(studio):

@@ -75,3 +75,11 @@ def test_monsters_are_refused_under_a_memory_cap(machine):
 def test_a_whole_file_system_is_no_root(machine):
     assert machine.error("index", "build", "--root", "/")["code"] == "root_too_large"
     assert machine.listed() == []
+
+
+def test_a_no_break_space_after_the_colon(machine):
+    assert record_of(machine, "---\nname: clip\ndescription:\u00a0Trim clips\n---\n") == (
+        "clip",
+        "Trim clips",
+        ["invalid_yaml"],
+    )

@@ -1,4 +1,5 @@
 import stat
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -78,3 +79,29 @@ def test_the_index_reads_another_tools_manifest(library, change):
     manifest = {"schema": "skillspec/visibility-manifest/v1", "changes": [{"skill": "pdf-tools", **change}]}
     library.run("index", "build", "--visibility-manifest", write(library.folder / "m.json", manifest))
     assert hinted_on(library) == []
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        'skills.max_context_tokens = 8000\nmodel = "x"\n',
+        'model = "x"\n[[skills.config]]\nname = "other"\nenabled = false',
+        'skills = {config = []}\nmodel = "x"\n',
+        'model = "x"\n[skills]\na = 1\n[tui]\n[skills.bundled]\nenabled = true\n',
+    ],
+)
+def test_codexs_config_keeps_its_meaning_in_any_layout(library, config):
+    path = write(library.codex / "config.toml", config)
+    library.run("disable", "pdf-tools", "--host", "codex", *APPLY)
+    assert tomllib.loads(path.read_text())["model"] == "x"
+    assert hinted_on(library) == ["claude"]
+    library.run("visibility", "restore", *APPLY)
+    assert path.read_text() == config
+
+
+def test_restore_follows_no_link_out_of_the_project(library):
+    folder = add_skill(library.project / ".agents/skills", "bees", "Inspect beehives.").parent / "agents"
+    library.run("visibility", "set", "bees", "manual-only", *APPLY)
+    folder.symlink_to(folder.rename(library.folder / "outside"))
+    assert library.error("visibility", "restore", *APPLY)["code"] == "link_leaves_project"
+    assert (library.folder / "outside/openai.yaml").exists()

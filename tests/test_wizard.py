@@ -59,6 +59,7 @@ def test_no_and_ctrl_c_leave_no_trace(library):
     before = snapshot(library.folder)
     terminal = up_to_the_diff()
     terminal.answer("Write this profile?", "n")
+    terminal.child.expect_exact("skillstack profile --route 'write release notes=release-notes,plain-prose'")
     assert terminal.finish() == 0
     terminal = Terminal("profile", "--apply")
     terminal.child.expect_exact("What do you want to get done")

@@ -1,5 +1,6 @@
 """Edit JSON and TOML text, leaving its style and everything else in it alone."""
 
+import difflib
 import re
 from collections.abc import Callable, MutableMapping
 from pathlib import Path
@@ -27,15 +28,43 @@ def edited(text: str | None, path: Path, edit: Edit) -> str | None:
     if path.suffix == ".toml":
         import tomlkit
 
-        document = tomlkit.parse(plain)
+        document = tomlkit.parse(plain if plain.endswith("\n") or not plain else plain + "\n")
         edit(document)
-        result = tomlkit.dumps(document)
+        result = _keeping_comments(plain, tomlkit.dumps(document))
+        if not _means(result, document.unwrap(), path):
+            message = f"{path} is laid out in a way that cannot be edited safely, so it was left alone."
+            raise SkillstackError("cannot_edit", message, "Write its dotted keys as [tables], and try again.")
     else:
         content = parsed(text, path)
         edit(content)
         indent = re.search(r"\n([ \t]+)\S", plain)
         result = files.to_json(content, indent[1] if indent else 2) + "\n"
     return text if parsed(result, path) == before else in_style_of(text, result)
+
+
+def _means(text: str, intended: Json, path: Path) -> bool:
+    """tomlkit can put a new table above keys, which then become that table's."""
+
+    def filled(value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return {key: inner for key, held in value.items() if (inner := filled(held)) not in ({}, [])}
+
+    try:
+        return bool(filled(parsed(text, path)) == filled(intended))
+    except SkillstackError:
+        return False
+
+
+def _keeping_comments(old: str, new: str) -> str:
+    """tomlkit counts the comments after a table as part of it, and deletes them with it."""
+    old_lines, new_lines = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    lines = []
+    for kind, start, end, new_start, new_end in difflib.SequenceMatcher(None, old_lines, new_lines).get_opcodes():
+        lines += new_lines[new_start:new_end]
+        if kind in ("delete", "replace"):
+            lines += [line for line in old_lines[start:end] if line.lstrip().startswith("#") and line not in new_lines]
+    return "".join(lines)
 
 
 def in_style_of(original: str | None, text: str) -> str:

@@ -3,12 +3,12 @@
 import difflib
 import os
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from skillstack import config, files
-from skillstack.changes import atomic
+from skillstack.changes import atomic, folders
 from skillstack.errors import SkillstackError
 
 KEPT_BACKUPS = 50
@@ -138,8 +138,8 @@ def _back_up(changes: list[Change]) -> list[Path]:
 def _write(change: Change) -> None:
     atomic.sweep(change.path)
     if change.after is not None:
+        folders.note_if_new(change.path.parent)
         atomic.write(change.path, change.after.encode(), 0o600 if change.is_record else 0o666)
         return
     Path(os.path.realpath(change.path)).unlink()
-    with suppress(OSError):
-        change.path.parent.rmdir()
+    folders.remove_if_ours_and_empty(change.path.parent)

@@ -9,9 +9,9 @@ from skillstack import config, files
 from skillstack.changes import documents
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
-from skillstack.project import Project
 
 VERSION = 1
+MOVED_SHARE = 0.8
 
 
 @dataclass
@@ -39,9 +39,33 @@ def _from_text(text: str, source: Path) -> Undo:
 
 
 def load(path: Path, purpose: str, plan: Plan | None = None) -> Undo | None:
-    source = record_path(path, purpose)
-    text = (plan or Plan()).read(source)
-    return _from_text(text, source) if text else None
+    plan, source = plan or Plan(), record_path(path, purpose)
+    text = plan.read(source)
+    return _from_text(text, source) if text else _from_elsewhere(path, purpose, plan)
+
+
+def _from_elsewhere(path: Path, purpose: str, plan: Plan) -> Undo | None:
+    """The record of a project that was moved or copied here, known by the lines that we added to its file."""
+    for record in all_records() if path.is_file() else ():
+        old = Path(record.path)
+        if record.purpose != purpose or old == path or old.parts[-2:] != path.parts[-2:]:
+            continue
+        now = plan.read(path)
+        added = _lines(record.after) - _lines(record.before)
+        has_moved = not old.exists() and len(added & _lines(now)) > MOVED_SHARE * len(added)
+        if has_moved or now == record.after:
+            return record
+    return None
+
+
+def _lines(text: str | None) -> set[str]:
+    return {line.strip(" \t,") for line in (text or "").splitlines() if any(map(str.isalpha, line))}
+
+
+def _forget(plan: Plan, path: Path, record: Undo | None) -> None:
+    """A copied project leaves its original's record alone."""
+    if record and (record.path == str(path) or not os.path.exists(record.path)):
+        plan.write(record_path(Path(record.path), record.purpose), None, is_record=True)
 
 
 def all_records() -> list[Undo]:
@@ -64,6 +88,7 @@ def change(plan: Plan, path: Path, purpose: str, before: str | None, after: str 
     is_structured = path.suffix in (".json", ".toml")
     if after == now or (is_structured and documents.parsed(after, path) == documents.parsed(now, path)):
         return
+    _forget(plan, path, load(path, purpose, plan))
     plan.write(path, after, inside=inside)
     undo = Undo(str(path), purpose, before, after, now if now != before else None)
     plan.write(record_path(path, purpose), files.to_json({"version": VERSION, **asdict(undo)}), is_record=True)
@@ -76,34 +101,6 @@ def edit(plan: Plan, path: Path, purpose: str, apply: documents.Edit, inside: Pa
 
 
 def take_back(plan: Plan, path: Path, purpose: str, inside: Path | None = None) -> None:
-    if load(path, purpose, plan):
+    if record := load(path, purpose, plan):
         plan.write(path, without(plan, path, purpose), inside=inside)
-        plan.write(record_path(path, purpose), None, is_record=True)
-
-
-def keep_out_of_git(plan: Plan, project: Project, path: Path) -> None:
-    """Settings for this machine must not reach teammates. Call it before staging the file itself."""
-    if project.tracks(path):
-        raise SkillstackError(
-            "tracked_file",
-            f"{path} is tracked by git, and this setting must stay on this machine.",
-            f"Untrack it with `git rm --cached {path.relative_to(project.root)}`, then run this again.",
-        )
-    if project.git_dir and project.git_root:
-        exclude = project.git_dir / "info" / "exclude"
-        line = "/" + path.relative_to(project.git_root).as_posix()
-        text = plan.read(exclude)
-        if line not in (text or "").splitlines():
-            start = text + "\n" if text and not text.endswith("\n") else text or ""
-            change(plan, exclude, f"exclude {path}", text, f"{start}{line}\n", project.git_dir)
-
-
-def let_git_see(plan: Plan, project: Project, path: Path) -> None:
-    """Drop our exclusion, which all worktrees share, once none of them has a setting of ours in the file."""
-    others = [project.root, *filter(None, [project.main_checkout])]
-    relative = path.relative_to(project.root)
-    if project.git_dir:
-        worktrees = (Path(files.read_text(p).strip()).parent for p in project.git_dir.glob("worktrees/*/gitdir"))
-        in_use = any(load(root / relative, use, plan) for root in {*others, *worktrees} for use in ("hook", "focus"))
-        if not in_use:
-            take_back(plan, project.git_dir / "info" / "exclude", f"exclude {path}", project.git_dir)
+        _forget(plan, path, record)

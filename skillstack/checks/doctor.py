@@ -6,10 +6,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillstack import files
+from skillstack import files, places
 from skillstack.checks.finding import Finding
 from skillstack.errors import SkillstackError
-from skillstack.hook import journal
 from skillstack.hosts.base import PROMPT_EVENT, Handler, Host
 from skillstack.profile import health
 from skillstack.project import Project
@@ -17,7 +16,7 @@ from skillstack.recall.starter import direct_request
 from skillstack.setup import focus, hooks, probe
 from skillstack.workspace import status
 from skillstack.workspace.view_builder import build_view
-from skillstack.workspace.workspace import Workspace
+from skillstack.workspace.workspace import Workspace, installed_hosts
 
 RECENT_SECONDS = 7 * 86400
 _OTHER_ROUTERS = r"bm25-suggest|emit_routing_hint|skillspec\S* router|skill[-_]?(router|activation|suggest|eval)"
@@ -37,6 +36,9 @@ def examine(project: Project, hosts: list[Host]) -> Iterator[Finding]:
     except SkillstackError as error:
         yield Finding.of(error, "error")
         workspace = None
+    if not any(host in installed_hosts() or hooks.HookState(host, project).handlers for host in hosts):
+        message = f"Found no sign of {' or '.join(host.title for host in hosts)} on this machine."
+        yield Finding("no_host", "warning", message, "If it is installed, start it once, or pass --host.")
     for host in hosts:
         state = hooks.HookState(host, project)
         yield from _settings(host, project)
@@ -56,7 +58,7 @@ def _index(workspace: Workspace) -> Finding:
     if found["status"] == "stale":
         changes = ", ".join(f"{len(found[kind]):,} {kind}" for kind in ("new", "changed", "missing"))
         return Finding("index_stale", "warning", f"The index is stale: {changes}.", fix)
-    return Finding("index_fresh", "ok", f"The index is up to date, with {found['skills']:,} skills.")
+    return Finding("index_fresh", "ok", f"The index is up to date, with {found['skills_indexed']:,} skills.")
 
 
 def _profile(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
@@ -134,9 +136,9 @@ def _focus(workspace: Workspace | None, host: Host, project: Project) -> Iterato
 
 
 def _last_error() -> Iterator[Finding]:
-    error = files.peek_settings(Path(journal.error_path()))
+    error = files.peek_settings(Path(places.error_path()))
     if isinstance(moment := error.get("time"), int | float) and time.time() - moment < RECENT_SECONDS:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
         message = f"The hook's last error, at {when} in {error.get('cwd')}: {error.get('message')}"
         fix = "The prompt went through without a hint. If the cause is mended, there is nothing to do."
-        yield Finding("hook_last_error", "warning", message, fix, journal.error_path(), host=error.get("host"))
+        yield Finding("hook_last_error", "warning", message, fix, places.error_path(), host=error.get("host"))

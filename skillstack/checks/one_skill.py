@@ -37,7 +37,7 @@ def _on_host(workspace: Workspace, host: Host, records: list[Record]) -> Iterato
     usable = next((skill for skill in copies if not skill.blocker), None)
     for skill in copies:
         if fault := skill.blocker:
-            message = f"{skill.record.path}: {fault.message}"
+            message = f"{fault.message} Its file is {skill.record.path}."
             yield Finding(fault.code, "info" if usable else "error", message, fault.fix, skill.record.path)
     if usable:
         yield replace(_listed(workspace, host, usable), path=usable.record.path)

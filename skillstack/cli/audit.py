@@ -9,6 +9,7 @@ from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder, Verbose
 from skillstack.files import Json
 from skillstack.hosts import HOSTS
+from skillstack.workspace.inventory import unknown
 
 app = typer.Typer()
 DETAILED = 8  # Errors shown with their paths. The rest is summed up by kind.
@@ -31,6 +32,9 @@ def audit(
     result = checks.run(options.open_workspace(project, index, roots), [HOSTS[host]] if host else list(HOSTS.values()))
     result["ok"] = not result["counts"]["error"] and not (strict and result["counts"]["warning"])
     if code:
+        present = sorted({finding["code"] for finding in result["findings"]})
+        if code not in present:
+            raise unknown("finding", code, present, f"This audit has: {', '.join(present) or 'none'}.")
         result["findings"] = [finding for finding in result["findings"] if finding["code"] == code]
     output.report(result, as_json, lambda _: _show(result, verbose or bool(code)))
     raise typer.Exit(0 if result["ok"] else 1)

@@ -11,6 +11,7 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 
 DIFF_LINES = 120
+SHORT_DIFF = 40  # For a change with one like line for each of hundreds of skills.
 
 
 def has_terminal() -> bool:

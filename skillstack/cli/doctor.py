@@ -32,7 +32,7 @@ def doctor(
         is_ok = len({finding.host for finding in findings if finding.severity == "error"}) < len(hosts)
     else:
         here = Project.at(project)
-        findings = list(checks.examine(here, hooks.hosts_to_report(here, host)))
+        findings = list(checks.examine(here, hooks.hosts_in_use(here, host)))
         is_ok = not any(finding.severity == "error" for finding in findings)
 
     def show(result: Json) -> None:

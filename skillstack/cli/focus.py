@@ -6,19 +6,18 @@ import typer
 
 from skillstack.changes.plan import Plan
 from skillstack.cli import options, output
-from skillstack.cli.consent import Consent
+from skillstack.cli.consent import SHORT_DIFF, Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
 from skillstack.files import Json
 from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
 from skillstack.project import Project
-from skillstack.setup import focus
-from skillstack.workspace.workspace import Workspace, installed_hosts
+from skillstack.setup import focus, hooks
+from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True)
 app.add_typer(commands, name="focus", help="Have your agent list only this project's skills.")
-DIFF_LINES = 40  # Claude Code needs one line for each skill that it hides.
 
 
 @commands.command()
@@ -33,7 +32,8 @@ def on(
 ) -> None:
     """Show the model the profile's skills in full. Others stay one hint away."""
     consent = Consent(apply, yes, dry_run, as_json)
-    result = turn_on(options.preview_workspace(project), options.chosen_hosts(host), hide, consent)
+    workspace = options.preview_workspace(project)
+    result = turn_on(workspace, hooks.hosts_in_use(workspace.project, host), hide, consent)
     if as_json:
         output.print_json(result)
 
@@ -45,7 +45,7 @@ def turn_on(workspace: Workspace, hosts: list[Host], hide: bool, consent: Consen
         if "after" in entry:
             title = HOSTS[entry["host"]].title
             plan.notes += [f"{title} {when}: {describe(entry[key])}." for when, key in _MOMENTS]
-    consent.diff_lines = DIFF_LINES
+    consent.diff_lines = SHORT_DIFF
     result = consent.settle(plan, "Turn focus on?")
     if result["status"] == "applied":
         options.open_workspace(workspace.project.cwd)
@@ -77,7 +77,7 @@ def off(
     as_json: AsJson = False,
 ) -> None:
     """Bring the agent's own list back."""
-    consent, here, plan = Consent(apply, yes, dry_run, as_json, DIFF_LINES), Project.at(project), Plan()
+    consent, here, plan = Consent(apply, yes, dry_run, as_json, SHORT_DIFF), Project.at(project), Plan()
     for each in [HOSTS[host]] if host else HOSTS.values():
         focus.plan_off(plan, each, here)
     consent.finish(plan)
@@ -88,7 +88,7 @@ def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson 
     """Show whether focus is on here, what the model sees, and any drift."""
     workspace = options.open_workspace(project)
     states = [focus.status(workspace, each) for each in ([HOSTS[host]] if host else HOSTS.values())]
-    present = [each.name for each in installed_hosts()]
+    present = [each.name for each in hooks.hosts_in_use(workspace.project, host)]
 
     def show(result: Json) -> None:
         for state in result["hosts"]:
@@ -99,5 +99,5 @@ def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson 
             for drift in state["drift"]:
                 output.say(f"Drift: {drift['message']} {drift['fix']}", "yellow", indent=2)
 
-    shown = [state for state in states if state["on"] or state["drift"] or state["host"] in present] or states
+    shown = [state for state in states if state["on"] or state["drift"] or state["host"] in present]
     output.report({"hosts": shown}, as_json, show)

@@ -39,6 +39,8 @@ def install(
     hooks.require_lasting_environment()
     for each in hosts:
         hooks.plan_install(plan, each, scope, here)
+        focus.warn_of_new_approval(plan, each, here)
+    plan.notes += options.skipped_hosts(host, hosts)
     result = consent.settle(plan, "Install the hook?")
     is_installed = apply and result["status"] in ("applied", "unchanged")
     if is_installed:
@@ -79,7 +81,7 @@ def uninstall(
 def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Show where the hook is installed, and whether each agent will run it."""
     here = Project.at(project)
-    states = [hooks.HookState(each, here).to_json() for each in hooks.hosts_to_report(here, host)]
+    states = [hooks.HookState(each, here).to_json() for each in hooks.hosts_in_use(here, host)]
     output.report({"hosts": states}, as_json, _show_status)
 
 
@@ -116,4 +118,4 @@ def benchmark(
         output.table(["Milliseconds", "p50", "p95", "max"], rows)
         output.say(f"The hook takes {result['hook_ratio']} times a bare start.")
 
-    output.report({"host": chosen.name, "skills": len(skills), **timings}, as_json, show)
+    output.report({"host": chosen.name, "usable_skills": len(skills), **timings}, as_json, show)

@@ -122,7 +122,7 @@ def _show_status(result: Json, verbose: bool) -> None:
         output.say(f"No index yet. `skillstack index build` would index {output.count(len(result['new']), 'skill')}.")
         return
     state = "up to date" if result["status"] == "fresh" else "stale; `skillstack index build` refreshes it"
-    output.heading(f"The index has {output.count(result['skills'], 'skill')} and is {state}.")
+    output.heading(f"The index has {output.count(result['skills_indexed'], 'skill')} and is {state}.")
     for kind in ("new", "changed", "missing"):
         if names := [path if verbose else Path(path).parent.name for path in result[kind]]:
             output.say(f"{len(names):,} {kind}: {output.some(names, len(names) if verbose else 8)}", indent=2, hang=2)
@@ -130,7 +130,9 @@ def _show_status(result: Json, verbose: bool) -> None:
         output.say(f"Added root: {root}")
     corpora = result["corpora"]
     tally = ", ".join(f"{number} {name}" for name, number in corpora["statuses"].items())
-    output.say(f"Example prompts: {corpora['covered']:,} of {result['skills']:,} skills have a corpus ({tally}).")
+    output.say(
+        f"Example prompts: {corpora['covered']:,} of {result['skills_indexed']:,} skills have a corpus ({tally})."
+    )
     if corpora["metrics"] and corpora["metrics"]["f1"]:
         figures = ", ".join(f"{name} {value:.2f}" for name, value in corpora["metrics"].items())
         output.say(f"Leave-one-out across skills: {figures}.", indent=2)

@@ -48,4 +48,4 @@ def _summary(skill: Json) -> str:
     if skill["hosts"]:
         return str(text)
     state = next(iter(skill["not_hinted"].values()), "").replace("_", " ")
-    return f"({state if skill['agent'] in (None, *HOSTS) else skill['agent'] + ' only'}) {text}"
+    return f"({state if skill['reader'] in (None, *HOSTS) else skill['reader'] + ' only'}) {text}"

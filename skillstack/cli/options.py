@@ -62,6 +62,11 @@ def existing_folder(path: Path) -> str:
     return folder
 
 
+def skipped_hosts(name: str | None, chosen: list[Host]) -> list[str]:
+    others = [] if name else [host for host in HOSTS.values() if host not in chosen]
+    return [f"{host.title} was not found on this machine; `--host {host.name}` acts for it anyway." for host in others]
+
+
 def chosen_hosts(name: str | None) -> list[Host]:
     hosts = [HOSTS[name]] if name else installed_hosts()
     if not hosts:

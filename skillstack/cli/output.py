@@ -39,7 +39,8 @@ def _is_terminal(stderr: bool = False) -> bool:
 
 
 def clean(text: object) -> str:
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in str(text))
+    # The two joiners are part of Persian words and of emoji.
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " if c.isspace() else "\ufffd" for c in str(text))
 
 
 def tilde(text: object) -> str:

@@ -1,5 +1,6 @@
 """`policy`: list, edit, activate and explain routing rules."""
 
+import shlex
 from typing import Annotated, Any, Literal
 
 import typer
@@ -104,7 +105,7 @@ def set_policy(
 ) -> None:
     """Create a policy, or change its settings."""
     consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
-    config.load_config()
+    plan.notes += _inactive(config.load_config(), name)
     given = {"mode": mode, "strict": strict, "description": description}
     settings = {key: value for key, value in given.items() if value is not None}
     policy_edits.edit_config(plan, lambda document: policy_edits.policy_table(document, name).update(settings))
@@ -117,7 +118,7 @@ def remove(
 ) -> None:
     """Delete a policy."""
     consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
-    policies.select(config.load_config(), name)
+    name = policies.select(config.load_config(), name)["name"]
 
     def delete(document: Any) -> None:
         del document["policies"][name]
@@ -132,7 +133,7 @@ def remove(
 def use(name: Name, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
     """Make a policy the active one."""
     consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
-    policies.select(config.load_config(), name)
+    name = policies.select(config.load_config(), name)["name"]
     policy_edits.edit_config(plan, lambda document: document.update(active_policy=name))
     consent.finish(plan)
 
@@ -197,6 +198,9 @@ def set_rule(
     }
     defaults = {"priority": 0, "mode": "soft", "anchor": "none", "enabled": True}
     rule = {key: value for key, value in given.items() if value != defaults.get(key)}
+    for _, target in policies.targets(rule):
+        if ":" not in target:
+            raise SkillstackError("invalid_target", f"{target!r} is no target.", f"Did you mean skill:{target}?")
     schema.validate(rule, "config", "The rule", "rule")
     plan.warnings += policies.rule_warnings(rule, list(map(workspace.inventory, HOSTS.values())))
     if in_profile:
@@ -205,6 +209,7 @@ def set_rule(
         profile.stage(plan)
     else:
         chosen = _chosen(workspace.config, policy)
+        plan.notes += _inactive(workspace.config, chosen["name"])
         if chosen.get("strict") and plan.warnings:
             raise SkillstackError("rule_rejected", f"The policy is strict. {plan.warnings[0]}", "Mend the rule.")
         policy_edits.edit_config(plan, lambda d: policy_edits.put_rule(policy_edits.rules_of(d, chosen["name"]), rule))
@@ -234,6 +239,11 @@ def remove_rule(
     consent.finish(plan)
 
 
+def _inactive(settings: Json, name: str) -> list[str]:
+    note = f"This policy is not active. `{shlex.join(['skillstack', 'policy', 'use', name, '--apply'])}` makes it so."
+    return [note] * (settings.get("active_policy") != name)
+
+
 def _chosen(settings: Json, name: str | None) -> Json:
     if not (policy := policies.select(settings, name)):
         raise SkillstackError("no_policy", "No policy is active.", "Pass --policy NAME or --in-profile.")
@@ -253,3 +263,5 @@ def explain(
     chosen = HOSTS[host] if host else workspace.pick_host(workspace.profile)
     result = Router(workspace, chosen, workspace.profile, policy).route(" ".join(task))
     output.report(result, as_json, lambda _: show_route(result, explain=True))
+    if not as_json and not result["policy"]["name"]:
+        output.say("No policy is active; `--policy NAME` tries one.", "dim")

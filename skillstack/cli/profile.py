@@ -19,8 +19,8 @@ from skillstack.profile.model import Profile, helpers
 from skillstack.recall import baseline, check, starter
 from skillstack.recall.cases import Case
 from skillstack.routing.request import request_terms
-from skillstack.setup import focus
-from skillstack.workspace.workspace import Workspace, hosts_in_use
+from skillstack.setup import focus, hooks
+from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
 commands = typer.Typer()
@@ -77,16 +77,12 @@ def profile(
         output.print_json(result)
 
 
-def _hosts(name: str | None) -> list[Host]:
-    return [HOSTS[name]] if name else hosts_in_use()
-
-
 @commands.command()
 def show(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Show the profile that applies here."""
     workspace = options.open_workspace(project)
     current = workspace.require_profile()
-    states = health.skill_states(workspace, current, _hosts(host))
+    states = health.skill_states(workspace, current, hooks.hosts_in_use(workspace.project, host))
     if as_json:
         return output.print_json({"profile_path": str(current.path), "profile": current.data, "skills": states})
     output.heading(f"{current.name} ({current.path})")
@@ -118,7 +114,7 @@ def check_profile(host: OneHost = None, project: ProjectFolder = None, as_json: 
     """Check the profile against its schema and the installed skills."""
     workspace = options.open_workspace(project)
     current = workspace.require_profile()
-    problems = health.problems(workspace, current, _hosts(host))
+    problems = health.problems(workspace, current, hooks.hosts_in_use(workspace.project, host))
     is_ok = not any(problem["severity"] == "error" for problem in problems)
 
     def render(result: Json) -> None:
@@ -127,7 +123,7 @@ def check_profile(host: OneHost = None, project: ProjectFolder = None, as_json: 
         size = f"{output.count(len(current.skills), 'skill')} and {output.count(len(current.routes), 'route')}"
         output.say(f"{current.path} is valid, with {size}{'' if is_ok else ', but not all can be used here'}.")
 
-    output.report({"ok": is_ok, "profile_path": str(current.path), "problems": problems}, as_json, render)
+    output.report({"ok": is_ok, "profile_path": str(current.path), "findings": problems}, as_json, render)
     raise typer.Exit(0 if is_ok else 1)
 
 

@@ -13,14 +13,14 @@ from skillstack.files import Json
 from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
 from skillstack.profile import health, templates
-from skillstack.profile.edits import Editor
+from skillstack.profile.edits import Editor, as_command
 from skillstack.profile.model import Profile
 from skillstack.profile.suggestions import Adviser, Proposal
 from skillstack.profile.traits import read_traits
 from skillstack.project import PROFILE
 from skillstack.recall import cases, check, starter
 from skillstack.setup import focus, hooks
-from skillstack.workspace.workspace import Workspace, hosts_in_use
+from skillstack.workspace.workspace import Workspace
 
 SCOPE_NOTE = (
     "A profile installs nothing and grants nothing: it only says which skills to try first. "
@@ -63,7 +63,8 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     profile = draft(workspace, plan, wishes.replace)
     host = HOSTS[host_name] if host_name else workspace.pick_host(profile)
     existed = profile.path.exists()
-    asks = not wishes.names_skills and has_terminal() and not consent.as_json and not (existed and consent.yes)
+    is_small_edit = existed and (consent.yes or wishes.start_cases or wishes.strict is not None or wishes.name)
+    asks = not wishes.names_skills and not is_small_edit and has_terminal() and not consent.as_json
     if not asks and not wishes.names_skills and not existed:
         fix = "Run it in a terminal, or pass --skill NAME, --goal TEXT or --template NAME."
         raise SkillstackError("needs_terminal", "The wizard needs a terminal.", fix)
@@ -76,11 +77,14 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     if wishes.start_cases:
         _stage_cases(plan, profile, starter.starter_cases(profile, workspace.inventory(host)))
     focus.follow(plan, workspace, profile)
-    problems = health.problems(workspace, profile, hosts_in_use())
+    problems = health.problems(workspace, profile, hooks.hosts_in_use(workspace.project))
     plan.warnings += [f"{problem['message']} {problem['fix']}" for problem in problems if problem["severity"] != "info"]
     plan.notes.append(SCOPE_NOTE)
     result = consent.settle(plan, "Write this profile?")
     result |= {"profile_path": str(profile.path), "profile": profile.data, "suggestions": suggestions}
+    if asks and result["status"] in ("preview", "declined"):
+        output.say("To get these answers back without the wizard:", "dim")
+        output.verbatim(f"  {as_command(profile)}", "dim")
     if result["status"] == "applied":
         result["status"] = "updated" if existed else "created"
     if consent.apply and result["status"] != "declined":
@@ -139,13 +143,15 @@ def _follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) -
         report = check.run(workspace, host, profile, starter.project_cases(profile, workspace.inventory(host)))
     except SkillstackError as error:
         output.say(f"The recall check did not run. {error.message} {error.fix}", "yellow", stderr=True)
-    states = [hooks.HookState(each, workspace.project) for each in hosts_in_use()]
+    states = [hooks.HookState(each, workspace.project) for each in hooks.hosts_in_use(workspace.project)]
     unfocused = [s.host for s in states if not s.host.controls.focus_mode(workspace.project)]
     ready = [state.host for state in states if not state.faults() and state.host in unfocused] if asks else []
     steps = [f"{fault.message} {fault.fix}" for state in states for fault in state.faults()]
     if not cases.cases_path(profile).exists():
-        steps.append("Start a file of test prompts with `skillstack profile --start-cases --apply --yes`.")
-    steps.append(f'Commit {PROFILE.as_posix()}, and try a prompt with `skillstack route "..."`.')
+        steps.append("Start a file of test prompts with `skillstack profile --start-cases --apply`.")
+    if workspace.project.git_root:
+        steps.append(f"Commit {PROFILE.as_posix()}.")
+    steps.append('Try a prompt with `skillstack route "..."`.')
     if unfocused and not ready:
         steps.append("With the hook working, `skillstack focus on --apply` shows your agent only these skills.")
     if not consent.as_json:

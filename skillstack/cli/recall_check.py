@@ -34,7 +34,9 @@ def recall_check(
     strict: Annotated[
         bool, typer.Option("--strict", help="Judge by precision 0.80, F1 0.70 and no forbidden hit.")
     ] = False,
-    record: Annotated[bool, typer.Option("--baseline", help="Record this run.")] = False,
+    record: Annotated[
+        bool, typer.Option("--baseline", help="Record this run as it is, misses included, and exit 0.")
+    ] = False,
     baseline_path: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where to record it, if not beside the profile.")
     ] = None,
@@ -111,6 +113,8 @@ def show_report(report: Json, brief: bool = False) -> None:
         output.say("Routing may know these examples. `skillstack index status` has held-out figures.", indent=2)
     for name in dict.fromkeys(case["skill"] for case in report["skipped"]):
         output.say(f"Skipped the cases of {name}, which is not installed here.", indent=2)
+    if report["muted"]:
+        output.warn("Hints are muted in this project, so your agent gets none of these.")
     if not brief:
         _show_figures(report)
 

@@ -106,7 +106,7 @@ def _project_of(root: Path | None) -> Path | None:
 
 
 def show_route(result: Json, explain: bool) -> None:
-    profile = f"profile {result['profile']}" if result["profile"] else "no profile"
+    profile = f"profile {result['profile_path']}" if result["profile_path"] else "no profile"
     output.say(f"{HOSTS[result['host']].title}, {profile}", "dim")
     if result["decision"] != "use_skill":
         opening = "No hint." if result["decision"] == "bypass" else "Ambiguous."
@@ -118,7 +118,7 @@ def show_route(result: Json, explain: bool) -> None:
         output.say(skill["path"], "dim", indent=2)
     if result["agent"]:
         output.say(f"Agent: {result['agent']} ({result['agent_path']})")
-    if len(result["ordered_skills"]) > 1:
+    if result["supporting_skills"] or result["ordered_skills"] != result["primary_skills"]:
         output.say(f"Suggested order: {' > '.join(result['ordered_skills'])}", hang=2)
         for name in result["ordered_skills"]:
             if name not in (skill["name"] for skill in result["skills"]):
@@ -132,9 +132,9 @@ def _show_working(result: Json) -> None:
     for capability in result["capabilities"]:
         output.say(f"Request: {capability}", hang=2)
     policy = result["policy"]
-    if policy["profile"] or policy["matched_rules"]:
+    if policy["name"] or policy["matched_rules"]:
         rules = ", ".join(policy["matched_rules"]) or "none"
-        output.say(f"Policy {policy['profile'] or 'of the profile'} ({policy['mode']}); rules that match: {rules}")
+        output.say(f"Policy {policy['name'] or 'of the profile'} ({policy['mode']}); rules that match: {rules}")
     if policy["forbidden"]:
         output.say(f"Forbidden: {output.some(policy['forbidden'])}")
     if candidates := result["candidates"]:

@@ -30,7 +30,7 @@ def search(
 
     def show(result: Json) -> None:
         for typed, meant in result["corrections"].items():
-            output.say(f"No skill says {typed!r}; searched for words like {meant!r}.", "dim")
+            output.say(f"No skill says {typed!r}; searched for {meant!r}.", "dim")
         show_skills(result["results"], verbose)
         if not result["results"]:
             output.say("No skill matches. Try other words, or `skillstack list`.")

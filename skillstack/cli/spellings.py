@@ -1,7 +1,7 @@
 """Flags as the users of other skill routers type them, rewritten to ours so that the help stays short."""
 
 _RENAMED = {"--out": "--output", "--index-root": "--index", "--project-root": "--project"}
-_RENAMED_BY_COMMAND = {"route": {"--profile": "--policy"}, "index": {"--project-root": "--project-root"}}
+_RENAMED_BY_COMMAND = {"route": {"--profile": "--policy"}}
 _NOW_ARGUMENTS = ("--query", "--acceptance")
 _WITH_VALUE = {
     ("--format", "json"): ["--json"],

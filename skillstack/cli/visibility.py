@@ -9,14 +9,14 @@ import typer
 from skillstack import config
 from skillstack.changes.plan import Plan
 from skillstack.cli import options, output
-from skillstack.cli.consent import Consent
+from skillstack.cli.consent import SHORT_DIFF, Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
 from skillstack.errors import SkillstackError
 from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
-from skillstack.setup import visibility
+from skillstack.setup import hooks, visibility
 from skillstack.skill import Installed, Visibility
-from skillstack.workspace.workspace import Workspace, hosts_in_use, visibility_manifest
+from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True)
@@ -44,7 +44,7 @@ def set_state(
     """Put one skill in a state, through each agent's own settings."""
     consent, workspace = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project)
     chosen = {}
-    for name, found in workspace.copies(skill, _hosts(host)).items():
+    for name, found in workspace.copies(skill, hooks.hosts_in_use(workspace.project, host)).items():
         # Codex loads every copy of a name, so all of them must change.
         chosen[HOSTS[name]] = [s for s in _switchable(workspace, HOSTS[name]) if s.name == found.name] or [found]
     _change(workspace, chosen, state, manifest, consent)
@@ -87,12 +87,12 @@ def plan_many(
     as_json: AsJson = False,
 ) -> None:
     """Put many skills in a state at once. The profile's skills are never lowered."""
-    consent, workspace = Consent(apply, yes, dry_run, as_json, 40), options.preview_workspace(project)
+    consent, workspace = Consent(apply, yes, dry_run, as_json, SHORT_DIFF), options.preview_workspace(project)
     for name in keep or []:
         workspace.copies(name)
     spared = [*(keep or []), *(workspace.profile.skills if workspace.profile and state != "implicit" else [])]
     chosen = {}
-    for each in _hosts(host):
+    for each in hooks.hosts_in_use(workspace.project, host):
         kept = {skill.name for skill in map(workspace.inventory(each).find, spared) if skill}
         skills = [skill for skill in _switchable(workspace, each) if skill.name not in kept]
         chosen[each] = [s for s in skills if any(fnmatch(s.name.lower(), p.lower()) for p in match or ["*"])]
@@ -106,14 +106,10 @@ def restore(
     manifest: Manifest = None, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Undo every recorded visibility change."""
-    consent, plan = Consent(apply, yes, dry_run, as_json, 40), Plan()
+    consent, plan = Consent(apply, yes, dry_run, as_json, SHORT_DIFF), Plan()
     if names := visibility.plan_restore(plan, _manifest_path(manifest)):
         plan.notes.append(f"This restores {output.some(names)}.")
     consent.finish(plan)
-
-
-def _hosts(name: str | None) -> list[Host]:
-    return [HOSTS[name]] if name else hosts_in_use()
 
 
 def _switchable(workspace: Workspace, host: Host) -> list[Installed]:
@@ -121,7 +117,7 @@ def _switchable(workspace: Workspace, host: Host) -> list[Installed]:
 
 
 def _manifest_path(given: Path | None) -> Path:
-    return Path(config.expand(given)) if given else visibility_manifest()
+    return Path(config.expand(given)) if given else config.visibility_manifest()
 
 
 def _change(

@@ -10,8 +10,8 @@ from skillstack.profile.model import Profile, helpers
 from skillstack.profile.suggestions import Adviser, Proposal
 from skillstack.recall.cases import Case
 
-_TICK = "(type to filter, Space ticks, Enter goes on)"
-_PICK = "(type to filter, Enter picks)"
+_TICK = "(a word filters, Space ticks, Enter goes on)"
+_PICK = "(a word filters, Enter picks)"
 _PLAIN = questionary.Style([("selected", "noreverse fg:ansigreen"), ("pointer", "bold"), ("highlighted", "bold")])
 
 

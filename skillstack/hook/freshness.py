@@ -12,11 +12,6 @@ CHECK_SECONDS = 60.0
 CLAIM_SECONDS = 60.0
 
 
-def checked_path() -> str:
-    """Its age is the time since the last content check. It lists the roots and settings as they were then."""
-    return places.cache_file("checked")
-
-
 def claim_path() -> str:
     return places.cache_file("refreshing")
 
@@ -25,7 +20,7 @@ def _is_due() -> bool:
     milliseconds = os.environ.get("SKILL_ROUTER_DEEP_CHECK_MS", "")
     interval = int(milliseconds) / 1000 if milliseconds.isdecimal() else CHECK_SECONDS
     try:
-        with open(checked_path(), "rb") as file:
+        with open(places.checked_path(), "rb") as file:
             age = time.time() - os.fstat(file.fileno()).st_mtime
             return not -1 < age < interval or places.any_changed(json.loads(file.read()))
     except (OSError, ValueError, AttributeError):
@@ -46,10 +41,10 @@ def _claim() -> bool:
 
 
 def refresh_if_due(host: str, cwd: str, force: bool) -> None:
-    last_check = places.stamp(checked_path())
+    last_check = places.stamp(places.checked_path())
     if not (force or _is_due()) or not _claim():
         return
-    if places.stamp(checked_path()) != last_check:  # Another refresh ended while we looked.
+    if places.stamp(places.checked_path()) != last_check:  # Another refresh ended while we looked.
         os.unlink(claim_path())
         return
     import subprocess

@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 LOG_BYTES = 1_000_000
 
 
-def error_path() -> str:
-    return os.path.join(places.cache(), "last-error.json")
-
-
 def record_error(error: BaseException, host: str, cwd: str) -> bool:
     """Returns whether the catalog was at fault, in which case it is now gone and needs a rebuild."""
     import traceback
@@ -32,7 +28,7 @@ def record_error(error: BaseException, host: str, cwd: str) -> bool:
         # An arbitrary exception's text might quote the prompt.
         frames = traceback.extract_tb(error.__traceback__)
         message = type(error).__name__ + "".join(f" in {frame.name}, line {frame.lineno}" for frame in frames[-1:])
-    cache.write_note(error_path(), {"time": time.time(), "host": host, "cwd": cwd, "message": message})
+    cache.write_note(places.error_path(), {"time": time.time(), "host": host, "cwd": cwd, "message": message})
     if isinstance(error, sqlite3.DatabaseError):
         cache.discard()
     return isinstance(error, sqlite3.DatabaseError)

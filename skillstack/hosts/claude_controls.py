@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from skillstack import files, places
-from skillstack.changes import documents, undo
+from skillstack.changes import documents, git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.files import Json
 from skillstack.hosts import claude
@@ -93,7 +93,7 @@ class ClaudeControls(Controls):
             names.setdefault(local if is_local else self.host.user_settings, []).append(skill.name)
         for path, keys in names.items():
             if path == local:
-                undo.keep_out_of_git(plan, project, path)
+                git_exclude.keep_out_of_git(plan, project, path)
             text = _with_overrides(plan.read(path), path, dict.fromkeys(keys, _VALUES[state]))
             plan.write(path, text, inside=project.root if path == local else None)
 

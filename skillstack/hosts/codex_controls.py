@@ -31,7 +31,10 @@ class CodexControls(Controls):
         self.host = host
 
     def focus_file(self, project: Project) -> Path:
-        return project.root / ".codex" / "config.toml"
+        # Focus may have been set in a folder that has since become part of a larger repository.
+        paths = [folder / ".codex" / "config.toml" for folder in project.folders]
+        focused = (path for path in paths if undo.record_path(path, FOCUS).exists())
+        return next(focused, project.root / ".codex" / "config.toml")
 
     def focus_mode(self, project: Project) -> str | None:
         path = self.focus_file(project)
@@ -88,9 +91,9 @@ class CodexControls(Controls):
         changing = [skill for skill in skills if (skill.visibility == "off") == enabled]
         keys = {key for skill in changing for key in (skill.record.real_path, skill.name)}
 
-        def set_entries(config: Any) -> None:
+        def set_entries(config: Any, inline: bool) -> None:
             settings = documents.child(config, "skills", tomlkit.table(is_super_table=True), path)
-            is_inline = isinstance(settings, tomlkit.items.InlineTable)
+            is_inline = inline or isinstance(settings, tomlkit.items.InlineTable)
             entries = documents.child(settings, "config", tomlkit.array() if is_inline else tomlkit.aot(), path)
             if enabled:
                 for entry in entries:
@@ -105,7 +108,11 @@ class CodexControls(Controls):
                     entries.append({"path": skill.record.real_path, "enabled": False})
 
         if changing:
-            plan.write(path, documents.edited(plan.read(path), path, set_entries))
+            try:
+                text = documents.edited(plan.read(path), path, lambda config: set_entries(config, inline=False))
+            except SkillstackError:  # Among dotted keys, only an inline list stays in its place.
+                text = documents.edited(plan.read(path), path, lambda config: set_entries(config, inline=True))
+            plan.write(path, text)
 
 
 def session_list(skills: list[Installed]) -> tuple[str, Listing]:

@@ -84,7 +84,10 @@ def _key_by_key(header: str, keys: list[re.Match[str]], path: Path) -> tuple[dic
     for key, following in zip(keys, [*keys[1:], None], strict=False):
         end = following.start() if following else len(header)
         try:
-            fields.update(safe_yaml.load(header[key.start() : end], path))
+            entry = safe_yaml.load(header[key.start() : end], path)
+            if not isinstance(entry, dict):
+                raise SkillstackError("invalid_yaml", "No space follows the colon.")
+            fields.update(entry)
         except SkillstackError as error:
             value = header[key.end() : end].strip()
             fields[key[1]] = re.sub(r"^[>|][+-]?\s", "", value) if error.code == "invalid_yaml" else ""
@@ -96,10 +99,9 @@ def _hosts_repair(entry: str, path: Path) -> bool:
     """Whether quoting one-line values is enough, which is as far as the hosts go."""
     quoted = re.sub(r"(?m)^(\s*[\w-]+: +)(?![\"'>|])(?:[\[{@`].*|.*:(?: .*)?)$", r"\1''", entry)
     try:
-        safe_yaml.load(quoted, path)
+        return isinstance(safe_yaml.load(quoted, path), dict)
     except SkillstackError:
         return False
-    return True
 
 
 def text_of(value: Any) -> str:

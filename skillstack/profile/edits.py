@@ -1,5 +1,7 @@
 """Change a profile as flags ask."""
 
+import shlex
+
 from skillstack.errors import SkillstackError
 from skillstack.hosts import HOSTS
 from skillstack.profile.model import Profile, helpers
@@ -49,3 +51,15 @@ class Editor:
             raise unknown("helper", name, known, "Make it one with --route intent=primary,helper.")
         for route in routes:
             route.setdefault("handoffs", {})[helper] = phrase
+
+
+def as_command(profile: Profile) -> str:
+    """The flags that add this profile's skills and routes."""
+    words, routed = ["skillstack", "profile"], set()
+    for route in profile.routes:
+        names = [route["primary"], *helpers(route)]
+        routed.update(names)
+        words += ["--route", f"{route['intent']}={','.join(names)}"]
+        words += [part for pair in route.get("handoffs", {}).items() for part in ("--handoff", "=".join(pair))]
+    words += [part for name in profile.skills if name not in routed for part in ("--skill", name)]
+    return shlex.join([*words, *["--strict"] * profile.strict, "--apply"])

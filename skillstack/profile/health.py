@@ -1,6 +1,11 @@
 """A profile beside the skills that are really installed."""
 
+import difflib
+from collections.abc import Iterator
+
+from skillstack import files, schema
 from skillstack.files import Json
+from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
 from skillstack.profile.model import Profile
 from skillstack.routing.examples import intent_terms
@@ -33,6 +38,8 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
 
     for name in profile.skills:
         copies = {host: workspace.inventory(host).find(name) for host in hosts}
+        if not any(copies.values()):
+            copies = {host: workspace.inventory(host).find(name) for host in HOSTS.values()}
         usable = any(skill and not skill.blocker for skill in copies.values())
         if not any(copies.values()):
             known = [skill.name for host in hosts for skill in workspace.inventory(host).skills]
@@ -45,6 +52,8 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
             elif fault := skill.blocker:
                 message = f"{name} is skipped on {host.title}. {fault.message}"
                 add("warning" if usable else "error", fault.code, message, fault.fix)
+    for key, meant in _misspelt_keys(profile.data, schema.load("profile")):
+        add("warning", "unknown_key", f"The key {key!r} is kept, but means nothing.", f"Did you mean {meant}?")
     for route in profile.routes:
         if not intent_terms(route["intent"]):
             message = f"The intent {route['intent']!r} is too vague to match by itself."
@@ -53,3 +62,15 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
         for message in policies.rule_warnings(rule, [workspace.inventory(host) for host in hosts]):
             add("warning", "rule_without_effect", message, "Mend it with `skillstack policy set-rule --in-profile`.")
     return found
+
+
+def _misspelt_keys(value: object, shape: Json) -> Iterator[tuple[str, str]]:
+    """Unknown keys are allowed, so a typo in a known one would pass in silence."""
+    for item in value if isinstance(value, list) else ():
+        yield from _misspelt_keys(item, files.table(shape, "items"))
+    known = files.table(shape, "properties")
+    for key, inner in files.table(value).items():
+        if key in known:
+            yield from _misspelt_keys(inner, known[key])
+        else:
+            yield from ((key, meant) for meant in difflib.get_close_matches(key.lower(), known, 1, 0.8))

@@ -6,10 +6,12 @@ from pathlib import Path
 from skillstack import files, limits, schema
 from skillstack.changes import documents
 from skillstack.changes.plan import Plan
+from skillstack.errors import SkillstackError
 from skillstack.files import Json
 
 VERSION = 1
 OPEN_SEARCH = "only-for-uncovered-capabilities"
+_CHOICES = ("preference", "outside_search")
 
 
 @dataclass
@@ -27,14 +29,21 @@ class Profile:
         files.require_version(data, "schema", VERSION, path)
         if "active_skills" not in data and "activeSkills" in data:
             data = _from_camel_case(data, path)
+        routing = files.table(data, "routing")
+        routing.update({key: routing[key].lower() for key in _CHOICES if isinstance(routing.get(key), str)})
         schema.validate(data, "profile", path)
         return cls(path, data)
 
     def stage(self, plan: Plan) -> None:
         schema.validate(self.data, "profile", self.path)
         before = plan.read(self.path)
-        if before is not None and Profile.load(self.path).data == self.data:
-            return
+        try:
+            if before is not None and Profile.load(self.path).data == self.data:
+                return
+        except SkillstackError as error:
+            if error.code == "newer_format":
+                raise
+            before = None  # Only `--replace` gets this far with a broken file, which is backed up.
 
         def replace(content: Json) -> None:
             content.clear()

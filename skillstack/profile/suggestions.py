@@ -20,6 +20,7 @@ from skillstack.workspace.workspace import Workspace
 MAX_HELPERS = 2
 MAX_FROM_PROJECT = 5
 CLOSE_ENOUGH = 0.8  # Of the best score, for a skill that is already chosen or that fits the project.
+GOAL_SHARE = 0.6
 SHORTLIST = 40
 
 
@@ -51,7 +52,12 @@ class Adviser:
             return None
         chosen = self.inventory.candidates_among(profile.skills)
         close = [match for match in matches if match.score >= CLOSE_ENOUGH * matches[0].score]
-        best = max(close, key=lambda m: (self.by_id[m.id] in chosen, bool(self._technology(self.by_id[m.id]))))
+
+        def fitness(match: Match) -> tuple[bool, bool, bool]:
+            skill = self.by_id[match.id]
+            return skill in chosen, bool(self._technology(skill)), "name" in match.anchors
+
+        best = max(close, key=fitness)
         skill, written = self.by_id[best.id], spellings(" ".join([*(keywords or []), goal]))
         telling = sorted(best.terms, key=lambda term: -best.terms[term])[:3]
         reason = f'it matches "{" ".join(written[term] for term in best.terms if term in telling)}"'
@@ -111,7 +117,9 @@ class Adviser:
 
     def _fitting(self, goal: str, keywords: list[str] | None) -> list[Match]:
         if not keywords:
-            return [m for m in self._ranking(goal) if m.anchors and m.evidence > -weights.PROFILE_DISCOUNT]
+            # A goal is known to be a task, so the question is only whether the skill speaks of most of it.
+            needed = GOAL_SHARE * sum(map(general_rarity, set(terms(goal))))
+            return [m for m in self._ranking(goal) if m.anchors and sum(map(general_rarity, m.terms)) >= needed]
         phrases = [f" {term_text(keyword)} " for keyword in keywords]
         matches = [m for m in self._ranking(" ".join([goal, *keywords])) if m.evidence > -weights.PROFILE_DISCOUNT]
         named = [m for m in matches if any(p in f" {term_text(self.by_id[m.id].record.name)} " for p in phrases)]

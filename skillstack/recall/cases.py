@@ -55,6 +55,9 @@ def load(path: Path, skill: str | None = None) -> list[Case]:
     if "positive" in files.table(content):
         return _scenarios(content, path)
     files.require_version(files.table(content), "schema", VERSION, path)
+    for row in map(files.table, files.items(files.table(content).get("cases"))):
+        if isinstance(row.get("kind"), str):
+            row["kind"] = row["kind"].strip().lower()
     schema.validate(content, "recall", path)
     return [
         Case(row["prompt"], row["kind"], row.get("expected", []), row.get("forbidden", []), row.get("id", ""))

@@ -26,7 +26,8 @@ _PLAN_KEYS = ("agent", "primary_skills", "supporting_skills", "ordered_skills")
 
 
 def run(workspace: Workspace, host: Host, profile: Profile | None, cases: list[Case]) -> Json:
-    if profile and profile.muted:
+    is_muted = bool(profile and profile.muted)
+    if profile and is_muted:
         profile = copy.deepcopy(profile)
         profile.set_muted(False)
 
@@ -55,6 +56,7 @@ def run(workspace: Workspace, host: Host, profile: Profile | None, cases: list[C
     kinds = {kind: _tally([row for row in rows if row["kind"] == kind]) for kind in _kinds(rows)}
     return {
         "host": host.name,
+        "muted": is_muted,
         "summary": _summary(counted),
         "kinds": kinds,
         "untested": [kind for kind in KINDS if kind not in kinds] if any(c.kind in KINDS for c in cases) else [],

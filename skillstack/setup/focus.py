@@ -1,9 +1,8 @@
 """Focus: have a host list only the profile's skills in one project."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
-from skillstack.changes import undo
+from skillstack.changes import git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
@@ -42,7 +41,7 @@ def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide:
     if not kept:
         message = f"{host.title} can use none of the profile's skills, so focus would leave it with nothing."
         raise SkillstackError("empty_profile", message, "See `skillstack profile check`.")
-    undo.keep_out_of_git(plan, project, host.controls.focus_file(project))
+    git_exclude.keep_out_of_git(plan, project, host.controls.focus_file(project))
     before = host.listing(inventory.skills, project)
     after = host.controls.plan_focus(plan, project, inventory.skills, kept, hide)
     if short := [skill.name for skill in kept if skill.is_listed and skill.name not in after.whole]:
@@ -63,7 +62,7 @@ def follow(plan: Plan, workspace: Workspace, profile: Profile) -> None:
 def plan_off(plan: Plan, host: Host, project: Project) -> None:
     path = host.controls.focus_file(project)
     host.controls.plan_unfocus(plan, project)
-    undo.let_git_see(plan, project, path)
+    git_exclude.let_git_see(plan, project, path)
 
 
 def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Project) -> None:
@@ -76,15 +75,29 @@ def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Pro
         if leaving and is_on and state.faults():
             plan_off(plan, host, project)
             plan.notes.append(f"Focus goes off for {host.title} in {project.root}, as it needs the hook.")
+    for path in _focus_files(host):
+        if "user" in scopes and not path.parent.is_dir() and plan.read(undo.record_path(path, FOCUS)):
+            folder = path.parent.parent
+            plan.warnings.append(f"Focus was on in {folder}. If that has moved, run `skillstack focus off` there.")
 
 
-def _focused_projects(host: Host) -> Iterator[Project]:
-    for record in undo.all_records():
-        path = Path(record.path)
-        if record.purpose == FOCUS and path.parent.is_dir():
-            project = Project.at(path.parent.parent)
-            if host.controls.focus_file(project) == path:
-                yield project
+def warn_of_new_approval(plan: Plan, host: Host, here: Project) -> None:
+    """For a plan that changes a hook which the host may already have approved."""
+    focused = [str(project.root) for project in _focused_projects(host)]
+    if host.asks_approval and focused and any(c.path == host.hook_file("user", here) for c in plan.visible):
+        plan.warnings.append(
+            f"{host.title} must approve the changed hook (/hooks). Until then its model sees no skills "
+            f"where focus is on: {', '.join(focused)}."
+        )
+
+
+def _focus_files(host: Host) -> list[Path]:
+    paths = (Path(record.path) for record in undo.all_records() if record.purpose == FOCUS)
+    return [path for path in paths if path.parent.name == f".{host.name}"]
+
+
+def _focused_projects(host: Host) -> list[Project]:
+    return [Project.at(path.parent.parent) for path in _focus_files(host) if path.parent.is_dir()]
 
 
 def status(workspace: Workspace, host: Host) -> Json:
@@ -110,6 +123,8 @@ def _drift(workspace: Workspace, host: Host, mode: str | None) -> list[Issue]:
     except SkillstackError as error:
         fix = f"{error.fix} Or run `skillstack focus off --apply`."
         return [Issue("focus_broken", f"Focus is on for {host.title}. {error.message}", fix)]
-    if any(change.path == path for change in plan.visible):
+    if plan.visible and all(change.path != path for change in plan.visible):
+        return [Issue("focus_drift", f"Git does not exclude {path}, so it could reach your teammates.", again)]
+    if plan.visible:
         return [Issue("focus_drift", f"Skills or the profile changed since focus was set for {host.title}.", again)]
     return []

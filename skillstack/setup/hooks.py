@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from skillstack import files, limits
-from skillstack.changes import documents, undo
+from skillstack.changes import documents, git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
@@ -105,7 +105,7 @@ def install_command(host: Host, scope: Scope = "user") -> str:
     return f"skillstack hook install --host {host.name}{' --scope project' * (scope == 'project')} --apply"
 
 
-def hosts_to_report(project: Project, name: str | None) -> list[Host]:
+def hosts_in_use(project: Project, name: str | None = None) -> list[Host]:
     """The named host, or those that are installed or have our hook, or else all."""
     present = installed_hosts()
     found = [host for host in HOSTS.values() if host in present or HookState(host, project).handlers]
@@ -135,7 +135,7 @@ def require_lasting_environment() -> None:
 def plan_install(plan: Plan, host: Host, scope: Scope, project: Project) -> None:
     path = host.hook_file(scope, project)
     if scope == "project":
-        undo.keep_out_of_git(plan, project, path)
+        git_exclude.keep_out_of_git(plan, project, path)
     entry = host.handler_entry(hook_argv(host)) | {"timeout": limits.HOST_TIMEOUT_SECONDS}
 
     def add(settings: Json) -> None:
@@ -165,7 +165,9 @@ def plan_uninstall(plan: Plan, host: Host, scopes: list[Scope], project: Project
             continue
         here = [handler for handler in everyones if handler.path == path]
         ours = [handler for handler in here if is_ours(handler.entry)]
-        if not ours and not (path.suffix == ".json" and (path.exists() or undo.load(path, PURPOSE))):
+        if not ours and not undo.record_path(path, PURPOSE).exists():
+            if path.is_file() and MODULE.encode() in files.read_bytes(path):
+                documents.parsed(plan.read(path), path)  # Our entry is in a file that does not parse: say so.
             continue
         inside = _inside(scope, project)
         undo.take_back(plan, path, PURPOSE, inside)
@@ -173,7 +175,7 @@ def plan_uninstall(plan: Plan, host: Host, scopes: list[Scope], project: Project
         if text != plan.read(path):
             plan.write(path, text, inside=inside)
         if inside and path.is_relative_to(inside):
-            undo.let_git_see(plan, project, path)
+            git_exclude.let_git_see(plan, project, path)
         moved = [h for h in here if h not in ours and any(o.event == h.event and o.group < h.group for o in ours)]
         if moved and host.asks_approval:
             plan.warnings.append(f"Later hooks in {path} move up, so {host.title} will ask to approve them again.")

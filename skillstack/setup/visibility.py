@@ -4,10 +4,10 @@ import time
 from pathlib import Path
 
 from skillstack import files
-from skillstack.changes import documents
-from skillstack.changes.plan import Plan
+from skillstack.changes import documents, undo
+from skillstack.changes.plan import Change, Plan
 from skillstack.files import Json
-from skillstack.hosts.base import Host
+from skillstack.hosts.base import FOCUS, Host
 from skillstack.index import manifest
 from skillstack.project import Project
 from skillstack.skill import Installed, Visibility
@@ -24,15 +24,13 @@ def plan_states(
             lack = host.controls.lacks(skill, state) if skill.is_native and skill.visibility != state else ""
             outcome = {"skill": skill.name, "host": host.name, "before": skill.visibility, "unsupported": lack or None}
             outcomes.append(outcome | {"after": skill.visibility if lack else state})
+            if skill.focus_state and state == "implicit" and len(skills) == 1:
+                plan.warnings.append(f"Focus still hides {skill.name} here; `skillstack profile --skill` brings it in.")
             if not lack and skill.visibility != state:
                 changing.append(skill)
-        earlier = {change.path: change.after for change in plan.changes}
+        earlier = {change.path for change in plan.changes}
         host.controls.plan_visibility(plan, project, [skill for skill in changing if skill.is_native], state)
-        file_changes = [
-            _file_change(change.path, earlier.get(change.path, change.before), change.after)
-            for change in plan.changes
-            if change.after != earlier.get(change.path, change.before)
-        ]
+        file_changes = [_file_change(plan, change) for change in plan.visible if change.path not in earlier]
         for number, skill in enumerate(changing):
             # The files change once for all of them, so only the first entry carries their content.
             entries.append(_entry(skill, host, state) | {"file_changes": [] if number else file_changes})
@@ -55,13 +53,18 @@ def _entry(skill: Installed, host: Host, state: Visibility) -> Json:
     }
 
 
-def _file_change(path: Path, before: str | None, after: str | None) -> Json:
+def _file_change(plan: Plan, change: Change) -> Json:
+    before, after = change.before, change.after
+    if focus := undo.load(change.path, FOCUS, plan):
+        # Recorded as if focus were off, so that either can be undone first.
+        before, after = (documents.reverted(change.path, focus.before, focus.after, text) for text in (before, after))
     return {
-        "path": str(path),
+        "path": str(change.path),
         "before_present": before is not None,
         "before_content": before,
         "after_present": after is not None,
         "after_content": after,
+        "inside": str(change.inside) if change.inside else None,
     }
 
 
@@ -74,9 +77,9 @@ def plan_restore(plan: Plan, path: Path) -> list[str]:
         for stored in map(files.table, reversed(files.items(change.get("file_changes")))):
             target = Path(str(stored.get("path")))
             before, after = (_content(stored, moment) for moment in ("before", "after"))
-            now = plan.read(target)
+            now, inside = plan.read(target), Path(stored["inside"]) if stored.get("inside") else None
             if now != before:
-                plan.write(target, documents.reverted(target, before, after, now))
+                plan.write(target, documents.reverted(target, before, after, now), inside=inside)
     plan.write(path, None, is_record=True)
     return list(dict.fromkeys(str(change.get("skill")) for change in changes))
 

@@ -9,11 +9,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from skillstack import files, limits, places
-from skillstack.changes import atomic
+from skillstack.changes import atomic, folders
 from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hook.freshness import checked_path
 from skillstack.index import build, cache
 from skillstack.index.catalog import ALGORITHM, Database, open_database
 from skillstack.skill import Record
@@ -52,11 +51,12 @@ def publish(workspace: Workspace, path: Path | None = None) -> None:
     content = json.dumps([ALGORITHM, sorted(c.meta["digest"] for c in catalogs), agents, workspace.sources.to_json()])
     try:
         if files.peek_settings(Path(note)) != {"content": content, "stamp": places.stamp(str(target))}:
+            folders.note_if_new(target.parent)
             atomic.write(target, _text(workspace, catalogs).encode())
             cache.write_note(note, {"content": content, "stamp": places.stamp(str(target))})
     finally:
         if not workspace.standalone:
-            cache.write_note(checked_path(), workspace.library_watch)
+            cache.write_note(places.checked_path(), workspace.library_watch)
             cache.tidy()
 
 

@@ -14,8 +14,8 @@ from skillstack.routing.tokens import fold
 from skillstack.skill import Installed, Issue, Record
 
 ROUTER_SKILLS = frozenset({"skillstack", "agent-skill-stack", "skill-router", "skillspec-router", "bm25-routing"})
-_PLAIN_NAME = re.compile(r"[\w.:+-]{1,100}")
-_PLAIN_PATH = re.compile(r"[\w.:+@/\\-]{1,200}")
+_PLAIN_NAME = re.compile(r"[^\W_]{1,24}([._:+-][^\W_]{1,24}){0,6}")
+_PLAIN_PATH = re.compile(r"[._@]?[^\W_]{1,24}([._+@/\\-]{1,2}[^\W_]{1,24}){0,11}")
 
 
 class Inventory:
@@ -41,7 +41,7 @@ class Inventory:
             return Issue("other_platform", f"Its `platforms` leaves out {self.host.title}.", "Add it there.")
         if not _is_plain(skill):
             message = "Its name or path has spaces, signs or a length that a hint must not carry."
-            return Issue("unsafe_name", message, "Use letters, digits and hyphens.")
+            return Issue("unsafe_name", message, "Use at most seven words, joined by hyphens.")
         return None
 
     def _count_copies_once(self) -> None:
@@ -93,7 +93,9 @@ def unknown(kind: str, name: str, known: list[str], fallback: str) -> Skillstack
     """An error with "did you mean"."""
     by_folded = {fold(other): other for other in known}
     wanted = plain_name(name)
-    close = difflib.get_close_matches(wanted, by_folded, 3, 0.7) or [n for n in by_folded if wanted and wanted in n][:3]
+    close = (
+        difflib.get_close_matches(wanted, by_folded, 3, 0.65) or [n for n in by_folded if wanted and wanted in n][:3]
+    )
     fix = f"Did you mean {' or '.join(by_folded[n] for n in close)}?" if close else fallback
     return SkillstackError(f"unknown_{kind}", f"No {kind} is named {name!r}.", fix)
 

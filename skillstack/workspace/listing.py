@@ -1,8 +1,10 @@
 """Every skill in sight, each once, whichever agents load it; and a search over them."""
 
 import difflib
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts import HOSTS
 from skillstack.routing import tokens
@@ -37,7 +39,7 @@ class Entry:
             "in_profile": self.in_profile,
             "hosts": self.hosts,
             "not_hinted": blockers,
-            "agent": self.record.root.reader or None,
+            "reader": self.record.root.reader or None,
             "copies": [path for path in self.paths if path != self.record.path],
         }
 
@@ -45,13 +47,16 @@ class Entry:
 def entries(workspace: Workspace, host: str | None = None) -> list[Entry]:
     """By name. With a host, only the skills that it can use."""
     found: dict[tuple[str, str], Entry] = {}
+    profile_skills: list[str] = []
+    with suppress(SkillstackError):  # Whoever mends a broken profile needs to look skills up.
+        profile_skills = workspace.profile.skills if workspace.profile else []
 
     def entry_for(record: Record) -> Entry:
         return found.setdefault((record.name, record.fingerprint or record.path), Entry(record, record.name))
 
     for name in [host] if host else HOSTS:
         inventory = workspace.inventory(HOSTS[name])
-        active = set(map(id, inventory.candidates_among(workspace.profile.skills if workspace.profile else [])))
+        active = set(map(id, inventory.candidates_among(profile_skills)))
         for skill in sorted(inventory.skills, key=lambda skill: bool(skill.blocker)):
             entry = entry_for(skill.record)
             if not entry.hosts and (not entry.on_hosts or not skill.blocker):
@@ -85,7 +90,9 @@ class Search:
             | {"score": round(match.score, 3), "matched_terms": [words.get(term, term) for term in match.terms][:20]}
             for match in list(dict.fromkeys([*exact, *ranked]))[:limit]
         ]
-        return {"query": query, "corrections": {written[term]: to for term, to in mended.items()}, "results": results}
+        shown = tokens.spellings(" ".join(f"{result['name']} {result['summary']}" for result in results))
+        corrections = {written[term]: shown.get(better, better) for term, better in mended.items()}
+        return {"query": query, "corrections": corrections, "results": results}
 
 
 def _mend(term: str, word: str, view: View) -> str | None:

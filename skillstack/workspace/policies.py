@@ -20,6 +20,8 @@ def select(config: Json, name: str | None = None) -> Json:
     name = name or config.get("active_policy")
     policies = table(config, "policies")
     if name and name not in policies:
+        name = next((known for known in policies if known.casefold() == name.casefold()), name)
+    if name and name not in policies:
         raise unknown("policy", name, list(policies), "`skillstack policy list` shows them.")
     return {**policies[name], "name": name} if name else {}
 

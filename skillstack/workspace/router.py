@@ -72,17 +72,18 @@ class Router:
         return {
             "query": prompt,
             "host": self.host.name,
-            "profile": str(self.profile.path) if self.profile else None,
+            "profile_path": str(self.profile.path) if self.profile else None,
             "decision": decision.outcome,
             "bypass_reason": decision.bypass_reason,
-            "decision_reason": REASONS[decision.bypass_reason],
+            "decision_reason": self._explained(decision),
             "selected": selected,
             "skills": skills,
             "hint": self.view.hint(decision) or None,
             "capabilities": decision.capabilities,
             "candidates": [self._candidate(match, decision, written) for match in decision.candidates],
             "policy": {
-                "profile": self.policy.get("name"),
+                "name": self.policy.get("name"),
+                "profile": self.policy.get("name"),  # As skillspec calls it.
                 "mode": self.policy.get("mode", "route"),
                 "matched_rules": decision.matched_rules,
                 "forced_bypass": decision.bypass_reason == "policy_passthrough",
@@ -97,6 +98,15 @@ class Router:
             "skill_scores": {skill["name"]: skill["score"] for skill in skills},
             "reasons": {skill["name"]: [skill["reason"]] for skill in skills} | plan.reasons,
         }
+
+    def _explained(self, decision: Decision) -> str:
+        if not self.by_id:
+            return f"{self.host.title} has no usable skill here."
+        reason = REASONS[decision.bypass_reason]
+        if decision.bypass_reason in ("no_candidates", "low_confidence") and decision.excluded:
+            names = sorted(self.by_id[i].name for i in decision.excluded if i in self.by_id)
+            return f"The prompt, a lesson or a policy rules out {', '.join(names[:5])}. No other skill fits."
+        return reason
 
     def _plan(self, prompt: str, decision: Decision, top_k: int) -> WorkPlan:
         if not decision.picks:

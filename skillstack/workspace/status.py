@@ -22,7 +22,7 @@ def index_status(workspace: Workspace) -> Json:
     )
     return {
         "status": "missing" if not library else "fresh" if is_fresh else "stale",
-        "skills": counts(catalogs)["skills_indexed"],
+        "skills_indexed": counts(catalogs)["skills_indexed"],
         **{kind: [path for part in changes for path in vars(part)[kind]] for kind in ("new", "changed", "missing")},
         "added_roots": list(workspace.added_roots),
         "corpora": corpora(catalogs) | {"problems": workspace.overlays.problems},

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from skillstack import config, places
-from skillstack.changes import undo
+from skillstack.changes import folders, undo
 from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.hosts import HOSTS
@@ -23,10 +23,6 @@ from skillstack.workspace import roots
 from skillstack.workspace.inventory import Inventory, unknown
 
 INDEX_NAME = "skill-index.json"
-
-
-def visibility_manifest() -> Path:
-    return config.state_folder() / "visibility-manifest.json"
 
 
 class Workspace:
@@ -48,7 +44,7 @@ class Workspace:
         # Stamps come before the reading, so that a change in between is seen next time.
         shared = [config.config_path(), config.sources_path()]
         self.library_watch = _stamps([*shared, *(p for host in HOSTS.values() for p in host.settings_files(None))])
-        self.watch = _stamps([*shared, visibility_manifest(), *project.profile_places, *self._host_files()])
+        self.watch = _stamps([*shared, config.visibility_manifest(), *project.profile_places, *self._host_files()])
         self.watch |= {str(f / ".git"): "" for f in project.ancestors if f != project.git_root}
         self.config = config.load_config()
         self.sources = sources or Sources.remembered()
@@ -119,11 +115,11 @@ class Workspace:
     @cached_property
     def agents(self) -> list[agents.Agent]:
         """The first of each name: the project's, then the user's, then a pack's."""
-        folders = [] if self.standalone else [f for host in HOSTS.values() for f in host.agent_folders(self.project)]
-        folders += map(Path, self.sources.agent_folders)
-        self.watch |= _stamps(folders)
+        searched = [] if self.standalone else [f for host in HOSTS.values() for f in host.agent_folders(self.project)]
+        searched += map(Path, self.sources.agent_folders)
+        self.watch |= _stamps(searched)
         named: dict[str, agents.Agent] = {}
-        for path in agents.agent_files(folders):
+        for path in agents.agent_files(searched):
             before = places.stamp(str(path))
             agent = agents.read_agent(path)
             named.setdefault(agent.name, agent)
@@ -135,7 +131,7 @@ class Workspace:
         if host.name not in self._inventories:
             given = self.sources.visibility_manifest
             self.watch |= _stamps([given] if given else [])
-            paths = [Path(given) if given else None, visibility_manifest()]
+            paths = [Path(given) if given else None, config.visibility_manifest()]
             states, own = (manifest.States(manifest.load(p) if p and p.exists() else {}, host.name) for p in paths)
             self._inventories[host.name] = Inventory(host, self.records, self.project, states, own)
         return self._inventories[host.name]
@@ -164,20 +160,15 @@ class Workspace:
 
 
 def installed_hosts() -> list[Host]:
-    """A host's folder counts only if something in it is not of our making."""
+    """A folder that we made counts only once something in it is not of our making."""
     ours = {Path(record.path) for record in undo.all_records() if record.before is None}
     ours.add(HOSTS["codex"].home / INDEX_NAME)
 
     def is_installed(host: Host) -> bool:
-        content = set(host.home.glob("*"))
-        return bool(shutil.which(host.name)) or (host.home.is_dir() and not (content and content <= ours))
+        is_all_ours = folders.is_ours(host.home) and set(host.home.glob("*")) <= ours
+        return bool(shutil.which(host.name)) or (host.home.is_dir() and not is_all_ours)
 
     return list(filter(is_installed, HOSTS.values()))
-
-
-def hosts_in_use() -> list[Host]:
-    """For reports, which have something to say even before a host is installed."""
-    return installed_hosts() or list(HOSTS.values())
 
 
 def _stamps(paths: Iterable[Path | str]) -> dict[str, str]:
