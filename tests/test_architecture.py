@@ -32,6 +32,7 @@ def test_routing_does_no_io():
     assert outside <= {
         "__future__",
         "Stemmer",
+        "snowballstemmer",
         "bisect",
         "collections",
         "itertools",

@@ -2,7 +2,10 @@
 
 import re
 
-import Stemmer
+try:
+    from Stemmer import Stemmer as stemmer
+except ImportError:  # PyStemmer has no wheel for Python 3.15. This is the same algorithm, slower to load.
+    from snowballstemmer import stemmer
 
 STOP_WORDS = frozenset(
     """
@@ -25,7 +28,7 @@ STOP_WORDS = frozenset(
 # Pronouns and particles. A pair that holds one is almost never a word.
 _GRAMMAR_CHARACTERS = frozenset("的了我你他她它们們吗嗎呢吧啊这這那把请請帮幫是在和就也都很をはがにのでともへ")
 _LONGEST_WORD = 40
-_stem = Stemmer.Stemmer("english", 0).stemWord
+_stem = stemmer("english").stemWord
 
 
 def is_unspaced(character: str) -> bool:
