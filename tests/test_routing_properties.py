@@ -1,4 +1,3 @@
-import random
 import shutil
 
 import numpy
@@ -9,10 +8,13 @@ from machine import add_skill, write
 from rank_bm25 import BM25Okapi
 
 from skillstack.hosts import HOSTS
-from skillstack.index.postings import invert
 from skillstack.project import Project
 from skillstack.routing import weights
+from skillstack.routing.rarity import rarity
+from skillstack.routing.request import Request
+from skillstack.routing.scoring import Scorer
 from skillstack.workspace.router import Router
+from skillstack.workspace.view_builder import build_view
 from skillstack.workspace.workspace import Workspace
 
 WORDS = "quince graft beehive varroa kiln glaze sonnet meter tide mooring loom weft ledger audit comet orbit".split()
@@ -62,16 +64,23 @@ def test_a_strict_profile_never_yields_an_outside_skill(machine, description, in
     assert {skill["name"] for skill in result["skills"]} | set(result["ordered_skills"]) <= {"ours"}
 
 
-@given(seed=st.integers(0, 10**6), size=st.integers(1, 12), field=st.sampled_from(list(weights.FIELDS)))
-def test_stored_postings_equal_rank_bm25(seed, size, field):
-    choose = random.Random(seed)
-    documents = [choose.choices(WORDS, k=choose.randint(1, 20)) for _ in range(size)]
-    _, length_weight, usual_length = weights.FIELDS[field]
-    reference = BM25Okapi(documents, k1=weights.SATURATION, b=length_weight)
-    reference.avgdl, reference.idf = usual_length, dict.fromkeys(WORDS, 1.0)  # Rarity is applied per prompt.
-    postings = {term: (ids, impacts) for term, ids, impacts in invert(field, [" ".join(words) for words in documents])}
-    for term in WORDS:
-        ids, impacts = postings.get(term, (b"", b""))
-        stored = numpy.zeros(size)
-        stored[numpy.frombuffer(ids, "I")] = numpy.frombuffer(impacts, "f")
-        assert stored == pytest.approx(reference.get_scores([term]), rel=1e-5)
+@settings(max_examples=40)
+@given(skills=st.lists(st.tuples(phrases, phrases, st.integers(1, 40)), min_size=1, max_size=8), prompt=phrases)
+def test_the_hooks_sum_of_postings_equals_rank_bm25(machine, skills, prompt):
+    shutil.rmtree(machine.claude_skills, ignore_errors=True)
+    for number, (description, body, repeats) in enumerate(skills):
+        add_skill(machine.claude_skills, f"{WORDS[number]}-skill", description, f"{body} " * repeats)
+    workspace = Workspace(Project.at(machine.project), save=False)
+    view = build_view(workspace, HOSTS["claude"], None)
+    scorer = Scorer(view, Request(prompt, view))
+    expected = numpy.zeros(len(skills))
+    for field in ("name", "description", "opening", "body"):
+        rows = workspace.library.catalog.connection.execute(f"SELECT {field} FROM documents ORDER BY id")
+        documents = [text.split() for (text,) in rows]
+        weight, length_weight, usual_length = weights.FIELDS[field]
+        reference = BM25Okapi(documents, k1=weights.SATURATION, b=length_weight)
+        reference.avgdl = usual_length
+        reference.idf = {term: rarity(term, sum(term in d for d in documents), len(skills)) for term in reference.idf}
+        assert min(reference.idf.values()) > 0
+        expected += weight * reference.get_scores(list(scorer.whole.terms))
+    assert scorer.totals(scorer.whole) == pytest.approx(expected, rel=1e-5)

@@ -8,13 +8,12 @@ import numpy
 from rank_bm25 import BM25Okapi
 
 from skillstack.routing import weights
-from skillstack.routing.rarity import rarity
 
 _BATCH = 1000  # rank-bm25 keeps a dictionary per document, so it gets a few at a time.
 
 
 class FieldModel(BM25Okapi):  # type: ignore[misc]
-    """One field's BM25. Its `get_scores` is what the stored postings must add up to."""
+    """One field's BM25."""
 
     def __init__(self, field: str, texts: list[str]) -> None:
         _, normalisation, usual_length = weights.FIELDS[field]
@@ -22,12 +21,7 @@ class FieldModel(BM25Okapi):  # type: ignore[misc]
         self.avgdl = usual_length
 
     def _calc_idf(self, nd: dict[str, int]) -> None:
-        self.holders = nd
-
-    def with_idf(self) -> "FieldModel":
-        """The hook applies this itself, over the user's and the project's skills together."""
-        self.idf = {term: rarity(term, count, self.corpus_size) for term, count in self.holders.items()}
-        return self
+        """The hook applies rarity itself, over the user's and the project's skills together."""
 
 
 def invert(field: str, texts: list[str]) -> Iterator[tuple[str, bytes, bytes]]:
