@@ -185,3 +185,15 @@ def test_uninstalling_the_hook_takes_focus_off_everywhere(ready):
     ready.run("focus", "on", *APPLY)
     ready.run("hook", "uninstall", *APPLY, cwd=ready.new_project("other"))
     assert not ready.toml.exists() and not ready.local.exists()
+
+
+def test_a_state_that_focus_would_undo_is_refused(ready):
+    add_skill(ready.project / ".claude/skills", "bees", "Inspect beehives.")
+    ready.run("focus", "on", "--hide", *APPLY)
+    assert "turn focus off first" in ready.error("visibility", "set", "bees", "manual-only")["message"]
+
+
+def test_plugin_skills_cannot_be_hidden_on_claude(ready):
+    write(ready.claude_skills / "kit/.claude-plugin/plugin.json", {"name": "kit"})
+    add_skill(ready.claude_skills / "kit/skills", "bees", "Inspect beehives.")
+    assert "these plugins stay listed: kit" in ready.run("focus", "on", "--host", "claude").out

@@ -1,8 +1,9 @@
-"""The wizard, through a real terminal of 80 columns."""
+"""The wizard and other output, through a real terminal of 80 columns."""
 
 import os
 
 import pexpect
+from generated import write_library
 from machine import PROGRAM, read_json, snapshot, write
 
 ENTER, DOWN, CLEAR_LINE = "\r", "\x1b[B", "\x15"
@@ -117,3 +118,10 @@ def test_output_fits_80_columns_and_obeys_no_color(profiled):
         shown = terminal.child.before
         assert "\x1b" not in shown
         assert max(len(line) for line in shown.splitlines() if "/" not in line) <= 80
+
+
+def test_a_long_build_shows_progress(machine):
+    write_library(machine.claude_skills, 200, body_words=30)
+    terminal = Terminal("index", "build")
+    terminal.child.expect_exact("Indexing skills")
+    assert terminal.finish() == 0

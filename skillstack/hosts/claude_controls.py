@@ -81,6 +81,8 @@ class ClaudeControls(Controls):
             return "Claude Code has no switch for one skill of a plugin"
         if skill.record.manual_on_claude and state in ("implicit", "name-only"):
             return "its frontmatter has `disable-model-invocation`, which no setting overrides"
+        if skill.focus_state == state and skill.record.root.project:
+            return "focus has written the same entry and would take it away again; turn focus off first"
         return ""
 
     def plan_visibility(self, plan: Plan, project: Project, skills: list[Installed], state: Visibility) -> None:
