@@ -1,6 +1,7 @@
 """Check a document against one of the bundled JSON Schemas."""
 
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from skillstack import files
 from skillstack.errors import SkillstackError
 
 
+@cache
 def load(name: str) -> Any:
     return json.loads((files.bundled("schemas") / f"{name}.schema.json").read_bytes())
 

@@ -8,7 +8,7 @@ from skillstack.checks import rivals
 from skillstack.checks.finding import WORST_FIRST, Finding, Severity
 from skillstack.files import Json
 from skillstack.hosts import HOSTS
-from skillstack.hosts.base import UNLOADABLE, Host
+from skillstack.hosts.base import UNLOADABLE, Host, Listing
 from skillstack.routing.examples import intent_terms
 from skillstack.skill import Installed, Issue, Record
 from skillstack.workspace import listing, status
@@ -46,7 +46,7 @@ def run(workspace: Workspace, hosts: list[Host]) -> Json:
         *_side_files(workspace),
     ]
     budgets = {host.name: host.listing(workspace.inventory(host).skills, workspace.project) for host in hosts}
-    findings += filter(None, (_overflow(workspace, host) for host in hosts))
+    findings += filter(None, (_overflow(workspace, host, budgets[host.name]) for host in hosts))
     findings = sorted(dict.fromkeys(findings), key=lambda finding: WORST_FIRST.index(finding.severity))
     severities = Counter(finding.severity for finding in findings)
     return {
@@ -158,9 +158,8 @@ def _side_files(workspace: Workspace) -> Iterator[Finding]:
             yield Finding("corpus_conflict", "warning", entry["reason"], fix, entry["path"], entry["name"])
 
 
-def _overflow(workspace: Workspace, host: Host) -> Finding | None:
+def _overflow(workspace: Workspace, host: Host, shown: Listing) -> Finding | None:
     skills = [skill for skill in workspace.inventory(host).skills if skill.is_listed]
-    shown = host.listing(skills, workspace.project)
     by_choice = {skill.name for skill in skills if (skill.focus_state or skill.visibility) != "implicit"}
     losses = {"are cut": shown.cut, "are missing": set(shown.name_only) - by_choice, "go unlisted": shown.dropped}
     if not any(losses.values()) or host.controls.focus_mode(workspace.project):

@@ -16,7 +16,7 @@ from skillstack.recall.starter import direct_request
 from skillstack.setup import focus, hooks, probe
 from skillstack.workspace import status
 from skillstack.workspace.view_builder import build_view
-from skillstack.workspace.workspace import Workspace, installed_hosts
+from skillstack.workspace.workspace import Workspace
 
 RECENT_SECONDS = 7 * 86400
 _OTHER_ROUTERS = r"bm25-suggest|emit_routing_hint|skillspec\S* router|skill[-_]?(router|activation|suggest|eval)"
@@ -32,11 +32,11 @@ def examine(project: Project, hosts: list[Host]) -> Iterator[Finding]:
         is_fresh = index.severity == "ok"
         yield index
         yield from _profile(workspace, hosts)
-        build_view(workspace, hosts[0], workspace.profile)
+        build_view(workspace, hosts[0], workspace.profile)  # Fails as the hook would, on an unknown policy.
     except SkillstackError as error:
         yield Finding.of(error, "error")
         workspace = None
-    if not any(host in installed_hosts() or hooks.HookState(host, project).handlers for host in hosts):
+    if set(hosts).isdisjoint(hooks.hosts_present(project)):
         message = f"Found no sign of {' or '.join(host.title for host in hosts)} on this machine."
         yield Finding("no_host", "warning", message, "If it is installed, start it once, or pass --host.")
     for host in hosts:
@@ -85,7 +85,7 @@ def _settings(host: Host, project: Project) -> Iterator[Finding]:
 
 def _hook(state: hooks.HookState) -> Iterator[Finding]:
     host = state.host
-    faults = [*state.faults(), *filter(None, [state.doubled])]
+    faults = state.problems()
     yield from (Finding.of(fault, "error", host=host.name) for fault in faults if fault.code != "settings_void")
     if not faults:
         message = f"{host.title} has the hook{', and trusts it' * host.asks_approval}."

@@ -9,7 +9,7 @@ from skillstack.checks import one_skill
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, OneHost, ProjectFolder
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
+from skillstack.hosts import HOSTS, named_or_all
 from skillstack.project import Project
 from skillstack.setup import hooks
 
@@ -27,7 +27,7 @@ def doctor(
 ) -> None:
     """Say why hints do not arrive, or why a skill is missing."""
     if skill:
-        hosts = [HOSTS[host]] if host else list(HOSTS.values())
+        hosts = named_or_all(host)
         findings = list(one_skill.examine(options.open_workspace(project), skill, hosts))
         is_ok = len({finding.host for finding in findings if finding.severity == "error"}) < len(hosts)
     else:

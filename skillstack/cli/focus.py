@@ -9,7 +9,7 @@ from skillstack.cli import options, output
 from skillstack.cli.consent import SHORT_DIFF, Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
+from skillstack.hosts import HOSTS, named_or_all
 from skillstack.hosts.base import Host
 from skillstack.project import Project
 from skillstack.setup import focus, hooks
@@ -78,7 +78,7 @@ def off(
 ) -> None:
     """Bring the agent's own list back."""
     consent, here, plan = Consent(apply, yes, dry_run, as_json, SHORT_DIFF), Project.at(project), Plan()
-    for each in [HOSTS[host]] if host else HOSTS.values():
+    for each in named_or_all(host):
         focus.plan_off(plan, each, here)
     consent.finish(plan)
 
@@ -87,7 +87,7 @@ def off(
 def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Show whether focus is on here, what the model sees, and any drift."""
     workspace = options.open_workspace(project)
-    states = [focus.status(workspace, each) for each in ([HOSTS[host]] if host else HOSTS.values())]
+    states = [focus.status(workspace, each) for each in named_or_all(host)]
     present = [each.name for each in hooks.hosts_in_use(workspace.project, host)]
 
     def show(result: Json) -> None:

@@ -7,7 +7,6 @@ import typer
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, OneHost, ProjectFolder
 from skillstack.errors import SkillstackError
-from skillstack.hosts import HOSTS
 from skillstack.workspace import diagram
 from skillstack.workspace.flow import Flow
 from skillstack.workspace.router import find_agent
@@ -26,7 +25,7 @@ def graph(
 ) -> None:
     """Draw how a profile's or an agent's skills follow each other."""
     workspace = options.open_workspace(project, index)
-    flow = Flow(workspace.agents, workspace.inventory(HOSTS[host] if host else workspace.pick_host(workspace.profile)))
+    flow = Flow(workspace.agents, workspace.inventory(workspace.pick_host(workspace.profile, host)))
     if agent:
         drawing = diagram.of_agent(find_agent(workspace, agent), flow)
     elif workspace.profile or not workspace.agents:

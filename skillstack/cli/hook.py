@@ -10,7 +10,7 @@ from skillstack.cli import options, output
 from skillstack.cli.consent import Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
+from skillstack.hosts import HOSTS, named_or_all
 from skillstack.hosts.base import Scope
 from skillstack.project import Project
 from skillstack.recall import starter
@@ -70,7 +70,7 @@ def uninstall(
     """Remove the hook, and focus wherever it depends on it."""
     consent, here, plan = Consent(apply, yes, dry_run, as_json), Project.at(project), Plan()
     scopes: list[Scope] = [scope] if scope else ["user", "project"]
-    for each in [HOSTS[host]] if host else HOSTS.values():
+    for each in named_or_all(host):
         # Focus first: killed halfway, we must not leave a model with neither list nor hook.
         focus.plan_off_without_hook(plan, each, scopes, here)
         hooks.plan_uninstall(plan, each, scopes, here)
@@ -105,7 +105,7 @@ def benchmark(
 ) -> None:
     """Time the whole hook process on your skills, beside a bare start of Python."""
     workspace = options.open_workspace(project)
-    chosen = HOSTS[host] if host else workspace.pick_host(workspace.profile)
+    chosen = workspace.pick_host(workspace.profile, host)
     skills = workspace.inventory(chosen).candidates
     requests = [starter.direct_request(skill) for skill in skills[:: len(skills) // 10 + 1]]
     timings = probe.benchmark(hooks.hook_argv(chosen), workspace.project.cwd, [*requests, *starter.UNRELATED], runs)

@@ -260,7 +260,7 @@ def explain(
 ) -> None:
     """Show which rules a prompt meets, and what they do to its scores."""
     workspace = options.open_workspace(project)
-    chosen = HOSTS[host] if host else workspace.pick_host(workspace.profile)
+    chosen = workspace.pick_host(workspace.profile, host)
     result = Router(workspace, chosen, workspace.profile, policy).route(" ".join(task))
     output.report(result, as_json, lambda _: show_route(result, explain=True))
     if not as_json and not result["policy"]["name"]:

@@ -11,7 +11,6 @@ from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder
 from skillstack.cli.profile_setup import Wishes
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
 from skillstack.profile import health, templates
 from skillstack.profile.edits import Editor
@@ -148,7 +147,7 @@ def teach(
     taught.teach(prompt.strip(), name, wanted=not unwanted)
     taught.stage(plan)
     focus.follow(plan, workspace, taught)
-    chosen = HOSTS[host] if host else workspace.pick_host(taught)
+    chosen = workspace.pick_host(taught, host)
     lesson = Case(prompt, expected=[name] * (not unwanted), forbidden=[name] * unwanted, allows_others=True)
     for row in check.run(workspace, chosen, taught, [lesson])["rows"]:
         plan.warnings += [f"The lesson will not take effect. {why}" for why in row["faults"].values()]

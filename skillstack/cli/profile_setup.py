@@ -10,7 +10,6 @@ from skillstack.cli.focus import turn_on
 from skillstack.cli.recall_check import show_report
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
 from skillstack.profile import health, templates
 from skillstack.profile.edits import Editor, as_command
@@ -61,7 +60,7 @@ def draft(workspace: Workspace, plan: Plan, replace: bool = False) -> Profile:
 def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent: Consent) -> Json:
     plan = Plan()
     profile = draft(workspace, plan, wishes.replace)
-    host = HOSTS[host_name] if host_name else workspace.pick_host(profile)
+    host = workspace.pick_host(profile, host_name)
     existed = profile.path.exists()
     is_small_edit = existed and (consent.yes or wishes.start_cases or wishes.strict is not None or wishes.name)
     asks = not wishes.names_skills and not is_small_edit and has_terminal() and not consent.as_json

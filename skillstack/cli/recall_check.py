@@ -51,7 +51,7 @@ def recall_check(
 ) -> None:
     """Test that example prompts reach the right skills."""
     workspace = options.open_workspace(project, index)
-    chosen = HOSTS[host] if host else workspace.pick_host(workspace.profile)
+    chosen = workspace.pick_host(workspace.profile, host)
     if paths:
         found = [case for path in paths for case in cases.load(Path(config.expand(path)), skill)]
     else:

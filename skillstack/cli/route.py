@@ -50,13 +50,13 @@ def route(
     if platform != "generic" and host not in (None, platform):
         raise typer.BadParameter("--host and --platform name different agents.")
     requests = _read_batch(batch) if batch else [{"query": " ".join(task or [])}]
-    name = host or platform
+    name = host if platform == "generic" else platform
     sources = _pack(repo) if repo else options.given_sources(index, roots)
     if sources:
         workspace = Workspace(Project.at(project), _preferring(sources, current_root, name), standalone=True)
     else:
         workspace = options.open_workspace(project or _project_of(current_root))
-    chosen = HOSTS.get(name) or workspace.pick_host(workspace.profile)
+    chosen = workspace.pick_host(workspace.profile, name)
     router = Router(workspace, chosen, workspace.profile, policy, agent)
     for request in requests:
         result: Json = request | router.route(request["query"], top, top_k) | {"execution_mode": execution_mode}
@@ -88,9 +88,9 @@ def _pack(repo: Path) -> Sources:
     return sources
 
 
-def _preferring(sources: Sources, current_root: Path | None, host: str) -> Sources:
+def _preferring(sources: Sources, current_root: Path | None, host: str | None) -> Sources:
     """Of several copies the first wins, so the current root goes first, then the host's own."""
-    own_folders = {"codex": {".agents", ".codex"}, "claude": {".claude"}}.get(host, set())
+    own_folders = {"codex": {".agents", ".codex"}, "claude": {".claude"}}.get(host or "", set())
 
     def distance(root: str) -> tuple[bool, bool]:
         is_current = current_root and Path(root).is_relative_to(config.expand(current_root))

@@ -10,7 +10,7 @@ from skillstack import config
 from skillstack.changes.plan import Plan
 from skillstack.cli import options, output
 from skillstack.cli.consent import SHORT_DIFF, Consent
-from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
+from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, OnlyRoots, ProjectFolder, Yes
 from skillstack.errors import SkillstackError
 from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
@@ -25,7 +25,6 @@ app.add_typer(commands, name="visibility", help="Change how visible skills are, 
 SkillName = Annotated[str, typer.Argument(help="The skill's name.", metavar="SKILL")]
 State = Annotated[Visibility, typer.Argument(help="implicit, name-only, manual-only or off.", metavar="STATE")]
 Manifest = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the record of changes in this file.")]
-IgnoredRoots = Annotated[list[Path] | None, typer.Option("--root", hidden=True)]
 
 
 @commands.command("set")
@@ -35,7 +34,7 @@ def set_state(
     host: OneHost = None,
     project: ProjectFolder = None,
     manifest: Manifest = None,
-    roots: IgnoredRoots = None,
+    roots: OnlyRoots = None,
     apply: Apply = False,
     yes: Yes = False,
     dry_run: DryRun = False,
@@ -57,7 +56,7 @@ def _shorthand(name: str, state: Visibility, help_text: str) -> None:
         host: OneHost = None,
         project: ProjectFolder = None,
         manifest: Manifest = None,
-        roots: IgnoredRoots = None,
+        roots: OnlyRoots = None,
         apply: Apply = False,
         yes: Yes = False,
         dry_run: DryRun = False,
@@ -80,7 +79,7 @@ def plan_many(
     host: OneHost = None,
     project: ProjectFolder = None,
     manifest: Manifest = None,
-    roots: IgnoredRoots = None,
+    roots: OnlyRoots = None,
     apply: Apply = False,
     yes: Yes = False,
     dry_run: DryRun = False,

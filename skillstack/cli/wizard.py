@@ -4,6 +4,7 @@ import questionary
 from questionary import Choice
 
 from skillstack.cli import output
+from skillstack.cli.consent import confirm
 from skillstack.files import Json
 from skillstack.profile import templates
 from skillstack.profile.model import Profile, helpers
@@ -58,8 +59,7 @@ class Wizard:
         self._choose_skills()
         self._review_routes()
         question = "When no profile skill fits, may hints name your other skills?"
-        allowed = questionary.confirm(question, default=not self.profile.strict, auto_enter=False).unsafe_ask()
-        self.profile.set_strict(not allowed)
+        self.profile.set_strict(not confirm(question, default=not self.profile.strict))
         output.say()
 
     def _introduce(self) -> None:
@@ -101,14 +101,14 @@ class Wizard:
                 output.say(f"No installed skill fits: {'; '.join(unmatched)}.", indent=2)
 
     def _choose_skills(self) -> None:
-        had = self.profile.skills
+        had, chosen = self.profile.skills, self._chosen()
         own = self.adviser.installed_in_project()
-        proposed = [p for p in [*own, *self.adviser.for_project()] if p.skill not in self._chosen()]
+        proposed = [p for p in [*own, *self.adviser.for_project()] if p.skill.name not in chosen]
         # What the user asked for is the smallest set. The project's traits fill in only for no answer at all.
         is_new = not self.profile.path.exists()
         choices = {p.skill.name: (p.reason, is_new and (p in own or not had)) for p in proposed}
         for skill in sorted(self.inventory.candidates, key=lambda skill: skill.name.casefold()):
-            if skill not in self._chosen():
+            if skill.name not in chosen:
                 choices.setdefault(skill.name, (skill.record.summary, False))
         choices = {name: (self._reason(name), True) for name in had} | choices
         rows = [_choice(f"{name}: {reason}", name, checked) for name, (reason, checked) in choices.items()]
@@ -118,8 +118,9 @@ class Wizard:
         for name in ticked:
             self.profile.add_skill(name)
 
-    def _chosen(self) -> list[object]:
-        return list(self.inventory.candidates_among(self.profile.skills))
+    def _chosen(self) -> set[str]:
+        """The profile's skills, by the host's names."""
+        return {skill.name for skill in self.inventory.candidates_among(self.profile.skills)}
 
     def _reason(self, name: str) -> str:
         return self.reasons.get(name, "") if self.inventory.candidate(name) else "not usable on this machine"
@@ -143,7 +144,7 @@ class Wizard:
             if route:
                 self.profile.data["routes"].remove(route)
             return
-        others = [skill.name for skill in self.inventory.candidates if skill not in self._chosen()]
+        others = {skill.name for skill in self.inventory.candidates} - self._chosen()
         names = list(dict.fromkeys([*filter(None, [route.get("primary")]), *self.profile.skills, *sorted(others)]))
         primary = str(_pick("Which skill does it?", [_choice(name, name) for name in names], filtered=True))
         skill = self.inventory.candidate(primary)

@@ -5,3 +5,7 @@ from skillstack.hosts.claude import Claude
 from skillstack.hosts.codex import Codex
 
 HOSTS: dict[str, Host] = {host.name: host for host in (Codex(), Claude())}
+
+
+def named_or_all(name: str | None) -> list[Host]:
+    return [HOSTS[name]] if name else list(HOSTS.values())

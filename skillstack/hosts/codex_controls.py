@@ -65,7 +65,7 @@ class CodexControls(Controls):
         super().plan_unfocus(plan, project)
         path = self.focus_file(project)
         text = plan.read(path) or ""
-        if MARK in text:  # The record is lost, or the project has moved.
+        if MARK in text:  # The record is lost.
             plan.write(path, re.sub(rf"(?m)^.*include_instructions.*# {MARK}\s*?\n", "", text), inside=project.root)
 
     def lacks(self, skill: Installed, state: Visibility) -> str:

@@ -42,9 +42,11 @@ def judge(case: Case, result: Json, inventory: Inventory) -> Verdict:
         verdict.faults["primary_skill_failures"] = _why_missing(missing[0], result, inventory)
         verdict.fix = _teach(case.prompt, missing[0]) if inventory.candidate(missing[0]) else None
     if hits:
-        verdict.faults["forbidden_skill_leaks"] = f"{hits[0]} is forbidden, but {_standing(hits[0], result)}."
+        verdict.faults["forbidden_skill_leaks"] = f"{hits[0]} is forbidden, but it {_standing(hits[0], result)}."
     elif extras and not missing and _is_intruder(extras, case, result):
-        verdict.faults["negative_query_failures"] = f"{extras[0]} should stay out, but {_standing(extras[0], result)}."
+        verdict.faults["negative_query_failures"] = (
+            f"{extras[0]} should stay out, but it {_standing(extras[0], result)}."
+        )
     if verdict.faults and not missing:
         verdict.fix = _teach(case.prompt, (hits or extras)[0], "--not")
     if checks := case.plan_checks:
@@ -73,7 +75,7 @@ def _plan_faults(checks: Json, result: Json) -> dict[str, str]:
         if len(chosen) > int(checks.get(f"max_{role}_skills", len(chosen))):
             faults[f"{role}_skill_overflows"] = f"Too many {role} skills: {', '.join(chosen)}."
     if primary and safe_yaml.flag(checks.get("expect_no_primary")):
-        faults["negative_query_failures"] = f"No skill should be chosen, but {_standing(primary[0], result)}."
+        faults["negative_query_failures"] = f"No skill should be chosen, but it {_standing(primary[0], result)}."
     return faults
 
 
@@ -85,21 +87,21 @@ def _why_missing(name: str, result: Json, inventory: Inventory) -> str:
     if skill.blocker:
         return f"{name} is never hinted. {skill.blocker.message} {skill.blocker.fix}"
     if not result["skills"]:
-        return f"{result['decision_reason']} {name} {_standing(name, result).removeprefix('it ')}."
+        return f"{result['decision_reason']} {name} {_standing(name, result)}."
     winner = result["skills"][0]
-    return f"{winner['name']} won{_on_words(winner)}; {name} {_standing(name, result).removeprefix('it ')}."
+    return f"{winner['name']} won{_on_words(winner)}; {name} {_standing(name, result)}."
 
 
 def _standing(name: str, result: Json) -> str:
     for skill in result["skills"]:
         if skill["name"] == name:
-            return f"it was hinted{_on_words(skill)}"
+            return f"was hinted{_on_words(skill)}"
     if name in result["ordered_skills"]:
-        return f"it is in the plan, as {result['reasons'][name][0]}"
+        return f"is in the plan, as {result['reasons'][name][0]}"
     for rank, candidate in enumerate(result["candidates"], 1):
         if candidate["name"] == name:
-            return f"it ranked {rank}{_on_words(candidate)}"
-    return "it is not among the best matches"
+            return f"ranked {rank}{_on_words(candidate)}"
+    return "is not among the best matches"
 
 
 def _on_words(skill: Json) -> str:

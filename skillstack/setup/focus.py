@@ -102,29 +102,35 @@ def _focused_projects(host: Host) -> list[Project]:
 
 def status(workspace: Workspace, host: Host) -> Json:
     mode = host.controls.focus_mode(workspace.project)
-    listing = host.listing(workspace.inventory(host).skills, workspace.project)
-    drift = _drift(workspace, host, mode)
-    if mode and not drift:
-        listed = _stage(Plan(), workspace, workspace.require_profile(), host, mode == "hide")["after"]
-    else:
-        listed = listing.to_json()
-    return {"host": host.name, "on": bool(mode), "mode": mode, "listing": listed, "drift": list(map(vars, drift))}
+    drift, listed = _inspect(workspace, host, mode)
+    listed = listed or host.listing(workspace.inventory(host).skills, workspace.project).to_json()
+    return {
+        "host": host.name,
+        "on": bool(mode),
+        "mode": mode,
+        "listing": listed,
+        "drift": [vars(drift)] if drift else [],
+    }
 
 
-def _drift(workspace: Workspace, host: Host, mode: str | None) -> list[Issue]:
+def _inspect(workspace: Workspace, host: Host, mode: str | None) -> tuple[Issue | None, Json | None]:
+    """How focus has drifted; or, if it is on and in step, the list that it gives."""
     path = host.controls.focus_file(workspace.project)
     hide = " --hide" if mode == "hide" and host.controls.can_list_names else ""
     again = f"Run `skillstack focus on --host {host.name}{hide} --apply`."
     if not mode:
-        return [Issue("focus_drift", f"Focus's setting is gone from {path}.", again)] if undo.load(path, FOCUS) else []
+        gone = Issue("focus_drift", f"Focus's setting is gone from {path}.", again)
+        return gone if undo.load(path, FOCUS) else None, None
     plan = Plan()
     try:
-        _stage(plan, workspace, workspace.require_profile(), host, mode == "hide")
+        staged = _stage(plan, workspace, workspace.require_profile(), host, mode == "hide")
     except SkillstackError as error:
         fix = f"{error.fix} Or run `skillstack focus off --apply`."
-        return [Issue("focus_broken", f"Focus is on for {host.title}. {error.message}", fix)]
-    if plan.visible and all(change.path != path for change in plan.visible):
-        return [Issue("focus_drift", f"Git does not exclude {path}, so it could reach your teammates.", again)]
-    if plan.visible:
-        return [Issue("focus_drift", f"Skills or the profile changed since focus was set for {host.title}.", again)]
-    return []
+        return Issue("focus_broken", f"Focus is on for {host.title}. {error.message}", fix), None
+    if not plan.visible:
+        return None, staged["after"]
+    if any(change.path == path for change in plan.visible):
+        message = f"Skills or the profile changed since focus was set for {host.title}."
+    else:
+        message = f"Git does not exclude {path}, so it could reach your teammates."
+    return Issue("focus_drift", message, again), None

@@ -85,8 +85,10 @@ class HookState:
         fix = f"Keep one: `skillstack hook uninstall --host {self.host.name} --scope {handlers[-1].scope} --apply`."
         return Issue("hook_doubled", f"The hook is installed twice, in {places}; hints may come twice.", fix)
 
+    def problems(self) -> list[Issue]:
+        return [*self.faults(), *filter(None, [self.doubled])]
+
     def to_json(self) -> Json:
-        problems = [*self.faults(), *filter(None, [self.doubled])]
         obstacles = [self.host.hook_obstacle(handler, self.project) for handler in self.handlers]
         is_trusted = bool(self.handlers) and not any(fault and fault.code in _UNTRUSTED for fault in obstacles)
         return {
@@ -97,7 +99,7 @@ class HookState:
             "handlers": [
                 {"scope": h.scope, "event": h.event, "path": str(h.path), "command": h.command} for h in self.handlers
             ],
-            "problems": list(map(vars, problems)),
+            "problems": list(map(vars, self.problems())),
         }
 
 
@@ -105,11 +107,15 @@ def install_command(host: Host, scope: Scope = "user") -> str:
     return f"skillstack hook install --host {host.name}{' --scope project' * (scope == 'project')} --apply"
 
 
+def hosts_present(project: Project) -> list[Host]:
+    """Those that are installed, or have our hook."""
+    installed = installed_hosts()
+    return [host for host in HOSTS.values() if host in installed or HookState(host, project).handlers]
+
+
 def hosts_in_use(project: Project, name: str | None = None) -> list[Host]:
-    """The named host, or those that are installed or have our hook, or else all."""
-    present = installed_hosts()
-    found = [host for host in HOSTS.values() if host in present or HookState(host, project).handlers]
-    return [HOSTS[name]] if name else found or list(HOSTS.values())
+    """The named host, or those that are present, or else all."""
+    return [HOSTS[name]] if name else hosts_present(project) or list(HOSTS.values())
 
 
 def any_active(project: Project) -> bool:

@@ -144,9 +144,9 @@ class Workspace:
             raise unknown("skill", name, known, "`skillstack search WORDS` finds installed skills.")
         return found
 
-    def pick_host(self, profile: Profile | None = None) -> Host:
-        """The host that can use the most of what is here."""
-        if (chosen := os.environ.get("SKILL_ROUTER_HOST", "").lower()) in HOSTS:
+    def pick_host(self, profile: Profile | None, name: str | None) -> Host:
+        """The named host, or else the one that can use the most of what is here."""
+        if (chosen := name or os.environ.get("SKILL_ROUTER_HOST", "").lower()) in HOSTS:
             return HOSTS[chosen]
         installed = installed_hosts()
         wanted = profile.skills if profile else []
