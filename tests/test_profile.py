@@ -151,3 +151,10 @@ def test_a_broken_profile_can_be_replaced_but_a_newer_one_cannot(library):
 
 def test_a_goal_that_shares_one_word_gets_no_skill(library):
     assert library.error("profile", "--goal", "shrink woollen jumpers")["code"] == "empty_profile"
+
+
+def test_a_skill_of_the_other_host_is_not_called_uninstalled(machine):
+    add_skill(machine.codex_skills, "bees", "Inspect beehives.")
+    write(machine.profile, {"schema": 1, "active_skills": ["bees"]})
+    (state,) = machine.json("profile", "show", "--host", "claude")["skills"]
+    assert (state["installed"], state["hosts"]) == (True, [])

@@ -188,3 +188,8 @@ def test_batch(studio):
 def test_explain_shows_the_working(studio):
     shown = studio.run("route", FADE, "--explain").out
     assert "Evidence" in shown and "The agent is told" in shown
+
+
+def test_a_silence_has_its_reason_with_no_candidates_asked_for(studio):
+    result = studio.json("route", "why is this export statement unused?", "--top", "0")
+    assert (result["bypass_reason"], result["candidates"]) == ("low_confidence", [])

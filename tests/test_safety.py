@@ -39,7 +39,10 @@ def users_files(machine):
     [
         ((), ("profile", "--skill", "pdf-tools"), ()),
         ((), ("profile", "teach", "feed the sourdough", "api-docs"), ()),
+        ((), ("profile", "mute"), ("profile", "unmute")),
         ((), ("policy", "set", "work"), ()),
+        (("policy", "set", "work"), ("policy", "set-rule", "r", "--policy", "work", "--forbid", "tag:x"), ()),
+        ((), ("visibility", "plan", "off"), ("visibility", "restore")),
         ((), ("hook", "install", "--scope", "project"), ("hook", "uninstall", "--scope", "project")),
         (FOCUS_ON, ("hook", "uninstall"), ()),
         ((), FOCUS_ON, ("focus", "off")),
@@ -76,6 +79,26 @@ def test_a_kill_at_any_step_loses_nothing(profiled, earlier, command, undo):
             profiled.run(*undo, *APPLY)
             assert users_files(profiled) == old
     assert status == 0 and step > 0
+
+
+@pytest.mark.parametrize("command", [("index", "build"), ("recall-check", "--baseline")])
+def test_a_killed_index_or_baseline_stays_whole(profiled, command):
+    profiled.run(*command)
+    path = (
+        profiled.codex / "skill-index.json"
+        if "index" in command
+        else profiled.cases.with_name("skill-stack.baseline.json")
+    )
+    old = path.read_bytes()
+    shutil.rmtree(profiled.codex_skills / "docker-images")
+    for step in range(50):
+        status = subprocess.run([sys.executable, "-c", DYING, str(step), *command], capture_output=True).returncode
+        if status != 99:
+            break
+        assert path.read_bytes() == old
+    assert status == 0 and step > 0
+    assert path.read_bytes() != old and read_json(path)
+    assert not list(path.parent.glob(".*.tmp"))
 
 
 @pytest.mark.parametrize("link", [".codex", ".codex/skill-stack.json"])

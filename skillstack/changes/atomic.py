@@ -36,7 +36,7 @@ def write(path: Path, data: bytes, new_mode: int = 0o666) -> None:
 
 
 def sweep(path: Path) -> None:
-    """Remove what a killed write left beside `path`. Only for a caller that holds the lock on changes."""
+    """Remove what a killed write left beside `path`. Only for a caller that holds a lock on writing it."""
     target = Path(os.path.realpath(path))
     for leftover in target.parent.glob(f".{glob.escape(target.name)}.[0-9]*.tmp"):
         leftover.unlink(missing_ok=True)

@@ -9,21 +9,28 @@ from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
 from skillstack.profile.model import Profile
 from skillstack.routing.examples import intent_terms
+from skillstack.skill import Installed
 from skillstack.workspace import policies
 from skillstack.workspace.inventory import unknown
 from skillstack.workspace.workspace import Workspace
 
 
+def _copies(workspace: Workspace, name: str, hosts: list[Host]) -> dict[Host, Installed | None]:
+    """On these hosts; or on all, so that a skill which only another host has is not called uninstalled."""
+    found = {host: workspace.inventory(host).find(name) for host in HOSTS.values()}
+    return {host: found[host] for host in hosts} if any(map(found.get, hosts)) else found
+
+
 def skill_states(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[Json]:
     states = []
     for name in profile.skills:
-        copies = {host.name: skill for host in hosts if (skill := workspace.inventory(host).find(name))}
+        copies = {host: skill for host, skill in _copies(workspace, name, hosts).items() if skill}
         states.append(
             {
                 "name": name,
                 "summary": next((skill.record.summary for skill in copies.values()), None),
                 "installed": bool(copies),
-                "hosts": [host for host, skill in copies.items() if not skill.blocker],
+                "hosts": [host.name for host, skill in copies.items() if host in hosts and not skill.blocker],
             }
         )
     return states
@@ -37,9 +44,7 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
         found.append({"code": code, "severity": severity, "message": message, "path": str(profile.path), "fix": fix})
 
     for name in profile.skills:
-        copies = {host: workspace.inventory(host).find(name) for host in hosts}
-        if not any(copies.values()):
-            copies = {host: workspace.inventory(host).find(name) for host in HOSTS.values()}
+        copies = _copies(workspace, name, hosts)
         usable = any(skill and not skill.blocker for skill in copies.values())
         if not any(copies.values()):
             known = [skill.name for host in hosts for skill in workspace.inventory(host).skills]

@@ -52,7 +52,9 @@ def publish(workspace: Workspace, path: Path | None = None) -> None:
     try:
         if files.peek_settings(Path(note)) != {"content": content, "stamp": places.stamp(str(target))}:
             folders.note_if_new(target.parent)
-            atomic.write(target, _text(workspace, catalogs).encode())
+            with cache.build_lock(note):
+                atomic.sweep(target)
+                atomic.write(target, _text(workspace, catalogs).encode())
             cache.write_note(note, {"content": content, "stamp": places.stamp(str(target))})
     finally:
         if not workspace.standalone:

@@ -60,7 +60,7 @@ class Router:
         return Flow(self.workspace.agents, self.inventory)
 
     def route(self, prompt: str, top: int = 5, top_k: int = 4) -> Json:
-        decision = self.view.decide(prompt, top)
+        decision = self.view.decide(prompt, max(1, top))  # A silence is explained by its best candidate.
         plan = self._plan(prompt, decision, top_k)
         written = spellings(request_text(prompt))
         skills = [
@@ -80,7 +80,7 @@ class Router:
             "skills": skills,
             "hint": self.view.hint(decision) or None,
             "capabilities": decision.capabilities,
-            "candidates": [self._candidate(match, decision, written) for match in decision.candidates],
+            "candidates": [self._candidate(match, decision, written) for match in decision.candidates[:top]],
             "policy": {
                 "name": self.policy.get("name"),
                 "profile": self.policy.get("name"),  # As skillspec calls it.
