@@ -3,9 +3,13 @@
 import re
 
 try:
-    from Stemmer import Stemmer as stemmer
+    from Stemmer import Stemmer
+
+    _stem = Stemmer("english", 0).stemWord  # With no cache of its own: `_Terms` already asks once for each word.
 except ImportError:  # PyStemmer has no wheel for Python 3.15. This is the same algorithm, slower to load.
     from snowballstemmer import stemmer
+
+    _stem = stemmer("english").stemWord
 
 STOP_WORDS = frozenset(
     """
@@ -28,7 +32,6 @@ STOP_WORDS = frozenset(
 # Pronouns and particles. A pair that holds one is almost never a word.
 _GRAMMAR_CHARACTERS = frozenset("的了我你他她它们們吗嗎呢吧啊这這那把请請帮幫是在和就也都很をはがにのでともへ")
 _LONGEST_WORD = 40
-_stem = stemmer("english").stemWord
 
 
 def is_unspaced(character: str) -> bool:

@@ -80,7 +80,8 @@ class Search:
         scorer = Scorer(
             self.view, Request.of_terms([mended.get(term, term) for term in tokens.terms(query)], self.view)
         )
-        named = [i for i, entry in self.by_id.items() if tokens.fold(entry.name) == tokens.fold(query).strip()]
+        as_name = tokens.fold(query).strip()
+        named = [i for i, entry in self.by_id.items() if tokens.fold(entry.name) == as_name]
         exact = list(filter(None, (scorer.match(scorer.whole, skill_id) for skill_id in named)))
         # The shortlist is cut before phrases are scored, so it is longer than the answer.
         ranked = scorer.ranking(scorer.whole, self.view.candidates, limit + 20)
