@@ -35,3 +35,10 @@ def profiled(library):
     """And the example project's profile."""
     library.use_example_profile()
     return library
+
+
+@pytest.fixture
+def ready(profiled):
+    """And the hooks, installed and approved."""
+    profiled.install_hooks()
+    return profiled

@@ -69,12 +69,6 @@ def test_an_overflowing_list_and_a_short_report(machine):
     assert codes(machine, "doctor", "skill-7", "--host", "codex")["listing_overflow"] == "warning"
 
 
-@pytest.fixture
-def ready(profiled):
-    profiled.install_hooks()
-    return profiled
-
-
 def test_a_working_set_up(ready):
     assert codes(ready, "doctor") == {}
     assert ready.run("doctor").out.count("gave the right hint") == 2

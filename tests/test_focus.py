@@ -9,11 +9,10 @@ DOCKER = "shrink the Dockerfile layers"
 
 
 @pytest.fixture
-def ready(profiled):
-    profiled.install_hooks()
-    profiled.local = profiled.project / ".claude/settings.local.json"
-    profiled.toml = profiled.project / ".codex/config.toml"
-    return profiled
+def ready(ready):
+    ready.local = ready.project / ".claude/settings.local.json"
+    ready.toml = ready.project / ".codex/config.toml"
+    return ready
 
 
 def session_list(machine):

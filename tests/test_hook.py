@@ -22,12 +22,6 @@ BEES = "inspect the beehives for varroa mites"
 FUZZ_INPUTS = int(os.environ.get("SKILLSTACK_FUZZ_INPUTS", "60"))
 
 
-@pytest.fixture
-def ready(profiled):
-    profiled.install_hooks()
-    return profiled
-
-
 def assert_harmless(done):
     assert (done.returncode, done.stderr) == (0, b"")
     if done.stdout:
