@@ -15,7 +15,7 @@ from pathlib import Path
 import baseline_hook
 from generated import Skill, write_library
 
-from skillstack.hosts import HOSTS
+from skillstack.hosts.registry import HOSTS
 from skillstack.setup import hooks, probe
 
 BASELINE_UP_TO = 5000  # Past this it outlasts a host's patience.
@@ -47,7 +47,7 @@ def measure(size: int, home: Path) -> list[object]:
         return f"{time.perf_counter() - started:.1f}"
 
     def prompts(argv: list[str], skills: list[Skill]) -> list[str]:
-        replies = [probe.send(argv, project, skill.prompt, environment) for skill in skills]
+        replies = [probe.send(HOSTS["claude"].spec, argv, project, skill.prompt, environment) for skill in skills]
         right = sum(f"/{skill.name}:" in reply.hint for skill, reply in zip(skills, replies, strict=True))
         return [f"{1000 * statistics.median(reply.seconds for reply in replies):.0f}", f"{right}/{len(skills)}"]
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from skillstack import places
 from skillstack.errors import SkillstackError
+from skillstack.host_specs import SPECS
 
-PROFILE = Path(".codex", "skill-stack.json")
+PROFILE = Path(places.PROFILE_FOLDER, "skill-stack.json")
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,8 @@ class Project:
         if self.git_root:
             folders = folders[: folders.index(self.git_root) + 1]
         homes = {Path(places.home()).resolve()}
-        configs = {Path(places.codex_home()).resolve(), Path(places.claude_home()).resolve()}
-        return [f for f in folders if f not in homes and configs.isdisjoint({f / ".codex", f / ".claude"})]
+        configs = {Path(places.host_home(spec)).resolve() for spec in SPECS.values()}
+        return [f for f in folders if f not in homes and configs.isdisjoint(f / s.home_folder for s in SPECS.values())]
 
     @property
     def folders(self) -> list[Path]:

@@ -1,6 +1,8 @@
 """What we know about one skill on disk, before any host's settings are applied."""
 
+import os
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any, Literal
 
 Layout = Literal["children", "nested", "commands", "tree"]
@@ -49,8 +51,8 @@ class Record:
     references: dict[str, str] = field(default_factory=dict)
     has_boundary: bool = False
     has_skill_spec: bool = False
-    manual_on_claude: bool = False
-    manual_on_codex: bool = False
+    manual_in_frontmatter: bool = False
+    manual_in_policy: bool = False
     needs_paths: bool = False
     document: int = 0
 
@@ -62,6 +64,30 @@ class Record:
     def to_json(self) -> dict[str, Any]:
         stored = {key: value for key, value in vars(self).items() if key not in ("root", "document")}
         return {**stored, "issues": [vars(issue) for issue in self.issues]}
+
+    def describe(self) -> dict[str, Any]:
+        """The keys that the exported index, `list` and `search` all show."""
+        return {
+            "id": f"{self.name}:{self.fingerprint[:12]}",
+            "name": self.name,
+            "display_name": self.name.replace("-", " ").title(),
+            "summary": self.summary,
+            "scope": self.scope,
+            "project_root": self.root.project or None,
+            "origin": self.root.origin,
+            "plugin": self.plugin or None,
+            "path": self.path,
+            "root": self.root.path,
+            "mtime": self.mtime,
+            "last_local_change": datetime.fromtimestamp(max(0, self.mtime), UTC).isoformat(),
+            "fingerprint": self.fingerprint,
+            "issues": [vars(issue) for issue in self.issues],
+            "technical": {
+                "source_root": self.root.path,
+                "path": os.path.dirname(self.path),
+                "skill_file_fingerprint": self.fingerprint,
+            },
+        }
 
     @property
     def scope(self) -> str:

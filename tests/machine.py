@@ -15,10 +15,11 @@ from unittest.mock import patch
 from skillstack import files, places
 from skillstack.cli.main import main
 from skillstack.config import config_path
-from skillstack.hook import freshness
-from skillstack.hosts import HOSTS, codex
+from skillstack.hosts.codex.hooks import approval_hash
+from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
 from skillstack.setup import hooks
+from skillstack.store import names
 
 APPLY = ("--apply", "--yes")
 EXAMPLES = files.bundled("examples")
@@ -135,7 +136,7 @@ class Machine:
         return [skill["name"] for skill in self.json("list", *arguments, **options)["skills"]]
 
     def hook_command(self, host="claude"):
-        return HOSTS[host].handler_entry(hooks.hook_argv(HOSTS[host]))["command"]
+        return HOSTS[host].hooks.entry(hooks.hook_argv(HOSTS[host]))["command"]
 
     def send(self, data, host="claude", command=None, **options):
         """Run the hook's command line in a shell, as a host does."""
@@ -164,7 +165,7 @@ class Machine:
             time.sleep(0.02)
 
     def wait_for_refresh(self, seconds=60):
-        self.wait_until(lambda: not os.path.exists(freshness.claim_path()), seconds)
+        self.wait_until(lambda: not os.path.exists(names.refresh_claim()), seconds)
 
     def approve_in_codex(self, hooks=True):
         """Write what Codex stores when the user trusts the project and approves its hooks."""
@@ -172,7 +173,7 @@ class Machine:
         for handler in HOSTS["codex"].handlers(Project.at(self.project)) if hooks else ():
             event = {"UserPromptSubmit": "user_prompt_submit", "SessionStart": "session_start"}[handler.event]
             key = json.dumps(f"{handler.path}:{event}:{handler.group}:{handler.position}")
-            lines += [f"[hooks.state.{key}]", f'trusted_hash = "{codex.approval_hash(handler)}"']
+            lines += [f"[hooks.state.{key}]", f'trusted_hash = "{approval_hash(handler)}"']
         with (self.codex / "config.toml").open("a") as config:
             config.write("\n".join(lines) + "\n")
 

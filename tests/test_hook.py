@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from machine import add_skill, read_json, snapshot, write
 
-from skillstack.hosts import HOSTS
+from skillstack.hosts.registry import HOSTS
 from skillstack.setup import hooks
 
 PDF = "merge the PDF pages"
@@ -105,7 +105,7 @@ def test_the_usual_path_loads_no_heavy_library(ready):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert b"pdf-tools" in done.stdout and "skillstack.routing.router" in loaded
     heavy = {"typer", "rich", "yaml", "numpy", "jsonschema", "tomlkit", "dataclasses", "subprocess", "platformdirs"}
-    assert not loaded & (heavy | {"skillstack.workspace.flow", "skillstack.routing.policy"})
+    assert not loaded & (heavy | {"skillstack.workflows.flow", "skillstack.routing.policy"})
 
 
 def arbitrary_input(machine, seed):

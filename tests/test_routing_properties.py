@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from machine import add_skill, write
 from rank_bm25 import BM25Okapi
 
-from skillstack.hosts import HOSTS
+from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
+from skillstack.reports.route import Router
 from skillstack.routing import weights
+from skillstack.routing.ranking import Ranker
 from skillstack.routing.rarity import rarity
 from skillstack.routing.request import Request
-from skillstack.routing.scoring import Scorer
-from skillstack.workspace.router import Router
 from skillstack.workspace.view_builder import build_view
 from skillstack.workspace.workspace import Workspace
 
@@ -23,7 +23,7 @@ phrases = st.lists(st.sampled_from(WORDS), min_size=2, max_size=6, unique=True).
 
 def route(machine, prompt):
     workspace = Workspace(Project.at(machine.project), save=False)
-    return Router(workspace, HOSTS["claude"], workspace.profile).route(prompt)
+    return Router(workspace, HOSTS["claude"], workspace.profile).route(prompt).to_json()
 
 
 def start(machine, description, intent, **profile):
@@ -72,7 +72,7 @@ def test_the_hooks_sum_of_postings_equals_rank_bm25(machine, skills, prompt):
         add_skill(machine.claude_skills, f"{WORDS[number]}-skill", description, f"{body} " * repeats)
     workspace = Workspace(Project.at(machine.project), save=False)
     view = build_view(workspace, HOSTS["claude"], None)
-    scorer = Scorer(view, Request(prompt, view))
+    ranker = Ranker(view, Request(prompt, view))
     expected = numpy.zeros(len(skills))
     for field in ("name", "description", "opening", "body"):
         rows = workspace.library.catalog.connection.execute(f"SELECT {field} FROM documents ORDER BY id")
@@ -82,5 +82,5 @@ def test_the_hooks_sum_of_postings_equals_rank_bm25(machine, skills, prompt):
         reference.avgdl = usual_length
         reference.idf = {term: rarity(term, sum(term in d for d in documents), len(skills)) for term in reference.idf}
         assert min(reference.idf.values()) > 0
-        expected += weight * reference.get_scores(list(scorer.whole.terms))
-    assert scorer.totals(scorer.whole) == pytest.approx(expected, rel=1e-5)
+        expected += weight * reference.get_scores(list(ranker.whole.terms))
+    assert ranker.lexical.totals(ranker.whole) == pytest.approx(expected, rel=1e-5)

@@ -4,7 +4,6 @@
 
 It counts words in the comments and docstrings of the running interpreter's standard library, tests
 included: a large sample of programmers talking about code, with no skill and no prompt in it.
-Raise ALGORITHM in skillstack/index/catalog.py if the table changes.
 """
 
 import math

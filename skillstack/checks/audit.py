@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from skillstack.checks import rivals
 from skillstack.checks.finding import WORST_FIRST, Finding, Severity
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
 from skillstack.hosts.base import UNLOADABLE, Host, Listing
+from skillstack.hosts.registry import HOSTS
+from skillstack.reports import index_status
 from skillstack.routing.examples import intent_terms
+from skillstack.search import listing
 from skillstack.skill import Installed, Issue, Record
-from skillstack.workspace import listing, status
 from skillstack.workspace.workspace import Workspace
 
 OVERLONG_CHARS = 800
@@ -45,7 +46,7 @@ def run(workspace: Workspace, hosts: list[Host]) -> Json:
         *_unhintable(workspace, hosts),
         *_side_files(workspace),
     ]
-    budgets = {host.name: host.listing(workspace.inventory(host).skills, workspace.project) for host in hosts}
+    budgets = {host.name: host.skills.listing(workspace.inventory(host).skills, workspace.project) for host in hosts}
     findings += filter(None, (_overflow(workspace, host, budgets[host.name]) for host in hosts))
     findings = sorted(dict.fromkeys(findings), key=lambda finding: WORST_FIRST.index(finding.severity))
     severities = Counter(finding.severity for finding in findings)
@@ -82,13 +83,13 @@ def _in_file(copies: list[Record]) -> Iterator[Finding]:
 
 
 def _effect(issue: Issue, readers: list[Host]) -> tuple[Severity, str]:
-    if dropping := [host.title for host in readers if issue.code in host.drops]:
+    if dropping := [host.title for host in readers if issue.code in host.skills.drops]:
         return "error", f" Dropped by {' and '.join(dropping)}."
     if issue.code in UNLOADABLE:
         return "error", ""
-    if misreading := [host.title for host in readers if issue.code in host.misreads]:
+    if misreading := [host.title for host in readers if issue.code in host.skills.misreads]:
         return "warning", f" Misread by {' and '.join(misreading)}."
-    if dropping := [host.title for host in HOSTS.values() if issue.code in host.drops]:
+    if dropping := [host.title for host in HOSTS.values() if issue.code in host.skills.drops]:
         return "warning", f" {dropping[0]} would drop it."
     return "info" if issue.code in _STYLE_ONLY else "warning", ""
 
@@ -152,7 +153,7 @@ def _unhintable(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
 def _side_files(workspace: Workspace) -> Iterator[Finding]:
     for agent in workspace.agents:
         yield from (Finding.of(issue, "warning", agent.path) for issue in agent.issues)
-    for entry in status.corpora(workspace.catalogs)["skills"]:
+    for entry in index_status.corpora(workspace.catalogs)["skills"]:
         if entry["status"] == "conflict":
             fix = "Make its example prompts differ from its negatives and from other skills' examples."
             yield Finding("corpus_conflict", "warning", entry["reason"], fix, entry["path"], entry["name"])
@@ -162,7 +163,7 @@ def _overflow(workspace: Workspace, host: Host, shown: Listing) -> Finding | Non
     skills = [skill for skill in workspace.inventory(host).skills if skill.is_listed]
     by_choice = {skill.name for skill in skills if (skill.focus_state or skill.visibility) != "implicit"}
     losses = {"are cut": shown.cut, "are missing": set(shown.name_only) - by_choice, "go unlisted": shown.dropped}
-    if not any(losses.values()) or host.controls.focus_mode(workspace.project):
+    if not any(losses.values()) or host.focus_mode(workspace.project):
         return None
     largest = sorted(skills, key=lambda skill: -len(skill.record.description))[:3]
     message = (

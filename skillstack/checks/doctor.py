@@ -6,15 +6,19 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import files
 from skillstack.checks.finding import Finding
 from skillstack.errors import SkillstackError
-from skillstack.hosts.base import PROMPT_EVENT, Handler, Host
-from skillstack.profile import health
+from skillstack.hosts.base import Handler, Host, is_ours
 from skillstack.project import Project
 from skillstack.recall.starter import direct_request
+from skillstack.reports import index_status
+from skillstack.routing.decide import decide
+from skillstack.routing.hint import hint_text
+from skillstack.routing.model import Turn
 from skillstack.setup import focus, hooks, probe
-from skillstack.workspace import status
+from skillstack.store import names
+from skillstack.suggest import profile_health
 from skillstack.workspace.view_builder import build_view
 from skillstack.workspace.workspace import Workspace
 
@@ -44,14 +48,14 @@ def examine(project: Project, hosts: list[Host]) -> Iterator[Finding]:
         yield from _settings(host, project)
         yield from _hook(state)
         for handler in state.handlers:
-            if handler.event == PROMPT_EVENT and os.path.exists(hooks.argv_of(handler)[0]):
+            if handler.event == host.spec.prompt_event and os.path.exists(hooks.argv_of(handler)[0]):
                 yield _event(state, handler, workspace if is_fresh else None)
         yield from _focus(workspace, host, project)
     yield from last_error
 
 
 def _index(workspace: Workspace) -> Finding:
-    found = status.index_status(workspace)
+    found = index_status.compare(workspace)
     fix = "Run `skillstack index build`. The hook also does it, within a minute of a prompt."
     if found["status"] == "missing":
         return Finding("index_missing", "warning", "There is no index yet.", fix)
@@ -71,13 +75,15 @@ def _profile(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
         yield Finding(
             "muted", "warning", "Hints are muted in this project.", "Run `skillstack profile unmute --apply`."
         )
-    yield from (Finding(**problem) for problem in health.problems(workspace, profile, hosts))
+    yield from (Finding(**problem) for problem in profile_health.problems(workspace, profile, hosts))
 
 
 def _settings(host: Host, project: Project) -> Iterator[Finding]:
-    for path in dict.fromkeys([*host.settings_files(project), *(path for _, path in host.hook_sources(project))]):
+    hook_files = [path for _, path in host.hooks.sources(project)] if host.hooks else []
+    for path in dict.fromkeys([*host.skills.deciding_files(project), *hook_files]):
         try:
-            if path.suffix in (".json", ".toml") and (fault := host.settings_fault(path, files.read_settings(path))):
+            content = files.read_settings(path)
+            if host.hooks and (fault := host.hooks.file_fault(path, content)):
                 yield Finding.of(fault, "error", path, host.name)
         except SkillstackError as error:
             yield Finding.of(error, "error", path, host.name)
@@ -91,7 +97,7 @@ def _hook(state: hooks.HookState) -> Iterator[Finding]:
         message = f"{host.title} has the hook{', and trusts it' * host.asks_approval}."
         yield Finding("hook_active", "ok", message, path=str(state.handlers[0].path), host=host.name)
     for handler in host.handlers(state.project):
-        is_theirs = handler.event == PROMPT_EVENT and not hooks.is_ours(handler.entry)
+        is_theirs = handler.event == host.spec.prompt_event and not is_ours(handler.entry)
         if is_theirs and re.search(_OTHER_ROUTERS, handler.command, re.IGNORECASE):
             message = f"{host.title} also runs another skill router: {handler.command[:200]}"
             fix = f"Remove it from {handler.path}, or the model gets two opinions."
@@ -109,7 +115,7 @@ def _event(state: hooks.HookState, handler: Handler, workspace: Workspace | None
     if handler.scope == "user" and os.name == "posix" and "args" not in handler.entry:
         argv = ["/bin/sh", "-c", handler.command]
     prompt, expected = _sample(workspace, host) if workspace else ("hello", "")
-    reply = probe.send(argv, state.project.cwd, prompt)
+    reply = probe.send(host.spec, argv, state.project.cwd, prompt)
     if reply.error or (workspace and reply.hint != expected):
         message = f"{host.title}'s hook failed a test prompt: {reply.error or 'it did not give the expected hint'}."
         return Finding("hook_failed", "error", message, fix, str(handler.path), host=host.name)
@@ -122,12 +128,13 @@ def _sample(workspace: Workspace, host: Host) -> tuple[str, str]:
     inventory, profile = workspace.inventory(host), workspace.profile
     view = build_view(workspace, host, profile)
     skills = [*inventory.candidates_among(profile.skills if profile else []), *inventory.candidates]
-    tried = ((prompt, view.hint(view.decide(prompt))) for prompt in map(direct_request, skills[:20]))
+    decided = ((prompt, decide(Turn(prompt), view, view.guidance)) for prompt in map(direct_request, skills[:20]))
+    tried = ((prompt, hint_text(decision.picks, host.spec.sigil, bool(profile))) for prompt, decision in decided)
     return next((pair for pair in tried if pair[1]), ("hello", ""))
 
 
 def _focus(workspace: Workspace | None, host: Host, project: Project) -> Iterator[Finding]:
-    if not workspace:
+    if not workspace or not host.controls:
         return
     state, path = focus.status(workspace, host), str(host.controls.focus_file(project))
     yield from (Finding(**drift, severity="error", path=path, host=host.name) for drift in state["drift"])
@@ -136,9 +143,9 @@ def _focus(workspace: Workspace | None, host: Host, project: Project) -> Iterato
 
 
 def _last_error() -> Iterator[Finding]:
-    error = files.peek_settings(Path(places.error_path()))
+    error = files.peek_settings(Path(names.last_error()))
     if isinstance(moment := error.get("time"), int | float) and time.time() - moment < RECENT_SECONDS:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
         message = f"The hook's last error, at {when} in {error.get('cwd')}: {error.get('message')}"
         fix = "The prompt went through without a hint. If the cause is mended, there is nothing to do."
-        yield Finding("hook_last_error", "warning", message, fix, places.error_path(), host=error.get("host"))
+        yield Finding("hook_last_error", "warning", message, fix, names.last_error(), host=error.get("host"))

@@ -6,11 +6,11 @@ from dataclasses import replace
 from skillstack.checks.finding import Finding
 from skillstack.hosts.base import Host
 from skillstack.recall.starter import direct_request
+from skillstack.reports.route import Router
 from skillstack.routing.tokens import fold
 from skillstack.setup import hooks
 from skillstack.skill import Installed, Record, spellings
-from skillstack.workspace.inventory import plain_name, unknown
-from skillstack.workspace.router import Router
+from skillstack.spelling import plain_name, unknown
 from skillstack.workspace.workspace import Workspace
 
 
@@ -28,7 +28,7 @@ def examine(workspace: Workspace, name: str, hosts: list[Host]) -> Iterator[Find
 def _on_host(workspace: Workspace, host: Host, records: list[Record]) -> Iterator[Finding]:
     copies = [skill for skill in workspace.inventory(host).skills if any(skill.record is r for r in records)]
     if not copies:
-        folder = next(root.path for root in host.library_roots() if root.origin == "user")
+        folder = next(root.path for root in host.skills.library_roots() if root.origin == "user")
         fix = f"Link its folder into {folder}, or run `skillstack index build --root {records[0].root.path}`."
         yield Finding(
             "not_on_host", "error", f"It is in {records[0].root.path}, which {host.title} does not read.", fix
@@ -42,7 +42,7 @@ def _on_host(workspace: Workspace, host: Host, records: list[Record]) -> Iterato
     if usable:
         yield replace(_listed(workspace, host, usable), path=usable.record.path)
         for issue in usable.record.issues:
-            if issue.code in host.misreads:
+            if issue.code in host.skills.misreads:
                 yield Finding.of(issue, "warning", usable.record.path)
         yield _hinted(workspace, host, usable)
 
@@ -53,15 +53,15 @@ def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
     loads = f"{host.title} loads {skill.record.path}"
     if not skill.is_native:
         return Finding("added_root", "ok", f"{host.title} does not list {skill.record.path}; hints point to the file.")
-    if host.controls.focus_mode(workspace.project) and not skill.record.plugin:
+    if host.focus_mode(workspace.project) and not skill.record.plugin:
         if profile and skill in inventory.candidates_among(profile.skills) and not skill.focus_state:
             return Finding("listed", "ok", f"{loads}, and focus lists it in full.")
-        if skill.focus_state or not host.controls.can_list_names:
+        if skill.focus_state or not host.require_controls().can_list_names:
             return Finding("hidden_by_focus", "warning", f"{loads}, but focus hides it here.", f"Add it: {add}.")
     if skill.visibility == "name-only":
         fix = f"Run `skillstack enable {skill.name} --apply`."
         return Finding("name_only", "warning", f"{loads}, and is set to list only its name.", fix)
-    shown = host.listing(inventory.skills, workspace.project)
+    shown = host.skills.listing(inventory.skills, workspace.project)
     if skill.name in shown.whole:
         return Finding("listed", "ok", f"{loads}, and lists it in full.")
     loss = "cuts its description" if skill.name in shown.cut else "likely shows no more than its name"
@@ -73,12 +73,12 @@ def _hinted(workspace: Workspace, host: Host, skill: Installed) -> Finding:
     if fault := hooks.HookState(host, workspace.project).fault():
         return Finding.of(fault, "warning")
     result = Router(workspace, host, workspace.profile).route(direct_request(skill))
-    names = [hinted["name"] for hinted in result["skills"]]
+    names = result.hinted
     if skill.name in names:
         return Finding("hinted", "ok", "A request in the words of its description gets its hint.")
-    if skill.name in result["policy"]["forbidden"]:
+    if skill.name in result.forbidden:
         return Finding("forbidden", "warning", "A policy rule forbids hinting it.", "See `skillstack policy show`.")
-    why = f"{names[0]} wins." if names else result["decision_reason"]
+    why = f"{names[0]} wins." if names else result.decision_reason
     fix = f'Teach it: `skillstack profile teach "your request" {skill.name} --apply`.'
     return Finding(
         "not_hinted", "warning", f"A request in the words of its description gets no hint for it. {why}", fix

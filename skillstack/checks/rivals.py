@@ -7,11 +7,11 @@ from functools import cache
 
 from skillstack.checks.finding import Finding
 from skillstack.recall.starter import direct_request
+from skillstack.routing.ranking import Ranker
 from skillstack.routing.request import Request
-from skillstack.routing.scoring import Scorer
 from skillstack.routing.tokens import terms
+from skillstack.search.listing import Entry
 from skillstack.skill import Installed
-from skillstack.workspace.listing import Entry
 from skillstack.workspace.view_builder import search_view
 from skillstack.workspace.workspace import Workspace
 
@@ -40,8 +40,8 @@ def findings(workspace: Workspace, entries: list[Entry]) -> Iterator[Finding]:
         ]
         if not neighbours or record.root.origin == "bundled":
             continue
-        scorer = Scorer(view, Request.of_terms(terms(direct_request(skills[number])), view))
-        matches = {i: scorer.match(scorer.whole, i) for i in [number, *dict(neighbours)]}
+        ranker = Ranker(view, Request.of_terms(terms(direct_request(skills[number])), view))
+        matches = {i: ranker.match(ranker.whole, i) for i in [number, *dict(neighbours)]}
         scores = {i: match.score if match else 0.0 for i, match in matches.items()}
         thief = max(dict(neighbours), key=scores.__getitem__)
         other, likeness = neighbours[0]

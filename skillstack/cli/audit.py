@@ -8,8 +8,8 @@ from skillstack.checks import audit as checks
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder, Verbose
 from skillstack.files import Json
-from skillstack.hosts import HOSTS, named_or_all
-from skillstack.workspace.inventory import unknown
+from skillstack.hosts.registry import HOSTS, named_or_all
+from skillstack.spelling import unknown
 
 app = typer.Typer()
 DETAILED = 8  # Errors shown with their paths. The rest is summed up by kind.

@@ -14,7 +14,7 @@ import typer
 from skillstack import files
 from skillstack.cli import output
 from skillstack.errors import SkillstackError
-from skillstack.hosts import HOSTS
+from skillstack.hosts.registry import HOSTS
 from skillstack.setup import hooks, probe
 
 app = typer.Typer()
@@ -23,7 +23,9 @@ PROMPTS = (
     "Pull the tables out of invoices.pdf",
     "thanks, that works",
 )
-_OURS = ("SKILLSTACK_", "SKILL_ROUTER_", "BM25_", "OMICS_", "XDG_", "CODEX_", "CLAUDE_", "HERMES_")
+_OURS = ("SKILLSTACK_", "SKILL_ROUTER_", "BM25_", "OMICS_", "XDG_", "HERMES_")
+_HOMES = {host.spec.home_variable for host in HOSTS.values()}
+_HOST = next(host for host in HOSTS.values() if host.hooks and not host.asks_approval)  # Its hook works at once.
 
 
 @app.command()
@@ -31,7 +33,7 @@ def demo() -> None:
     """Try the whole flow on example skills. Your own files stay untouched."""
     with tempfile.TemporaryDirectory(prefix="skillstack-demo-", ignore_cleanup_errors=True) as folder:
         home = Path(folder).resolve()
-        shutil.copytree(files.bundled("examples") / "skills", home / ".claude" / "skills")
+        shutil.copytree(files.bundled("examples") / "skills", home / _HOST.spec.home_folder / "skills")
         project = shutil.copytree(files.bundled("examples") / "project", home / "project")
         environment = _environment(home)
 
@@ -49,11 +51,11 @@ def demo() -> None:
         step("Find one by what it does", "search", "slow database query", "--limit", "3")
         step("The project's profile names the few that matter here", "profile", "show")
         if hooks.is_lasting_environment():
-            step("Install the hook", "hook", "install", "--host", "claude", "--apply", "--yes")
+            step("Install the hook", "hook", "install", "--host", _HOST.name, "--apply", "--yes")
         output.say()
         output.heading("What the hook adds to each prompt")
         for prompt in PROMPTS:
-            reply = probe.send(hooks.hook_argv(HOSTS["claude"]), project, prompt, environment)
+            reply = probe.send(_HOST.spec, hooks.hook_argv(_HOST), project, prompt, environment)
             if reply.error:
                 raise SkillstackError("demo_failed", f"The hook failed: {reply.error}", "Reinstall skillstack.")
             output.say(f"> {prompt}", "cyan", hang=2)
@@ -67,7 +69,7 @@ def demo() -> None:
 
 
 def _environment(home: Path) -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(_OURS) and name not in _HOMES}
     folders = {"HOME": "", "USERPROFILE": "", "SKILLSTACK_CACHE": "cache", "SKILLSTACK_SYSTEM_DIR": "system"}
     folders |= {"WIN_PD_OVERRIDE_LOCAL_APPDATA": "data"}
     # A `pip install --user` must stay importable in the other home.

@@ -9,7 +9,7 @@ from skillstack.checks import one_skill
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, OneHost, ProjectFolder
 from skillstack.files import Json
-from skillstack.hosts import HOSTS, named_or_all
+from skillstack.hosts.registry import HOSTS, named_or_all
 from skillstack.project import Project
 from skillstack.setup import hooks
 

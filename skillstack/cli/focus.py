@@ -9,8 +9,8 @@ from skillstack.cli import options, output
 from skillstack.cli.consent import SHORT_DIFF, Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
 from skillstack.files import Json
-from skillstack.hosts import HOSTS, named_or_all
 from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS, named_or_all
 from skillstack.project import Project
 from skillstack.setup import focus, hooks
 from skillstack.workspace.workspace import Workspace

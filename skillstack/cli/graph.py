@@ -7,9 +7,9 @@ import typer
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, OneHost, ProjectFolder
 from skillstack.errors import SkillstackError
-from skillstack.workspace import diagram
-from skillstack.workspace.flow import Flow
-from skillstack.workspace.router import find_agent
+from skillstack.reports.route import find_agent
+from skillstack.workflows import diagram
+from skillstack.workflows.flow import Flow
 
 app = typer.Typer()
 

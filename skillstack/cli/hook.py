@@ -10,8 +10,8 @@ from skillstack.cli import options, output
 from skillstack.cli.consent import Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
 from skillstack.files import Json
-from skillstack.hosts import HOSTS, named_or_all
 from skillstack.hosts.base import Scope
+from skillstack.hosts.registry import HOSTS, named_or_all
 from skillstack.project import Project
 from skillstack.recall import starter
 from skillstack.setup import focus, hooks, probe
@@ -108,7 +108,9 @@ def benchmark(
     chosen = workspace.pick_host(workspace.profile, host)
     skills = workspace.inventory(chosen).candidates
     requests = [starter.direct_request(skill) for skill in skills[:: len(skills) // 10 + 1]]
-    timings = probe.benchmark(hooks.hook_argv(chosen), workspace.project.cwd, [*requests, *starter.UNRELATED], runs)
+    timings = probe.benchmark(
+        chosen.spec, hooks.hook_argv(chosen), workspace.project.cwd, [*requests, *starter.UNRELATED], runs
+    )
 
     def show(result: Json) -> None:
         output.heading(

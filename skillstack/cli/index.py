@@ -13,10 +13,10 @@ from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, ProjectFolder, Verbose
 from skillstack.config import Sources
 from skillstack.files import Json
-from skillstack.index import manifest
 from skillstack.project import Project
+from skillstack.reports import export, index_status
 from skillstack.setup import hooks
-from skillstack.workspace import export, roots, status
+from skillstack.workspace import roots, visibility_states
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
@@ -65,7 +65,7 @@ def build(
             sources.roots[folder] = str(project.cwd) if is_own else ""
     if visibility_manifest:
         sources.visibility_manifest = config.expand(visibility_manifest)
-        manifest.load(Path(sources.visibility_manifest))
+        visibility_states.load(Path(sources.visibility_manifest))
     workspace = Workspace(project, sources, standalone=standalone, save=not dry_run, progress=output.progress)
     result = _summary(workspace, given) | {"status": "preview" if dry_run else "built", "output": str(target)}
     if not dry_run:
@@ -78,7 +78,7 @@ def build(
 def _summary(workspace: Workspace, given: list[str]) -> Json:
     wanted = dict.fromkeys([*given, *workspace.added_roots])
     return {
-        **status.counts(workspace.catalogs),
+        **index_status.counts(workspace.catalogs),
         "agents_indexed": len(workspace.agents),
         "parsed": sum(part.parsed for part in workspace.parts),
         "calibrated": sum(part.calibrated for part in workspace.parts),
@@ -114,7 +114,7 @@ def show_status(
     """Show what changed since the last build, and which skills have example prompts."""
     sources = options.given_sources(index_file, None)
     workspace = Workspace(Project.at(project), sources, standalone=bool(sources), save=False)
-    output.report(status.index_status(workspace), as_json, lambda result: _show_status(result, verbose))
+    output.report(index_status.compare(workspace), as_json, lambda result: _show_status(result, verbose))
 
 
 def _show_status(result: Json, verbose: bool) -> None:

@@ -5,8 +5,8 @@ import typer
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder, Verbose
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
-from skillstack.workspace import listing
+from skillstack.hosts.registry import HOSTS
+from skillstack.search import listing
 
 app = typer.Typer()
 

@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import sqlite3
 import sys
 from typing import Annotated, Any
 
@@ -70,23 +69,13 @@ def skillstack(
     """
 
 
-def _run(arguments: list[str]) -> None:
-    try:
-        app(arguments, prog_name="skillstack")
-    except sqlite3.DatabaseError:
-        from skillstack.index import cache
-
-        cache.discard()
-        app(arguments, prog_name="skillstack")
-
-
 def main() -> None:
     gc.set_threshold(100_000)  # We make many small records and few cycles; the default costs a tenth of a refresh.
     output.prepare_streams()
     arguments = spellings.translate(sys.argv[1:])
     try:
-        _run(arguments)
+        app(arguments, prog_name="skillstack")
     except SkillstackError as error:
         output.fail(error, "--json" in arguments)
-    except (OSError, sqlite3.DatabaseError) as error:
+    except OSError as error:
         output.fail(SkillstackError("system_error", f"{error}.", "Check paths and permissions."), "--json" in arguments)

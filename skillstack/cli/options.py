@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -10,13 +10,16 @@ from skillstack import config
 from skillstack.cli import output
 from skillstack.config import Sources
 from skillstack.errors import SkillstackError
-from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS, installed_hosts
 from skillstack.project import Project
-from skillstack.workspace import export
-from skillstack.workspace.workspace import Workspace, installed_hosts
+from skillstack.reports import export
+from skillstack.workspace.workspace import Workspace
 
-HostName = Literal["codex", "claude"]
+if TYPE_CHECKING:
+    HostName = str
+else:
+    HostName = Literal[tuple(HOSTS)]
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show more detail.")]
@@ -70,6 +73,6 @@ def skipped_hosts(name: str | None, chosen: list[Host]) -> list[str]:
 def chosen_hosts(name: str | None) -> list[Host]:
     hosts = [HOSTS[name]] if name else installed_hosts()
     if not hosts:
-        message = "Found neither Codex nor Claude Code on this machine."
-        raise SkillstackError("no_host", message, "Install one, or pass --host codex or --host claude.")
+        message = f"Found none of these on this machine: {', '.join(host.title for host in HOSTS.values())}."
+        raise SkillstackError("no_host", message, f"Install one, or pass --host with one of: {', '.join(HOSTS)}.")
     return hosts

@@ -13,10 +13,11 @@ from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder
 from skillstack.cli.route import show_route
 from skillstack.errors import SkillstackError
 from skillstack.files import Json, table
-from skillstack.hosts import HOSTS
-from skillstack.setup import policy_edits
-from skillstack.workspace import policies
-from skillstack.workspace.router import Router
+from skillstack.hosts.registry import HOSTS
+from skillstack.policy import edits as policy_edits
+from skillstack.policy.model import ACTIONS, CONDITIONS, Policy, Rule
+from skillstack.reports.route import Router
+from skillstack.workspace import guidance
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True)
@@ -55,14 +56,15 @@ def show(
 ) -> None:
     """Show a policy's rules, and those of this project's profile."""
     workspace = options.open_workspace(project)
-    policy = policies.select(workspace.config, name)
-    own = workspace.profile.data.get("rules", []) if workspace.profile else []
+    policy, profile = Policy.select(workspace.config, name), workspace.profile
+    own = profile.rules if profile else []
     inventories = list(map(workspace.inventory, HOSTS.values()))
-    warnings = [w for rule in [*policy.get("rules", ()), *own] for w in policies.rule_warnings(rule, inventories)]
+    warnings = [w for rule in policy.rules + own for w in guidance.rule_warnings(rule, inventories)]
     if as_json:
-        return output.print_json({"policy": policy or None, "profile_rules": own, "warnings": warnings})
-    output.heading(f"Policy {policy['name']} ({policy.get('mode', 'route')})" if policy else "No policy is active.")
-    _show_rules(policy.get("rules", []))
+        stored = profile.data.get("rules", []) if profile else []
+        return output.print_json({"policy": policy.to_json(), "profile_rules": stored, "warnings": warnings})
+    output.heading(f"Policy {policy.name} ({policy.mode})" if policy.name else "No policy is active.")
+    _show_rules(policy.rules)
     if own:
         output.heading("This project's rules")
         _show_rules(own)
@@ -70,22 +72,12 @@ def show(
         output.warn(warning)
 
 
-def _show_rules(rules: list[Json]) -> None:
+def _show_rules(rules: list[Rule]) -> None:
     for rule in rules:
-        effects = ", ".join(f"{action} {target}" for action, target in policies.targets(rule))
-        conditions = [
-            f"{key.replace('_', ' ')} of {', '.join(map(repr, rule[key]))}"
-            for key in policies.CONDITIONS
-            if rule.get(key)
-        ]
-        traits = [
-            rule.get("mode", "soft"),
-            f"priority {rule.get('priority', 0)}",
-            *["off"] * (rule.get("enabled") is False),
-        ]
-        output.say(
-            f"{rule['id']} ({', '.join(traits)}): {effects}, {' and '.join(conditions) or 'always'}", indent=2, hang=2
-        )
+        effects = ", ".join(f"{action} {target}" for action, target in rule.effects)
+        conditions = [f"{key.replace('_', ' ')} of {', '.join(map(repr, got))}" for key, got in rule.conditions.items()]
+        traits = ", ".join([rule.mode, f"priority {rule.priority}", *["off"] * (not rule.enabled)])
+        output.say(f"{rule.id} ({traits}): {effects}, {' and '.join(conditions) or 'always'}", indent=2, hang=2)
 
 
 @commands.command("set")
@@ -118,7 +110,7 @@ def remove(
 ) -> None:
     """Delete a policy."""
     consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
-    name = policies.select(config.load_config(), name)["name"]
+    name = _chosen(config.load_config(), name)
 
     def delete(document: Any) -> None:
         del document["policies"][name]
@@ -133,7 +125,7 @@ def remove(
 def use(name: Name, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
     """Make a policy the active one."""
     consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
-    name = policies.select(config.load_config(), name)["name"]
+    name = _chosen(config.load_config(), name)
     policy_edits.edit_config(plan, lambda document: document.update(active_policy=name))
     consent.finish(plan)
 
@@ -184,7 +176,7 @@ def set_rule(
     """
     consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
     lists = zip(
-        [*policies.CONDITIONS, *policies.ACTIONS],
+        [*CONDITIONS, *ACTIONS],
         [when_any, when_all, when_none, prefer, allow, suppress, forbid],
         strict=True,
     )
@@ -198,21 +190,21 @@ def set_rule(
     }
     defaults = {"priority": 0, "mode": "soft", "anchor": "none", "enabled": True}
     rule = {key: value for key, value in given.items() if value != defaults.get(key)}
-    for _, target in policies.targets(rule):
+    for _, target in Rule.from_json(rule).effects:
         if ":" not in target:
             raise SkillstackError("invalid_target", f"{target!r} is no target.", f"Did you mean skill:{target}?")
     schema.validate(rule, "config", "The rule", "rule")
-    plan.warnings += policies.rule_warnings(rule, list(map(workspace.inventory, HOSTS.values())))
+    plan.warnings += guidance.rule_warnings(Rule.from_json(rule), list(map(workspace.inventory, HOSTS.values())))
     if in_profile:
         profile = profile_setup.draft(workspace, plan)
         policy_edits.put_rule(profile.data.setdefault("rules", []), rule)
         profile.stage(plan)
     else:
         chosen = _chosen(workspace.config, policy)
-        plan.notes += _inactive(workspace.config, chosen["name"])
-        if chosen.get("strict") and plan.warnings:
+        plan.notes += _inactive(workspace.config, chosen)
+        if Policy.select(workspace.config, chosen).strict and plan.warnings:
             raise SkillstackError("rule_rejected", f"The policy is strict. {plan.warnings[0]}", "Mend the rule.")
-        policy_edits.edit_config(plan, lambda d: policy_edits.put_rule(policy_edits.rules_of(d, chosen["name"]), rule))
+        policy_edits.edit_config(plan, lambda d: policy_edits.put_rule(policy_edits.rules_of(d, chosen), rule))
     consent.finish(plan)
 
 
@@ -234,7 +226,7 @@ def remove_rule(
         policy_edits.drop_rule(profile.data.get("rules", []), rule_id)
         profile.stage(plan)
     else:
-        name = _chosen(workspace.config, policy)["name"]
+        name = _chosen(workspace.config, policy)
         policy_edits.edit_config(plan, lambda d: policy_edits.drop_rule(policy_edits.rules_of(d, name), rule_id))
     consent.finish(plan)
 
@@ -244,10 +236,10 @@ def _inactive(settings: Json, name: str) -> list[str]:
     return [note] * (settings.get("active_policy") != name)
 
 
-def _chosen(settings: Json, name: str | None) -> Json:
-    if not (policy := policies.select(settings, name)):
+def _chosen(settings: Json, name: str | None) -> str:
+    if not (chosen := Policy.select(settings, name).name):
         raise SkillstackError("no_policy", "No policy is active.", "Pass --policy NAME or --in-profile.")
-    return policy
+    return chosen
 
 
 @commands.command()
@@ -262,6 +254,6 @@ def explain(
     workspace = options.open_workspace(project)
     chosen = workspace.pick_host(workspace.profile, host)
     result = Router(workspace, chosen, workspace.profile, policy).route(" ".join(task))
-    output.report(result, as_json, lambda _: show_route(result, explain=True))
-    if not as_json and not result["policy"]["name"]:
+    output.report(result.to_json(), as_json, lambda _: show_route(result, explain=True))
+    if not as_json and not result.policy.name:
         output.say("No policy is active; `--policy NAME` tries one.", "dim")

@@ -12,13 +12,14 @@ from skillstack.cli.profile_setup import Wishes
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
-from skillstack.profile import health, templates
-from skillstack.profile.edits import Editor
-from skillstack.profile.model import Profile, helpers
+from skillstack.profile import templates
+from skillstack.profile.model import Profile
 from skillstack.recall import baseline, check, starter
 from skillstack.recall.cases import Case
 from skillstack.routing.request import request_terms
 from skillstack.setup import focus, hooks
+from skillstack.suggest import profile_health
+from skillstack.suggest.profile_edits import Editor
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
@@ -81,7 +82,7 @@ def show(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = 
     """Show the profile that applies here."""
     workspace = options.open_workspace(project)
     current = workspace.require_profile()
-    states = health.skill_states(workspace, current, hooks.hosts_in_use(workspace.project, host))
+    states = profile_health.skill_states(workspace, current, hooks.hosts_in_use(workspace.project, host))
     if as_json:
         return output.print_json({"profile_path": str(current.path), "profile": current.data, "skills": states})
     output.heading(f"{current.name} ({current.path})")
@@ -94,14 +95,14 @@ def show(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = 
         output.say()
         output.heading("Routes")
     for route in current.routes:
-        output.say(f'"{route["intent"]}" -> {route["primary"]}', indent=2, hang=2)
-        for helper in helpers(route):
-            handoff = route.get("handoffs", {}).get(helper)
+        output.say(f'"{route.intent}" -> {route.primary}', indent=2, hang=2)
+        for helper in route.helpers:
+            handoff = route.handoffs.get(helper)
             output.say(f"+ {helper}" + (f', on "{handoff}"' if handoff else ""), indent=4, hang=2)
-    for skill, lesson in current.taught.items():
-        output.say(f"Taught {skill}: {len(lesson.get('examples', ()))} for, {len(lesson.get('not_for', ()))} against.")
-    if rules := current.data.get("rules"):
-        output.say(f"Rules: {', '.join(rule['id'] for rule in rules)}. See `skillstack policy show`.")
+    for lesson in current.lessons:
+        output.say(f"Taught {lesson.skill}: {len(lesson.examples)} for, {len(lesson.not_for)} against.")
+    if current.rules:
+        output.say(f"Rules: {', '.join(rule.id for rule in current.rules)}. See `skillstack policy show`.")
 
 
 def _skipped(is_installed: bool) -> str:
@@ -113,7 +114,7 @@ def check_profile(host: OneHost = None, project: ProjectFolder = None, as_json: 
     """Check the profile against its schema and the installed skills."""
     workspace = options.open_workspace(project)
     current = workspace.require_profile()
-    problems = health.problems(workspace, current, hooks.hosts_in_use(workspace.project, host))
+    problems = profile_health.problems(workspace, current, hooks.hosts_in_use(workspace.project, host))
     is_ok = not any(problem["severity"] == "error" for problem in problems)
 
     def render(result: Json) -> None:

@@ -11,14 +11,15 @@ from skillstack.cli.recall_check import show_report
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
-from skillstack.profile import health, templates
-from skillstack.profile.edits import Editor, as_command
+from skillstack.profile import templates
 from skillstack.profile.model import Profile
-from skillstack.profile.suggestions import Adviser, Proposal
-from skillstack.profile.traits import read_traits
 from skillstack.project import PROFILE
 from skillstack.recall import cases, check, starter
 from skillstack.setup import focus, hooks
+from skillstack.stack.traits import read_traits
+from skillstack.suggest import profile_health
+from skillstack.suggest.profile_edits import Editor, as_command
+from skillstack.suggest.proposals import Adviser, Proposal
 from skillstack.workspace.workspace import Workspace
 
 SCOPE_NOTE = (
@@ -76,7 +77,7 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     if wishes.start_cases:
         _stage_cases(plan, profile, starter.starter_cases(profile, workspace.inventory(host)))
     focus.follow(plan, workspace, profile)
-    problems = health.problems(workspace, profile, hooks.hosts_in_use(workspace.project))
+    problems = profile_health.problems(workspace, profile, hooks.hosts_in_use(workspace.project))
     plan.warnings += [f"{problem['message']} {problem['fix']}" for problem in problems if problem["severity"] != "info"]
     plan.notes.append(SCOPE_NOTE)
     result = consent.settle(plan, "Write this profile?")
@@ -143,7 +144,7 @@ def _follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) -
     except SkillstackError as error:
         output.say(f"The recall check did not run. {error.message} {error.fix}", "yellow", stderr=True)
     states = [hooks.HookState(each, workspace.project) for each in hooks.hosts_in_use(workspace.project)]
-    unfocused = [s.host for s in states if not s.host.controls.focus_mode(workspace.project)]
+    unfocused = [s.host for s in states if not s.host.focus_mode(workspace.project)]
     ready = [state.host for state in states if not state.faults() and state.host in unfocused] if asks else []
     steps = [f"{fault.message} {fault.fix}" for state in states for fault in state.faults()]
     if not cases.cases_path(profile).exists():

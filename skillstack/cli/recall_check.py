@@ -11,7 +11,7 @@ from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, OneHost, ProjectFolder
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
+from skillstack.hosts.registry import HOSTS
 from skillstack.recall import baseline, cases, check, starter
 
 app = typer.Typer()

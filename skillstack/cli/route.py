@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -12,13 +12,19 @@ from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, Projec
 from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
+from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
-from skillstack.workspace.router import Router
+from skillstack.reports.route import Router
+from skillstack.reports.route_report import RouteReport, Scored
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
 SOURCES = {"route": "profile route", "profile": "profile", "fallback": "search"}
+_ELICITATION = "execution_mode_direct_or_durable"
+if TYPE_CHECKING:
+    Platform = str
+else:
+    Platform = Literal[("generic", *HOSTS)]
 
 
 @app.command()
@@ -32,9 +38,7 @@ def route(
         Path | None, typer.Option(metavar="FILE", help='Route lines of {"id", "query"}; - reads standard input.')
     ] = None,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="Search only this agent's skills.")] = None,
-    platform: Annotated[
-        Literal["generic", "codex", "claude"], typer.Option(metavar="codex|claude|generic", help="Like --host.")
-    ] = "generic",
+    platform: Annotated[Platform, typer.Option(metavar="HOST|generic", help="Like --host.")] = "generic",
     top_k: Annotated[int, typer.Option(min=1, metavar="N", help="The most primary skills in the plan.")] = 4,
     policy: Annotated[str | None, typer.Option(metavar="NAME", help="Use this policy, not the active one.")] = None,
     index: IndexFile = None,
@@ -59,14 +63,13 @@ def route(
     chosen = workspace.pick_host(workspace.profile, name)
     router = Router(workspace, chosen, workspace.profile, policy, agent)
     for request in requests:
-        result: Json = request | router.route(request["query"], top, top_k) | {"execution_mode": execution_mode}
-        undecided = result["decision"] == "use_skill" and not execution_mode
-        result["elicitation"] = "execution_mode_direct_or_durable" if undecided else None
+        result = router.route(request["query"], top, top_k)
         if as_json:
-            output.print_json(result, None if batch else 2)
+            undecided = result.decision == "use_skill" and not execution_mode
+            asked = {"execution_mode": execution_mode, "elicitation": _ELICITATION if undecided else None}
+            output.print_json(request | result.to_json() | asked, None if batch else 2)
         elif batch and not explain:
-            names = ", ".join(skill["name"] for skill in result["skills"])
-            output.verbatim(f"{result['id']}: {names or '(' + result['bypass_reason'] + ')'}")
+            output.verbatim(f"{request['id']}: {', '.join(result.hinted) or f'({result.bypass_reason})'}")
         else:
             show_route(result, explain)
 
@@ -90,7 +93,7 @@ def _pack(repo: Path) -> Sources:
 
 def _preferring(sources: Sources, current_root: Path | None, host: str | None) -> Sources:
     """Of several copies the first wins, so the current root goes first, then the host's own."""
-    own_folders = {"codex": {".agents", ".codex"}, "claude": {".claude"}}.get(host or "", set())
+    own_folders = HOSTS[host].spec.project_folders if host else ()
 
     def distance(root: str) -> tuple[bool, bool]:
         is_current = current_root and Path(root).is_relative_to(config.expand(current_root))
@@ -105,54 +108,50 @@ def _project_of(root: Path | None) -> Path | None:
     return root.parent.parent if root and is_hosts else root
 
 
-def show_route(result: Json, explain: bool) -> None:
-    profile = f"profile {result['profile_path']}" if result["profile_path"] else "no profile"
-    output.say(f"{HOSTS[result['host']].title}, {profile}", "dim")
-    if result["decision"] != "use_skill":
-        opening = "No hint." if result["decision"] == "bypass" else "Ambiguous."
-        output.say(f"{opening} {result['decision_reason']}", "bold")
-    for skill in result["skills"]:
-        output.say(f"{skill['name']} ({skill['role']}, from {SOURCES[skill['source']]})", "bold green")
-        words = f" Words: {', '.join(skill['matched_terms'])}." if skill["matched_terms"] else ""
-        output.say(f"Why: {skill['reason']}.{words}", indent=2, hang=5)
-        output.say(skill["path"], "dim", indent=2)
-    if result["agent"]:
-        output.say(f"Agent: {result['agent']} ({result['agent_path']})")
-    if result["supporting_skills"] or result["ordered_skills"] != result["primary_skills"]:
-        output.say(f"Suggested order: {' > '.join(result['ordered_skills'])}", hang=2)
-        for name in result["ordered_skills"]:
-            if name not in (skill["name"] for skill in result["skills"]):
-                output.say(f"{name}: {result['reasons'][name][0]} ({result['skill_paths'][name]})", indent=2, hang=2)
+def show_route(result: RouteReport, explain: bool) -> None:
+    profile, plan = f"profile {result.profile_path}" if result.profile_path else "no profile", result.plan
+    output.say(f"{result.host.title}, {profile}", "dim")
+    if result.decision != "use_skill":
+        output.say(f"{'No hint.' if result.decision == 'bypass' else 'Ambiguous.'} {result.decision_reason}", "bold")
+    for skill in result.skills:
+        output.say(f"{skill.scored.name} ({skill.role}, from {SOURCES[skill.source]})", "bold green")
+        words = f" Words: {', '.join(skill.scored.words)}." if skill.scored.words else ""
+        output.say(f"Why: {skill.reason}.{words}", indent=2, hang=5)
+        output.say(skill.scored.skill.record.path, "dim", indent=2)
+    if plan.agent:
+        output.say(f"Agent: {plan.agent.name} ({plan.agent.path})")
+    if plan.supporting or plan.ordered != plan.primary:
+        output.say(f"Suggested order: {' > '.join(plan.names('ordered'))}", hang=2)
+        for step in plan.ordered:
+            if step.name not in result.hinted:
+                output.say(f"{step.name}: {result.reasons[step.name][0]} ({step.record.path})", indent=2, hang=2)
     if explain:
         _show_working(result)
 
 
-def _show_working(result: Json) -> None:
+def _show_working(result: RouteReport) -> None:
     output.say()
-    for capability in result["capabilities"]:
+    for capability in result.capabilities:
         output.say(f"Request: {capability}", hang=2)
-    policy = result["policy"]
-    if policy["name"] or policy["matched_rules"]:
-        rules = ", ".join(policy["matched_rules"]) or "none"
-        output.say(f"Policy {policy['name'] or 'of the profile'} ({policy['mode']}); rules that match: {rules}")
-    if policy["forbidden"]:
-        output.say(f"Forbidden: {output.some(policy['forbidden'])}")
-    if candidates := result["candidates"]:
+    if result.policy.name or result.matched_rules:
+        rules = ", ".join(result.matched_rules) or "none"
+        output.say(f"Policy {result.policy.name or 'of the profile'} ({result.policy.mode}); rules that match: {rules}")
+    if result.forbidden:
+        output.say(f"Forbidden: {output.some(result.forbidden)}")
+    if result.candidates:
         rows = (
-            (c["name"], f"{c['score']:.1f}", f"{c['evidence']:+.1f}", "yes" * c["in_profile"], _why(c))
-            for c in candidates
+            (c.name, f"{c.match.score:.1f}", f"{c.match.evidence:+.1f}", "yes" * c.in_profile, _why(c))
+            for c in result.candidates
         )
         output.table(["Candidate", "Score", "Evidence", "Profile", "Matched"], rows)
         output.say("Outside the profile, a hint needs evidence above 0. Profile skills need less.", "dim")
-    if result["hint"]:
+    if result.hint:
         output.say()
         output.heading("The agent is told:")
-        for line in result["hint"].split("\n"):
+        for line in result.hint.split("\n"):
             output.say(line, indent=2)
 
 
-def _why(candidate: Json) -> str:
-    policy = (
-        f"policy {candidate['policy_score']:+g} ({candidate['policy_reason']}); " if candidate["policy_reason"] else ""
-    )
-    return policy + ", ".join(candidate["matched_terms"])
+def _why(candidate: Scored) -> str:
+    policy = f"policy {candidate.match.policy_score:+g} ({candidate.policy_reason}); " * bool(candidate.policy_reason)
+    return policy + ", ".join(candidate.words)

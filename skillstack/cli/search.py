@@ -9,7 +9,8 @@ from skillstack.cli import options, output
 from skillstack.cli.list_skills import show_skills
 from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder, Verbose
 from skillstack.files import Json
-from skillstack.workspace import listing
+from skillstack.search import listing
+from skillstack.search.query import Search
 
 app = typer.Typer()
 
@@ -35,5 +36,5 @@ def search(
         if not result["results"]:
             output.say("No skill matches. Try other words, or `skillstack list`.")
 
-    finder = listing.Search(workspace, listing.entries(workspace, host))
+    finder = Search(workspace, listing.entries(workspace, host))
     output.report(finder.run(" ".join(query), limit), as_json, show)

@@ -12,8 +12,8 @@ from skillstack.cli import options, output
 from skillstack.cli.consent import SHORT_DIFF, Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, OnlyRoots, ProjectFolder, Yes
 from skillstack.errors import SkillstackError
-from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS
 from skillstack.setup import hooks, visibility
 from skillstack.skill import Installed, Visibility
 from skillstack.workspace.workspace import Workspace

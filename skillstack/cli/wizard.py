@@ -5,11 +5,10 @@ from questionary import Choice
 
 from skillstack.cli import output
 from skillstack.cli.consent import confirm
-from skillstack.files import Json
 from skillstack.profile import templates
-from skillstack.profile.model import Profile, helpers
-from skillstack.profile.suggestions import Adviser, Proposal
+from skillstack.profile.model import Profile, Route
 from skillstack.recall.cases import Case
+from skillstack.suggest.proposals import Adviser, Proposal
 
 _TICK = "(a word filters, Space ticks, Enter goes on)"
 _PICK = "(a word filters, Enter picks)"
@@ -136,39 +135,33 @@ class Wizard:
             answer = _pick("A route sends one kind of request to one skill first.", choices)
             if answer == "done":
                 return
-            self._edit_route(routes[answer] if isinstance(answer, int) else {})
+            self._edit_route(routes[answer] if isinstance(answer, int) else None)
 
-    def _edit_route(self, route: Json) -> None:
-        intent = ask_text("The request, in a few words (empty drops the route):", route.get("intent", ""))
+    def _edit_route(self, route: Route | None) -> None:
+        intent = ask_text("The request, in a few words (empty drops the route):", route.intent if route else "")
         if not intent:
             if route:
-                self.profile.data["routes"].remove(route)
+                self.profile.drop_route(route.intent)
             return
         others = {skill.name for skill in self.inventory.candidates} - self._chosen()
-        names = list(dict.fromkeys([*filter(None, [route.get("primary")]), *self.profile.skills, *sorted(others)]))
+        names = list(dict.fromkeys([*([route.primary] if route else []), *self.profile.skills, *sorted(others)]))
         primary = str(_pick("Which skill does it?", [_choice(name, name) for name in names], filtered=True))
         skill = self.inventory.candidate(primary)
-        current = helpers(route) if route else list(self.adviser.handoffs(skill) if skill else ())
+        current = route.helpers if route else self.adviser.handoffs(skill) if skill else {}
         rows = [_choice(name, name, name in current) for name in dict.fromkeys([*current, *names]) if name != primary]
         supporting = _tick("Which skills help it?", rows) if rows else []
         handoffs = {
-            name: ask_text(
-                f"{name} joins when the prompt says:", route.get("handoffs", {}).get(name, self.adviser.handoff(name))
-            )
+            name: ask_text(f"{name} joins when the prompt says:", current.get(name) or self.adviser.handoff(name))
             for name in supporting
         }
-        route["intent"] = intent
-        route = self.profile.set_route(intent, primary, supporting)
-        route.pop("handoffs", None)
-        if any(handoffs.values()):
-            route["handoffs"] = {name: text for name, text in handoffs.items() if text}
+        self.profile.set_route(Route(intent, primary, handoffs), replacing=route.intent if route else "")
 
 
 def ask_paraphrases(profile: Profile) -> list[Case]:
     if profile.routes:
         output.say("Say each request in other words, as you would really type it. An empty line skips it.", "dim")
-    asked = ((route, ask_text(f'Instead of "{route["intent"]}":')) for route in profile.routes)
-    return [Case(prompt, "paraphrase", [route["primary"]]) for route, prompt in asked if prompt]
+    asked = ((route, ask_text(f'Instead of "{route.intent}":')) for route in profile.routes)
+    return [Case(prompt, "paraphrase", [route.primary]) for route, prompt in asked if prompt]
 
 
 def show_proposal(proposal: Proposal) -> None:
@@ -178,5 +171,5 @@ def show_proposal(proposal: Proposal) -> None:
         output.say(f'{name} helps, when a prompt says "{handoff}".', indent=4)
 
 
-def describe_route(route: Json) -> str:
-    return f'"{route["intent"]}" -> {" + ".join([route["primary"], *helpers(route)])}'
+def describe_route(route: Route) -> str:
+    return f'"{route.intent}" -> {" + ".join(route.skills)}'

@@ -6,30 +6,27 @@ import sys
 import time
 
 from skillstack import places
+from skillstack.store import names, watch
 
 CHECK_SECONDS = 60.0
 # A refresh that died, or failed, holds the next one off for this long.
 CLAIM_SECONDS = 60.0
 
 
-def claim_path() -> str:
-    return places.cache_file("refreshing")
-
-
-def _is_due() -> bool:
+def _is_due(host: str) -> bool:
     milliseconds = os.environ.get("SKILL_ROUTER_DEEP_CHECK_MS", "")
     interval = int(milliseconds) / 1000 if milliseconds.isdecimal() else CHECK_SECONDS
     try:
-        with open(places.checked_path(), "rb") as file:
+        with open(names.checked(), "rb") as file:
             age = time.time() - os.fstat(file.fileno()).st_mtime
-            return not -1 < age < interval or places.any_changed(json.loads(file.read()))
-    except (OSError, ValueError, AttributeError):
+            return not -1 < age < interval or watch.has_changed(json.loads(file.read())[host])
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return True
 
 
 def _claim() -> bool:
     """True for one of any number of hooks that ask at once."""
-    path = claim_path()
+    path = names.refresh_claim()
     try:
         os.makedirs(places.cache(), mode=0o700, exist_ok=True)
         if os.path.exists(path) and abs(time.time() - os.path.getmtime(path)) > CLAIM_SECONDS:
@@ -41,11 +38,11 @@ def _claim() -> bool:
 
 
 def refresh_if_due(host: str, cwd: str, force: bool) -> None:
-    last_check = places.stamp(places.checked_path())
-    if not (force or _is_due()) or not _claim():
+    last_check = places.stamp(names.checked())
+    if not (force or _is_due(host)) or not _claim():
         return
-    if places.stamp(places.checked_path()) != last_check:  # Another refresh ended while we looked.
-        os.unlink(claim_path())
+    if places.stamp(names.checked()) != last_check:  # Another refresh ended while we looked.
+        os.unlink(names.refresh_claim())
         return
     import subprocess
 

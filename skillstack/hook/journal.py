@@ -2,16 +2,16 @@
 
 import json
 import os
-import sqlite3
 import time
 from typing import TYPE_CHECKING
 
 from skillstack import places
 from skillstack.errors import SkillstackError
+from skillstack.store import names
+from skillstack.store.database import DamagedError
 
 if TYPE_CHECKING:
     from skillstack.routing.model import Decision
-    from skillstack.workspace.view import View
 
 LOG_BYTES = 1_000_000
 
@@ -20,7 +20,7 @@ def record_error(error: BaseException, host: str, cwd: str) -> bool:
     """Returns whether the catalog was at fault, in which case it is now gone and needs a rebuild."""
     import traceback
 
-    from skillstack.index import cache
+    from skillstack.store import writing
 
     if isinstance(error, SkillstackError):
         message = error.message
@@ -28,22 +28,20 @@ def record_error(error: BaseException, host: str, cwd: str) -> bool:
         # An arbitrary exception's text might quote the prompt.
         frames = traceback.extract_tb(error.__traceback__)
         message = type(error).__name__ + "".join(f" in {frame.name}, line {frame.lineno}" for frame in frames[-1:])
-    cache.write_note(places.error_path(), {"time": time.time(), "host": host, "cwd": cwd, "message": message})
-    if isinstance(error, sqlite3.DatabaseError):
-        cache.discard()
-    return isinstance(error, sqlite3.DatabaseError)
+    writing.write_note(names.last_error(), {"time": time.time(), "host": host, "cwd": cwd, "message": message})
+    return isinstance(error, DamagedError)
 
 
-def log_decision(view: "View", decision: "Decision", seconds: float) -> None:
+def log_decision(host: str, decision: "Decision", seconds: float) -> None:
     if places.switched_off("SKILL_ROUTER_LOG"):
         return
     given = os.path.expanduser(os.environ.get("SKILL_ROUTER_LOG", ""))
-    path = given if os.path.isabs(given) else os.path.join(places.cache(), "hook.log")
+    path = given if os.path.isabs(given) else names.log()
     if os.path.isfile(path) and os.path.getsize(path) > LOG_BYTES:
         os.replace(path, path + ".1")
     entry = {
         "time": round(time.time()),
-        "host": view.host,
+        "host": host,
         "decision": decision.outcome,
         "skills": [pick.skill.name for pick in decision.picks],
         "ms": round(1000 * seconds, 1),

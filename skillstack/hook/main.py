@@ -8,21 +8,18 @@ import os
 import sys
 import time
 
-from skillstack import limits, places
+from skillstack import dialects, limits, places
 from skillstack.hook import freshness
+from skillstack.host_specs import SPECS, HostSpec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-PROMPT_EVENT = "UserPromptSubmit"
-SESSION_EVENT = "SessionStart"
-_HOSTS = ("codex", "claude")
-
 
 class _Run:
-    def __init__(self, host: str) -> None:
-        self.host = host
+    def __init__(self, spec: HostSpec) -> None:
+        self.spec = spec
         self.started = time.monotonic()
         self.seconds = limits.PROMPT_SECONDS
         self.cwd = ""
@@ -40,41 +37,43 @@ class _Run:
         self.end()
 
     def answer(self) -> None:
-        event = _read_event()
-        name, prompt = event.get("hook_event_name", PROMPT_EVENT), event.get("prompt", event.get("user_message"))
-        cwd = event["cwd"] if "cwd" in event else os.environ.get("SKILL_ROUTER_CWD", ".")
-        if not isinstance(cwd, str) or not os.path.isdir(cwd):
-            return
-        self.cwd = os.path.realpath(cwd)
-        if name == SESSION_EVENT and self.host == "codex":
+        event = dialects.Event(self.spec, _read_event())
+        self.cwd = event.cwd
+        if event.cwd and event.starts_session:
             from skillstack.hook.session import session_context
 
             self.seconds = limits.SESSION_SECONDS
-            self.say(SESSION_EVENT, session_context(self.cwd, event.get("source")))
-        elif name == PROMPT_EVENT and isinstance(prompt, str) and not places.switched_off("OMICS_SKILLS_AUTOROUTE"):
-            self.hint(prompt)
+            self.say(event, session_context(self.spec, event))
+        elif event.cwd and event.prompt is not None and not places.switched_off("OMICS_SKILLS_AUTOROUTE"):
+            self.hint(event, event.prompt)
 
-    def hint(self, prompt: str) -> None:
-        from skillstack.workspace.view import current_view
+    def hint(self, event: dialects.Event, prompt: str) -> None:
+        from skillstack.routing.decide import decide
+        from skillstack.routing.hint import hint_text
+        from skillstack.routing.model import Turn
+        from skillstack.store.view import current_view
 
-        view = current_view(self.host, self.cwd)
-        if not view:
+        try:
+            view = current_view(self.spec, self.cwd)
+            decision = view and decide(Turn(prompt), view, view.guidance)
+        except Exception:  # Whatever is wrong with a saved view, a new one does not have it.
+            view = decision = None
+        if not view or not decision:
             from skillstack.hook.refresh import rebuild_view
 
-            view = rebuild_view(self.host, self.cwd)
-        if not view:
-            self.needs_refresh = True
-            return
-        decision = view.decide(prompt)
-        self.say(PROMPT_EVENT, view.hint(decision))
-        if view.database.meta["log"] or os.environ.get("SKILL_ROUTER_LOG"):
+            if not (view := rebuild_view(self.spec, self.cwd)):
+                self.needs_refresh = True
+                return
+            decision = decide(Turn(prompt), view, view.guidance)
+        self.say(event, hint_text(decision.picks, self.spec.sigil, view.guidance["has_profile"]))
+        if view.meta["log"] or os.environ.get("SKILL_ROUTER_LOG"):
             from skillstack.hook.journal import log_decision
 
-            log_decision(view, decision, time.monotonic() - self.started)
+            log_decision(self.spec.name, decision, time.monotonic() - self.started)
 
-    def say(self, event: str, context: str) -> None:
+    def say(self, event: dialects.Event, context: str) -> None:
         if context:
-            reply = json.dumps({"hookSpecificOutput": {"hookEventName": event, "additionalContext": context}})
+            reply = json.dumps(dialects.reply(self.spec, event, context))
             with self.ending:
                 sys.stdout.buffer.write(reply.encode() + b"\n")
                 sys.stdout.buffer.flush()
@@ -83,14 +82,14 @@ class _Run:
         try:
             from skillstack.hook.journal import record_error
 
-            self.needs_refresh |= record_error(error, self.host, self.cwd)
+            self.needs_refresh |= record_error(error, self.spec.name, self.cwd)
         except BaseException:
             pass
 
     def end(self) -> NoReturn:
         try:
             if self.cwd:
-                freshness.refresh_if_due(self.host, self.cwd, self.needs_refresh)
+                freshness.refresh_if_due(self.spec.name, self.cwd, self.needs_refresh)
         finally:
             os._exit(0)  # Also skips the interpreter's clean-up, a tenth of the run.
 
@@ -120,11 +119,12 @@ def _host(arguments: list[str]) -> str:
 
 
 def main() -> NoReturn:
-    run = _Run(_host(sys.argv[1:]))
+    if not (spec := SPECS.get(_host(sys.argv[1:]))):
+        os._exit(0)
+    run = _Run(spec)
     try:
-        if run.host in _HOSTS:
-            _thread.start_new_thread(run.watch_deadline, ())
-            run.answer()
+        _thread.start_new_thread(run.watch_deadline, ())
+        run.answer()
     except BaseException as error:
         run.report(error)
     run.ending.acquire()

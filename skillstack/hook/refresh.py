@@ -5,12 +5,14 @@ import sys
 from contextlib import suppress
 
 from skillstack.errors import SkillstackError
-from skillstack.hook import freshness, journal
-from skillstack.hosts import HOSTS
+from skillstack.hook import journal
+from skillstack.host_specs import SPECS, HostSpec
+from skillstack.hosts.registry import HOSTS
 from skillstack.index.build import Refreshed
-from skillstack.index.catalog import open_database
 from skillstack.project import Project
-from skillstack.workspace.view import View, current_view
+from skillstack.store import names
+from skillstack.store.catalog import Catalog
+from skillstack.store.view import View, shared_folder
 from skillstack.workspace.view_builder import build_view
 from skillstack.workspace.workspace import Workspace
 
@@ -18,34 +20,38 @@ from skillstack.workspace.workspace import Workspace
 def workspace_as_indexed(cwd: str) -> Workspace | None:
     """With the project's own skills read now, and the user's as last indexed. None before the first build."""
     workspace = Workspace(Project.at(cwd))
-    catalog = open_database(workspace.library_path)
+    catalog = Catalog.open(workspace.library_path)
     if not catalog:
         return None
     workspace.library = Refreshed(catalog)
     return workspace
 
 
-def rebuild_view(host: str, cwd: str) -> View | None:
-    workspace = workspace_as_indexed(cwd)
-    return build_view(workspace, HOSTS[host], workspace.profile, save=True) if workspace else None
+def rebuild_view(spec: HostSpec, cwd: str) -> View | None:
+    """For the folder whose view this one can share, and failing that for this one."""
+    for folder in dict.fromkeys([shared_folder(spec, cwd), cwd]):
+        if not (workspace := workspace_as_indexed(folder)):
+            break
+        view = build_view(workspace, HOSTS[spec.name], workspace.profile, save=True)
+        if view.serves(spec, cwd):
+            return view
+    return None
 
 
 def refresh(host: str, cwd: str) -> None:
-    from skillstack.workspace import export
+    from skillstack.reports import export
 
     try:
-        workspace = Workspace(Project.at(cwd))
         # A read-only host folder and a broken profile are reported elsewhere, and must not stop the next refresh.
         with suppress(OSError):
-            export.publish(workspace)
+            export.publish(Workspace(Project.at(cwd)))
         with suppress(SkillstackError):
-            if not current_view(host, cwd):
-                build_view(workspace, HOSTS[host], workspace.profile, save=True)
+            rebuild_view(SPECS[host], cwd)
     except Exception as error:
         journal.record_error(error, host, cwd)
     else:
         with suppress(FileNotFoundError):
-            os.unlink(freshness.claim_path())
+            os.unlink(names.refresh_claim())
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The interface that each host implements."""
+"""The parts that a host implements. Only `Skills` is required."""
 
 import os
 from abc import ABC, abstractmethod
@@ -10,13 +10,15 @@ from typing import Literal
 from skillstack import files, places
 from skillstack.changes import undo
 from skillstack.changes.plan import Plan
+from skillstack.errors import SkillstackError
 from skillstack.files import Json
+from skillstack.host_specs import HostSpec
 from skillstack.project import Project
 from skillstack.skill import Installed, Issue, Record, Root, Visibility
 
 Scope = Literal["user", "project"]
-PROMPT_EVENT = "UserPromptSubmit"
-SESSION_EVENT = "SessionStart"
+Keys = list[tuple[str, ...]]
+HOOK_MODULE = "skillstack.hook"
 FOCUS = "focus"
 
 # Faults that leave nothing to load, on any host.
@@ -59,6 +61,10 @@ class Controls(ABC):
     """The host's own switches, as changes to plan."""
 
     can_list_names: bool  # Whether focus can leave a skill in the list by its name alone.
+    lists_by_hook = False  # Whether focus takes the host's list away, so that the hook must send one.
+
+    def session_list(self, skills: list[Installed]) -> str:
+        return ""
 
     @abstractmethod
     def focus_file(self, project: Project) -> Path: ...
@@ -84,21 +90,12 @@ class Controls(ABC):
         """Why the host cannot put the skill in that state, or nothing if it can."""
 
 
-class Host(ABC):
-    name: str
-    title: str
-    events: tuple[str, ...]
-    asks_approval: bool  # Whether a hook runs only once the user has approved it in the host.
-    drops: frozenset[str]  # Issue codes for which it does not load a skill.
-    misreads: frozenset[str]
+class Skills(ABC):
+    """Where a host finds skills, which of them it loads, and how it lists them."""
 
-    @property
-    @abstractmethod
-    def home(self) -> Path: ...
-
-    @property
-    @abstractmethod
-    def controls(self) -> Controls: ...
+    spec: HostSpec
+    drops = UNLOADABLE  # Issue codes for which it does not load a skill.
+    misreads = frozenset[str]()
 
     @abstractmethod
     def library_roots(self) -> list[Root]: ...
@@ -107,12 +104,12 @@ class Host(ABC):
     def project_roots(self, project: Project) -> list[Root]:
         """Nearest first, whether or not they exist."""
 
-    @abstractmethod
-    def agent_folders(self, project: Project) -> list[Path]: ...
+    def agent_folders(self, project: Project) -> list[Path]:
+        return []
 
     @abstractmethod
-    def settings_files(self, project: Project | None) -> list[Path]:
-        """Every file that decides which skills it loads, weakest first."""
+    def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
+        """Every file that decides which skills it loads, with the keys that do. With no keys, all of it counts."""
 
     @abstractmethod
     def install(self, records: list[Record], project: Project) -> list[Installed]:
@@ -121,36 +118,80 @@ class Host(ABC):
     @abstractmethod
     def listing(self, skills: list[Installed], project: Project) -> Listing: ...
 
-    @abstractmethod
-    def hook_file(self, scope: Scope, project: Project) -> Path: ...
-
-    @abstractmethod
-    def hook_sources(self, project: Project) -> list[tuple[Scope, Path]]: ...
-
-    @abstractmethod
-    def handler_entry(self, argv: list[str]) -> Json: ...
-
-    @abstractmethod
-    def settings_fault(self, path: Path, content: Json) -> Issue | None:
-        """Why the host ignores a file that parses."""
-
-    @abstractmethod
-    def hook_obstacle(self, handler: Handler, project: Project) -> Issue | None:
-        """Why the host would not run a handler."""
-
-    def handlers(self, project: Project) -> Iterator[Handler]:
-        for scope, path in self.hook_sources(project):
-            hooks = files.table(files.peek_settings(path), "hooks")
-            for event in (PROMPT_EVENT, SESSION_EVENT):
-                for number, group in enumerate(map(files.table, files.items(hooks.get(event)))):
-                    for position, entry in enumerate(map(files.table, files.items(group.get("hooks")))):
-                        yield Handler(path, scope, event, number, position, entry, group.get("matcher"))
-
     def loading(self, record: Record, name: str) -> Installed:
         skill = Installed(record, name)
         if fault := record.issue(self.drops):
-            refuse(skill, "dropped", f"{self.title} does not load it. {fault.message}", fault.fix)
+            refuse(skill, "dropped", f"{self.spec.title} does not load it. {fault.message}", fault.fix)
         return skill
+
+
+class Hooks(ABC):
+    """Our handlers in a host's settings."""
+
+    spec: HostSpec
+    events: tuple[str, ...]  # Those that we register for.
+    asks_approval = False  # Whether a hook runs only once the user has approved it in the host.
+
+    @abstractmethod
+    def file(self, scope: Scope, project: Project) -> Path: ...
+
+    @abstractmethod
+    def sources(self, project: Project) -> list[tuple[Scope, Path]]: ...
+
+    @abstractmethod
+    def handlers(self, project: Project) -> Iterator[Handler]:
+        """Anyone's, for the events that we might use."""
+
+    @abstractmethod
+    def with_ours(self, text: str | None, path: Path, argv: list[str]) -> str | None: ...
+
+    @abstractmethod
+    def without_ours(self, text: str | None, path: Path) -> str | None:
+        """For entries that no undo record covers."""
+
+    def file_fault(self, path: Path, content: Json) -> Issue | None:
+        """Why the host ignores a file that parses."""
+        return None
+
+    def obstacle(self, handler: Handler, project: Project) -> Issue | None:
+        """Why the host would not run a handler."""
+        return None
+
+
+class Host:
+    def __init__(self, skills: Skills, hooks: Hooks | None = None, controls: Controls | None = None) -> None:
+        self.spec = skills.spec
+        self.name, self.title = self.spec.name, self.spec.title
+        self.skills, self.hooks, self.controls = skills, hooks, controls
+
+    @property
+    def home(self) -> Path:
+        return Path(places.host_home(self.spec))
+
+    @property
+    def asks_approval(self) -> bool:
+        return bool(self.hooks and self.hooks.asks_approval)
+
+    def handlers(self, project: Project) -> list[Handler]:
+        return list(self.hooks.handlers(project)) if self.hooks else []
+
+    def focus_mode(self, project: Project) -> str | None:
+        return self.controls.focus_mode(project) if self.controls else None
+
+    def require_hooks(self) -> Hooks:
+        if not self.hooks:
+            raise SkillstackError("no_hooks", f"{self.title} has no hook that can carry a hint.", "Leave it out.")
+        return self.hooks
+
+    def require_controls(self) -> Controls:
+        if not self.controls:
+            message = f"{self.title} has no working switch for its list of skills."
+            raise SkillstackError("no_controls", message, "Hints work there all the same.")
+        return self.controls
+
+
+def is_ours(entry: Json) -> bool:
+    return f"-m {HOOK_MODULE} " in " ".join(map(str, [entry.get("command"), *files.items(entry.get("args")), ""]))
 
 
 def refuse(skill: Installed, code: str, message: str, fix: str) -> None:

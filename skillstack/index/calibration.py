@@ -4,17 +4,17 @@ Similarity does not depend on the library, so a skill's threshold is worked out 
 read. Only the cross-skill gate looks at all corpora, and it runs again only when one of them changes.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 from skillstack.files import Json
 from skillstack.index.corpus import Corpus
-from skillstack.routing import weights
+from skillstack.index.document import Document, MemoryLibrary
+from skillstack.routing import evidence, weights
 from skillstack.routing.examples import nearest
-from skillstack.routing.rarity import general_rarity
-from skillstack.routing.request import request_terms
+from skillstack.routing.ranking import Ranker
+from skillstack.routing.request import Request, request_terms
 
 MIN_POSITIVES = 8
 MIN_NEGATIVES = 2
@@ -23,7 +23,8 @@ OWN_F1 = 0.60
 CROSS_SKILL_F1 = 0.55
 POOLED_F1 = 0.70
 HINTED = 3
-CLAIMS = 2.0  # The weight of a skill's name and description, beside its nearest example.
+FOLDS = 10
+_KINDS = ("positives", "negatives")
 
 
 def f_score(hits: int, false_hits: int, misses: int, beta: float = 1) -> float:
@@ -62,15 +63,16 @@ def _distinct(prompts: list[str]) -> list[list[str]]:
     return list({frozenset(found): found for found in map(request_terms, prompts) if found}.values())
 
 
-def cross_skill_gate(corpora: dict[str, Json]) -> Json:
+def cross_skill_gate(documents: list[Document]) -> Json:
     """Route every example among all corpora. Returns each corpus's verdict and the pooled figures."""
+    corpora = {document.key: document.corpus or {} for document in documents}
     verdicts = {key: {k: corpus[k] for k in ("status", "reason", "threshold", "f1")} for key, corpus in corpora.items()}
     eligible = {key: corpus for key, corpus in corpora.items() if corpus["status"] == "ok"}
     # Copies of a skill that differ in their text may carry one corpus; they are not each other's rivals.
     first_with = {repr(corpus["positives"]): key for key, corpus in reversed(eligible.items())}
     twins = {key: first_with[repr(corpus["positives"])] for key, corpus in eligible.items()}
     eligible = {key: corpus for key, corpus in eligible.items() if twins[key] == key}
-    trials = list(_trials(eligible))
+    trials = list(_trials([document for document in documents if document.key in eligible])) if eligible else []
 
     def drop(key: str, reason: str) -> None:
         verdicts[key].update(status="conflict", reason=reason)
@@ -99,52 +101,27 @@ def cross_skill_gate(corpora: dict[str, Json]) -> Json:
 Trial = tuple[str, bool, list[str]]  # The example's owner, whether it is positive, and who would take it.
 
 
-def _trials(corpora: dict[str, Json]) -> Iterator[Trial]:
-    """As in routing, a skill is judged on its own claims and its other examples together."""
-    if not corpora:
-        return
-    import numpy
-
-    keys = list(corpora)
-    examples = [
-        (number, kind == "positives", example)
-        for number, key in enumerate(keys)
-        for kind in ("positives", "negatives")
-        for example in corpora[key][kind]
-    ]
-    owners, are_positive = (numpy.array([example[column] for example in examples]) for column in (0, 1))
-    thresholds = numpy.array([corpora[key]["threshold"] for key in keys])
-    like_examples = _similarities([example for _, _, example in examples])
-    like_claims = _similarities([corpora[key]["claims"] for key in keys])
-    for number, (owner, is_positive, example) in enumerate(examples):
-        likeness = like_examples(example)
-        likeness[number] = 0
-        wanted, unwanted = numpy.zeros((2, len(keys)))
-        numpy.maximum.at(wanted, owners, likeness * are_positive)
-        numpy.maximum.at(unwanted, owners, likeness * ~are_positive)
-        scores = (wanted + CLAIMS * like_claims(example)) * (unwanted < numpy.maximum(wanted, weights.SIMILAR))
-        close = numpy.flatnonzero(scores >= numpy.maximum(thresholds, weights.ALTERNATIVE * scores.max()))
-        yield keys[owner], is_positive, [keys[n] for n in close[numpy.argsort(-scores[close], kind="stable")]]
+def _trials(documents: list[Document]) -> Iterator[Trial]:
+    """Rank each example among these skills, as the router would if its fold of every corpus were missing."""
+    library, corpora = MemoryLibrary(documents), [document.corpus or {} for document in documents]
+    for fold in range(FOLDS):
+        taught = [corpus | {kind: _without(corpus[kind], fold) for kind in _KINDS} for corpus in corpora]
+        library.set_signals([d.signals_with(corpus) for d, corpus in zip(documents, taught, strict=True)])
+        for document, corpus in zip(documents, corpora, strict=True):
+            for kind in _KINDS:
+                for example in corpus[kind][fold::FOLDS]:
+                    yield document.key, kind == "positives", _takers(example, library)
 
 
-def _similarities(texts: list[list[str]]) -> Callable[[list[str]], Any]:
-    """`similarity`, against all the texts at once."""
-    import numpy
+def _without(examples: list[list[str]], fold: int) -> list[list[str]]:
+    return [example for number, example in enumerate(examples) if number % FOLDS != fold]
 
-    holders = defaultdict(list)
-    for number, text in enumerate(texts):
-        for term in text:
-            holders[term].append(number)
-    postings = {term: numpy.array(numbers) for term, numbers in holders.items()}
-    norms = numpy.sqrt([sum(map(general_rarity, text)) or 1.0 for text in texts])
 
-    def of(example: list[str]) -> Any:
-        shared = numpy.zeros(len(texts))
-        for term in filter(postings.__contains__, example):
-            shared[postings[term]] += general_rarity(term)
-        return shared / norms / numpy.sqrt(sum(map(general_rarity, example)))
-
-    return of
+def _takers(example: list[str], library: MemoryLibrary) -> list[str]:
+    ranker = Ranker(library, Request.of_terms(example, library))
+    ranking = ranker.ranking(ranker.whole, library.candidates, 2 * HINTED)
+    close = (match for match in ranking if match.score >= weights.ALTERNATIVE * ranking[0].score)
+    return [match.skill.name for match in close if "examples" in match.anchors or evidence.passes(match)]
 
 
 def _tally(trials: list[Trial], eligible: dict[str, Json]) -> dict[str, Counter[str]]:

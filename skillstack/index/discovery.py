@@ -12,13 +12,13 @@ from skillstack.places import stamp
 from skillstack.skill import Issue, Root
 
 SKILL_FILE = "SKILL.md"
-CODEX_POLICY = os.path.join("agents", "openai.yaml")
+POLICY_FILE = os.path.join("agents", "openai.yaml")
 CORPUS = os.path.join("evals", "scenarios.json")
 SKILL_SPEC = "skill.spec.yml"
 MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin")
 NESTED_DEPTH = 6
 
-_SIDE_FILES = {"agents": CODEX_POLICY, "evals": CORPUS, SKILL_SPEC: SKILL_SPEC}
+_SIDE_FILES = {"agents": POLICY_FILE, "evals": CORPUS, SKILL_SPEC: SKILL_SPEC}
 _NEVER_SKILLS = frozenset({".git", ".archive", ".curator_backups", ".hub", "__pycache__"})
 
 

@@ -1,48 +1,53 @@
-"""BM25 statistics from rank-bm25, inverted so that the hook has only to add them up."""
+"""BM25's term weights from rank-bm25, inverted so that the hook has only to add them up."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import count
+from typing import Any
 
 import numpy
 from rank_bm25 import BM25Okapi
 
 from skillstack.routing import weights
 
-_BATCH = 1000  # rank-bm25 keeps a dictionary per document, so it gets a few at a time.
+_TERM = "term"
 
 
-class FieldModel(BM25Okapi):  # type: ignore[misc]
-    """One field's BM25."""
+class TermWeights(BM25Okapi):  # type: ignore[misc]
+    """Okapi's score for a term that occurs so many times in a field of such a length.
 
-    def __init__(self, field: str, texts: list[str]) -> None:
-        _, normalisation, usual_length = weights.FIELDS[field]
-        super().__init__((text.split() for text in texts), k1=weights.SATURATION, b=normalisation)
-        self.avgdl = usual_length
+    The weight depends on nothing else, so one stand-in document for each such pair serves the whole library.
+    """
 
-    def _calc_idf(self, nd: dict[str, int]) -> None:
-        """The hook applies rarity itself, over the user's and the project's skills together."""
+    def __init__(self, field: str, counts: list[int], lengths: list[int]) -> None:
+        _, self.b, self.avgdl = weights.FIELDS[field]
+        self.k1 = weights.SATURATION
+        self.corpus_size = len(counts)
+        self.doc_freqs = [{_TERM: count} for count in counts]
+        self.doc_len = lengths
+        self.idf = {_TERM: 1.0}  # The hook applies rarity, over the user's and the project's skills together.
+
+    def weights(self) -> Any:
+        return self.get_scores([_TERM])
 
 
 def invert(field: str, texts: list[str]) -> Iterator[tuple[str, bytes, bytes]]:
-    """For each term, the documents that hold it (uint32) and their term-frequency factors (float32)."""
-    vocabulary: defaultdict[str, int] = defaultdict(lambda: len(vocabulary))
-    terms, documents, impacts = [], [], []
-    for start in range(0, len(texts), _BATCH):
-        model = FieldModel(field, texts[start : start + _BATCH])
-        sizes = list(map(len, model.doc_freqs))
-        counts = numpy.fromiter(chain.from_iterable(map(dict.values, model.doc_freqs)), numpy.float64)
-        lengths = numpy.repeat(model.doc_len, sizes)
-        damping = model.k1 * (1 - model.b + model.b * lengths / model.avgdl)
-        impacts.append((counts * (model.k1 + 1) / (counts + damping)).astype(numpy.float32))
-        terms.append(numpy.fromiter(map(vocabulary.__getitem__, chain.from_iterable(model.doc_freqs)), numpy.uint32))
-        documents.append(numpy.repeat(numpy.arange(start, start + len(sizes), dtype=numpy.uint32), sizes))
+    """For each term, the documents that hold it (uint32) and its weight in each (float32)."""
+    vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
+    shapes: defaultdict[tuple[int, int], int] = defaultdict(count().__next__)
+    terms, shape_ids = [], []
+    for held in map(str.split, texts):
+        counts = Counter(held)
+        shape_of = {times: shapes[times, len(held)] for times in set(counts.values())}
+        terms.append(numpy.fromiter(map(vocabulary.__getitem__, counts), numpy.uint32, len(counts)))
+        shape_ids.append(numpy.fromiter(map(shape_of.__getitem__, counts.values()), numpy.uint32, len(counts)))
     if not vocabulary:
         return
+    by_shape = TermWeights(field, *map(list, zip(*shapes, strict=True))).weights().astype(numpy.float32)
     all_terms = numpy.concatenate(terms)
     order = numpy.argsort(all_terms, kind="stable")
-    all_documents = numpy.concatenate(documents)[order].tobytes()
-    all_impacts = numpy.concatenate(impacts)[order].tobytes()
+    documents = numpy.repeat(numpy.arange(len(texts), dtype=numpy.uint32), list(map(len, terms)))[order].tobytes()
+    impacts = by_shape[numpy.concatenate(shape_ids)[order]].tobytes()
     ends = (4 * numpy.cumsum(numpy.bincount(all_terms))).tolist()
     for term, start, end in zip(vocabulary, [0, *ends], ends, strict=False):
-        yield term, all_documents[start:end], all_impacts[start:end]
+        yield term, documents[start:end], impacts[start:end]

@@ -2,32 +2,23 @@
 
 import hashlib
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from skillstack import files, limits, safe_yaml
 from skillstack.errors import SkillstackError
 from skillstack.files import Json, table
+from skillstack.host_specs import SPECS
 from skillstack.index import calibration, corpus, frontmatter, skill_text
-from skillstack.index.discovery import CODEX_POLICY, CORPUS, SKILL_SPEC, Found
+from skillstack.index.discovery import CORPUS, POLICY_FILE, SKILL_SPEC, Found
+from skillstack.index.document import Document
 from skillstack.index.frontmatter import Markdown, phrases_of, text_of
 from skillstack.routing.tokens import terms
 from skillstack.skill import Record, spellings
 
 NAME_CHARS = 64
 COMPATIBILITY_CHARS = 500
-_HOST_WORDS = ("claude", "codex")
-
-
-@dataclass
-class Document:
-    """What routing knows of a skill. Identical copies share one."""
-
-    key: str
-    fields: dict[str, str]
-    signals: Json = field(default_factory=dict)
-    corpus: Json | None = None
 
 
 @dataclass
@@ -41,9 +32,9 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> Reading:
     record = Record(found.root, found.path, found.real_path, found.folder, found.folder, found.plugin)
     markdown = _read_file(found, record)
     _describe(record, markdown)
-    policy = _side_yaml(found, CODEX_POLICY, markdown)
+    policy = _side_yaml(found, POLICY_FILE, markdown)
     spec = _side_yaml(found, SKILL_SPEC, markdown)
-    record.manual_on_codex = safe_yaml.flag(table(policy, "policy").get("allow_implicit_invocation")) is False
+    record.manual_in_policy = safe_yaml.flag(table(policy, "policy").get("allow_implicit_invocation")) is False
     record.has_skill_spec = bool(spec)
 
     record.tags = _authored(markdown, "tags", "keywords") + phrases_of(table(spec, "activation").get("keywords"))
@@ -116,10 +107,10 @@ def _describe(record: Record, markdown: Markdown) -> None:
         record.name = text_of(fields.get("name")) or record.folder
     record.description = text_of(fields.get("description")) or text_of(first_line.lstrip("# ")[:500])
     record.when_to_use = text_of(fields.get("when_to_use") or fields.get("when-to-use"))
-    record.manual_on_claude = bool(safe_yaml.flag(fields.get("disable-model-invocation")))
+    record.manual_in_frontmatter = bool(safe_yaml.flag(fields.get("disable-model-invocation")))
     record.needs_paths = bool(fields.get("paths"))
     record.frontmatter_keys = list(map(str, fields))
-    record.platforms = [host for host in _HOST_WORDS if host in text_of(fields.get("platforms")).lower()]
+    record.platforms = [host for host in SPECS if host in text_of(fields.get("platforms")).lower()]
 
 
 def _authored(markdown: Markdown, *keys: str) -> list[str]:

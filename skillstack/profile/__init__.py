@@ -1,1 +1,1 @@
-"""A project's profile: its file, its edits, and suggestions for it."""
+"""A project's profile, and templates for one."""

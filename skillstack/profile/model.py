@@ -1,6 +1,6 @@
 """`.codex/skill-stack.json`, schema 1. Edits go to the document itself, so unknown keys survive."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from skillstack import files, limits, schema
@@ -8,10 +8,39 @@ from skillstack.changes import documents
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
+from skillstack.policy.model import Rule
 
 VERSION = 1
 OPEN_SEARCH = "only-for-uncovered-capabilities"
 _CHOICES = ("preference", "outside_search")
+
+
+@dataclass(frozen=True)
+class Route:
+    intent: str
+    primary: str
+    helpers: dict[str, str] = field(default_factory=dict)  # Each with the words at which it joins, if any.
+    examples: list[str] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Route":
+        helpers = dict.fromkeys(stored.get("supporting", ()), "") | stored.get("handoffs", {})
+        return cls(stored["intent"], stored["primary"], helpers, stored.get("examples", []))
+
+    @property
+    def skills(self) -> list[str]:
+        return [self.primary, *self.helpers]
+
+    @property
+    def handoffs(self) -> dict[str, str]:
+        return {name: words for name, words in self.helpers.items() if words}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    skill: str
+    examples: list[str]
+    not_for: list[str]
 
 
 @dataclass
@@ -60,18 +89,30 @@ class Profile:
         return str(self.data.get("profile_name") or self.folder.name)
 
     @property
-    def routes(self) -> list[Json]:
+    def routes(self) -> list[Route]:
+        return list(map(Route.from_json, self._routes))
+
+    @property
+    def _routes(self) -> list[Json]:
         return list(self.data.get("routes", []))
 
     @property
-    def taught(self) -> dict[str, Json]:
+    def lessons(self) -> list[Lesson]:
+        return [Lesson(name, got.get("examples", []), got.get("not_for", [])) for name, got in self._taught.items()]
+
+    @property
+    def _taught(self) -> dict[str, Json]:
         return files.table(self.data, "taught")
+
+    @property
+    def rules(self) -> list[Rule]:
+        return list(map(Rule.from_json, self.data.get("rules", ())))
 
     @property
     def skills(self) -> list[str]:
         """A skill that only a route or an example names is active too."""
-        routed = (name for route in self.routes for name in [route["primary"], *helpers(route)])
-        taught = (name for name, lesson in self.taught.items() if lesson.get("examples"))
+        routed = (name for route in self.routes for name in route.skills)
+        taught = (lesson.skill for lesson in self.lessons if lesson.examples)
         return list(dict.fromkeys([*self.data["active_skills"], *routed, *taught]))
 
     @property
@@ -102,41 +143,55 @@ class Profile:
 
     def remove_skill(self, name: str) -> None:
         self.data["active_skills"] = [other for other in self.data["active_skills"] if other != name]
-        for route in self.routes:
-            if route["primary"] == name:
-                self.data["routes"].remove(route)
-            elif name in helpers(route):
-                self.set_helpers(route, [helper for helper in helpers(route) if helper != name])
-        self._unteach(name, "examples", self.taught.get(name, {}).get("examples", []))
+        for stored, route in zip(self._routes, self.routes, strict=True):
+            if route.primary == name:
+                self.data["routes"].remove(stored)
+            elif name in route.helpers:
+                self._set_helpers(stored, {other: words for other, words in route.helpers.items() if other != name})
+        self._unteach(name, "examples", self._taught.get(name, {}).get("examples", []))
 
-    def set_route(self, intent: str, primary: str, supporting: list[str]) -> Json:
-        """Add a route, or change the one with this intent."""
-        route = next((route for route in self.routes if route["intent"].casefold() == intent.casefold()), None)
-        if route is None:
-            route = {"intent": intent}
-            self.data.setdefault("routes", []).append(route)
-        route["primary"] = primary
-        self.add_skill(primary)
-        self.set_helpers(route, [name for name in dict.fromkeys(supporting) if name != primary])
-        return route
+    def route_for(self, intent: str) -> Route | None:
+        stored = self._stored_route(intent)
+        return Route.from_json(stored) if stored else None
 
-    def set_helpers(self, route: Json, names: list[str]) -> None:
-        route["supporting"] = names
-        for name in names:
+    def _stored_route(self, intent: str) -> Json | None:
+        return next((route for route in self._routes if route["intent"].casefold() == intent.casefold()), None)
+
+    def set_route(self, route: Route, replacing: str = "") -> None:
+        """Add a route, or change the one with its intent or with the intent that it replaces."""
+        stored = self._stored_route(replacing or route.intent)
+        if stored is None:
+            self.data.setdefault("routes", []).append(stored := {})
+        if replacing or not stored:
+            stored["intent"] = route.intent
+        stored["primary"] = route.primary
+        self.add_skill(route.primary)
+        self._set_helpers(stored, {name: words for name, words in route.helpers.items() if name != route.primary})
+
+    def set_handoff(self, helper: str, words: str) -> None:
+        for stored, route in zip(self._routes, self.routes, strict=True):
+            if helper in route.helpers:
+                stored.setdefault("handoffs", {})[helper] = words
+
+    def drop_route(self, intent: str) -> None:
+        self.data["routes"].remove(self._stored_route(intent))
+
+    def _set_helpers(self, stored: Json, helpers: dict[str, str]) -> None:
+        stored["supporting"] = list(helpers)
+        for name in helpers:
             self.add_skill(name)
-        for name in set(route.get("handoffs", ())) - set(names):
-            del route["handoffs"][name]
-        if route.get("handoffs") == {}:
-            del route["handoffs"]
+        stored["handoffs"] = {name: words for name, words in helpers.items() if words}
+        if not stored["handoffs"]:
+            del stored["handoffs"]
 
     def teach(self, prompt: str, skill: str, *, wanted: bool) -> None:
         """The newest lesson about a prompt replaces any that contradict it."""
         if wanted:
             self.add_skill(skill)
-            for other in set(self.taught) - {skill}:
+            for other in set(self._taught) - {skill}:
                 self._unteach(other, "examples", [prompt])
         else:
-            for route in self.routes:
+            for route in self._routes:
                 if route["primary"] == skill and prompt in route.get("examples", ()):
                     route["examples"].remove(prompt)
         self._unteach(skill, "not_for" if wanted else "examples", [prompt])
@@ -146,15 +201,11 @@ class Profile:
             prompts.append(prompt)
 
     def _unteach(self, skill: str, key: str, prompts: list[str]) -> None:
-        lesson = self.taught.get(skill, {})
+        lesson = self._taught.get(skill, {})
         if any(prompt in prompts for prompt in lesson.get(key, ())):
             lesson[key] = [prompt for prompt in lesson[key] if prompt not in prompts]
             if not any(lesson.values()):
-                del self.taught[skill]
-
-
-def helpers(route: Json) -> list[str]:
-    return list(dict.fromkeys([*route.get("supporting", ()), *route.get("handoffs", ())]))
+                del self._taught[skill]
 
 
 def _blank(name: str) -> Json:

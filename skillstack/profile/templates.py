@@ -4,7 +4,7 @@ from pathlib import Path
 
 from skillstack import config, files, schema
 from skillstack.files import Json
-from skillstack.workspace.inventory import unknown
+from skillstack.spelling import unknown
 
 VERSION = 1
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from skillstack import files, schema
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
+from skillstack.project import PROFILE
 
 VERSION = 1
-DEFAULT_PATH = Path(".codex", "skill-stack.baseline.json")
+DEFAULT_PATH = PROFILE.with_name("skill-stack.baseline.json")
 
 
 def to_text(report: Json) -> str:

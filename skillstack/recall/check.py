@@ -6,23 +6,22 @@ from collections import Counter
 from functools import cache
 
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
 from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS
 from skillstack.index.calibration import f_score
 from skillstack.profile.model import Profile
 from skillstack.recall.cases import KINDS, Case
 from skillstack.recall.judging import PLAN_FAULTS, judge
+from skillstack.reports.route import Router
 from skillstack.routing import weights
 from skillstack.routing.examples import nearest
 from skillstack.routing.request import request_terms
 from skillstack.setup.probe import percentiles
-from skillstack.workspace.router import Router
 from skillstack.workspace.workspace import Workspace
 
 STRICT_PRECISION = 0.80
 STRICT_F1 = 0.70
 _RANKED = 20
-_PLAN_KEYS = ("agent", "primary_skills", "supporting_skills", "ordered_skills")
 
 
 def run(workspace: Workspace, host: Host, profile: Profile | None, cases: list[Case]) -> Json:
@@ -50,7 +49,7 @@ def run(workspace: Workspace, host: Host, profile: Profile | None, cases: list[C
         rows.append(
             {"id": case.id or None, "task": case.prompt, "kind": given.kind_of(case), "passed": not verdict.faults}
             | vars(verdict)
-            | {"actual": {key: result[key] for key in _PLAN_KEYS}}
+            | {"actual": result.plan.to_json()}
         )
     counted = [row for row in rows if row["kind"] != "taught"]
     kinds = {kind: _tally([row for row in rows if row["kind"] == kind]) for kind in _kinds(rows)}
@@ -71,10 +70,11 @@ class _GivenPrompts:
     """What the profile tells routing in so many words, which therefore proves nothing about other wordings."""
 
     def __init__(self, profile: Profile | None) -> None:
-        routes, lessons = (profile.routes, profile.taught.values()) if profile else ([], [])
-        prompts = [p for owner in [*routes, *lessons] for key in ("examples", "not_for") for p in owner.get(key, ())]
+        routes, lessons = (profile.routes, profile.lessons) if profile else ([], [])
+        prompts = [p for route in routes for p in route.examples]
+        prompts += [p for lesson in lessons for p in lesson.examples + lesson.not_for]
         self.examples = list(filter(None, map(request_terms, prompts)))
-        self.intents = list(filter(None, (request_terms(route["intent"]) for route in routes)))
+        self.intents = list(filter(None, (request_terms(route.intent) for route in routes)))
 
     def kind_of(self, case: Case) -> str:
         terms = request_terms(case.prompt)

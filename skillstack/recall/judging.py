@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from skillstack import files, safe_yaml
 from skillstack.files import Json
 from skillstack.recall.cases import Case
-from skillstack.workspace.inventory import Inventory, unknown
+from skillstack.reports.route_report import RouteReport, Scored
+from skillstack.spelling import unknown
+from skillstack.workspace.inventory import Inventory
 
 PLAN_FAULTS = (
     "agent_failures",
@@ -29,13 +31,13 @@ class Verdict:
     fix: str | None = None
 
 
-def judge(case: Case, result: Json, inventory: Inventory) -> Verdict:
+def judge(case: Case, result: RouteReport, inventory: Inventory) -> Verdict:
     def as_host_names(names: object) -> list[str]:
         return [skill.name if (skill := inventory.find(name)) else name for name in files.items(names)]
 
     expected, forbidden = as_host_names(case.expected), as_host_names(case.forbidden)
-    emitted = result["primary_skills"] if case.plan_checks else [skill["name"] for skill in result["skills"]]
-    hits = [name for name in (result["ordered_skills"] if case.plan_checks else emitted) if name in forbidden]
+    emitted = result.plan.names("primary") if case.plan_checks else result.hinted
+    hits = [name for name in (result.plan.names("ordered") if case.plan_checks else emitted) if name in forbidden]
     extras = [name for name in emitted if name not in expected and (name in hits or not case.allows_others)]
     verdict = Verdict(expected, emitted, hits, extras)
     if missing := [name for name in expected if name not in emitted]:
@@ -55,23 +57,25 @@ def judge(case: Case, result: Json, inventory: Inventory) -> Verdict:
     return verdict
 
 
-def _is_intruder(extras: list[str], case: Case, result: Json) -> bool:
+def _is_intruder(extras: list[str], case: Case, result: RouteReport) -> bool:
     """An extra name after the right one only lowers precision. One that leads, or breaks a silence, fails."""
     if not case.expected:
         return not case.forbidden or case.kind == "unrelated"
-    return result["decision"] == "use_skill" and result["skills"][0]["name"] in extras
+    return result.decision == "use_skill" and result.hinted[0] in extras
 
 
-def _plan_faults(checks: Json, result: Json) -> dict[str, str]:
-    primary, faults = result["primary_skills"], {}
-    if checks.get("expected_agent", result["agent"]) != result["agent"]:
-        faults["agent_failures"] = f"The agent is {result['agent'] or 'none'}, not {checks['expected_agent']}."
+def _plan_faults(checks: Json, result: RouteReport) -> dict[str, str]:
+    primary, faults = result.plan.names("primary"), {}
+    agent = result.plan.agent.name if result.plan.agent else None
+    if checks.get("expected_agent", agent) != agent:
+        faults["agent_failures"] = f"The agent is {agent or 'none'}, not {checks['expected_agent']}."
     if checks.get("expected_primary_exact", primary) != primary:
         faults["primary_skill_failures"] = f"The primary skills are {', '.join(primary) or 'none'}."
-    if absent := [name for name in checks.get("expected_ordered_includes", ()) if name not in result["ordered_skills"]]:
+    if absent := [
+        name for name in checks.get("expected_ordered_includes", ()) if name not in result.plan.names("ordered")
+    ]:
         faults["ordered_skill_failures"] = f"The plan lacks {', '.join(absent)}."
-    for role in ("primary", "supporting"):
-        chosen = result[f"{role}_skills"]
+    for role, chosen in (("primary", primary), ("supporting", result.plan.names("supporting"))):
         if len(chosen) > int(checks.get(f"max_{role}_skills", len(chosen))):
             faults[f"{role}_skill_overflows"] = f"Too many {role} skills: {', '.join(chosen)}."
     if primary and safe_yaml.flag(checks.get("expect_no_primary")):
@@ -79,33 +83,33 @@ def _plan_faults(checks: Json, result: Json) -> dict[str, str]:
     return faults
 
 
-def _why_missing(name: str, result: Json, inventory: Inventory) -> str:
+def _why_missing(name: str, result: RouteReport, inventory: Inventory) -> str:
     skill = inventory.find(name)
     if not skill:
         error = unknown("skill", name, [other.name for other in inventory.skills], "Install it.")
         return f"{error.message} {error.fix}"
     if skill.blocker:
         return f"{name} is never hinted. {skill.blocker.message} {skill.blocker.fix}"
-    if not result["skills"]:
-        return f"{result['decision_reason']} {name} {_standing(name, result)}."
-    winner = result["skills"][0]
-    return f"{winner['name']} won{_on_words(winner)}; {name} {_standing(name, result)}."
+    if not result.skills:
+        return f"{result.decision_reason} {name} {_standing(name, result)}."
+    winner = result.skills[0].scored
+    return f"{winner.name} won{_on_words(winner)}; {name} {_standing(name, result)}."
 
 
-def _standing(name: str, result: Json) -> str:
-    for skill in result["skills"]:
-        if skill["name"] == name:
+def _standing(name: str, result: RouteReport) -> str:
+    for skill in (hinted.scored for hinted in result.skills):
+        if skill.name == name:
             return f"was hinted{_on_words(skill)}"
-    if name in result["ordered_skills"]:
-        return f"is in the plan, as {result['reasons'][name][0]}"
-    for rank, candidate in enumerate(result["candidates"], 1):
-        if candidate["name"] == name:
+    if name in result.plan.names("ordered"):
+        return f"is in the plan, as {result.reasons[name][0]}"
+    for rank, candidate in enumerate(result.candidates, 1):
+        if candidate.name == name:
             return f"ranked {rank}{_on_words(candidate)}"
     return "is not among the best matches"
 
 
-def _on_words(skill: Json) -> str:
-    return f" on the words {', '.join(skill['matched_terms'][:4])}" if skill["matched_terms"] else ""
+def _on_words(skill: Scored) -> str:
+    return f" on the words {', '.join(skill.words[:4])}" if skill.words else ""
 
 
 def _teach(prompt: str, skill: str, *flags: str) -> str:

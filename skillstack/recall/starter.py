@@ -21,13 +21,13 @@ def direct_request(skill: Installed) -> str:
 def starter_cases(profile: Profile, inventory: Inventory) -> list[Case]:
     found, covered = [], set()
     for route in profile.routes:
-        if primary := inventory.candidate(route["primary"]):
-            request = route["intent"] if intent_terms(route["intent"]) else direct_request(primary)
-            found.append(Case(request, "direct", [route["primary"]]))
+        if primary := inventory.candidate(route.primary):
+            request = route.intent if intent_terms(route.intent) else direct_request(primary)
+            found.append(Case(request, "direct", [route.primary]))
             covered.add(primary.name)
-            for name, handoff in route.get("handoffs", {}).items():
+            for name, handoff in route.handoffs.items():
                 if (helper := inventory.candidate(name)) and intent_terms(handoff):
-                    found.append(Case(f"{request.rstrip('.')}, then {handoff}", "helper", [route["primary"], name]))
+                    found.append(Case(f"{request.rstrip('.')}, then {handoff}", "helper", [route.primary, name]))
                     covered.add(helper.name)
     for name in profile.skills:
         if (skill := inventory.candidate(name)) and skill.name not in covered:

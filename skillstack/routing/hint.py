@@ -4,25 +4,26 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from skillstack.routing.model import Pick
 
 MAX_SKILLS = 3
 MAX_CHARS = 500
-SIGILS = {"codex": "$", "claude": "/"}
 
 _OPENING = "[skillstack] If a skill below fits the request, load it first."
 
 
-def hint_text(picks: list[Pick], host: str, has_profile: bool) -> str:
-    lines = [_line(pick, SIGILS[host], has_profile) for pick in picks]
+def hint_text(picks: list[Pick], sigil: str, has_profile: bool) -> str:
+    lines = [_line(pick, sigil, has_profile) for pick in picks]
     return "\n".join([_OPENING, *lines]) if picks else ""
 
 
-def fitting(picks: list[Pick]) -> list[Pick]:
+def fitting(picks: Iterable[Pick]) -> list[Pick]:
     """Those that fit in a hint on any host. A path is never cut, and a lesser pick never leads."""
     kept: list[Pick] = []
     for pick in picks:
-        if len(kept) < MAX_SKILLS and len(hint_text([*kept, pick], "codex", has_profile=True)) <= MAX_CHARS:
+        if len(kept) < MAX_SKILLS and len(hint_text([*kept, pick], "$", has_profile=True)) <= MAX_CHARS:
             kept.append(pick)
         elif not kept:
             break

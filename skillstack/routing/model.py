@@ -4,8 +4,11 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Collection, Iterable, Sequence
     from typing import Protocol, TypedDict
+
+    from skillstack.routing.request import Clause
+    from skillstack.routing.span import Span
 
     Terms = list[str]
     # Field name, skill ids in rising order, and BM25's term-frequency factor for each.
@@ -53,6 +56,7 @@ if TYPE_CHECKING:
     class Guidance(TypedDict):
         """The profile, the policy and the agents' triggers, with names resolved to ids."""
 
+        has_profile: bool
         muted: bool
         strict: bool
         calibrated_only: bool
@@ -77,16 +81,47 @@ if TYPE_CHECKING:
         def named(self, names: Iterable[str]) -> dict[str, int]:
             """The installed skills among `names`. One that is no candidate has the id -1."""
 
+    class Signal(Protocol):
+        """One way in which a skill can fit a request."""
+
+        def nominate(self, span: Span, among: Collection[int], count: int) -> Iterable[int]: ...
+
+        def score(self, match: Match, span: Span) -> None: ...
+
+
+def no_guidance() -> Guidance:
+    return {
+        "has_profile": False,
+        "muted": False,
+        "strict": False,
+        "calibrated_only": False,
+        "passthrough": False,
+        "routes": [],
+        "active": [],
+        "lessons": [],
+        "triggers": [],
+        "rules": [],
+    }
+
+
+class Turn:
+    """One prompt of a conversation."""
+
+    def __init__(self, prompt: str) -> None:
+        self.prompt = prompt
+
 
 class Skill:
-    """`description` and `body` are terms with a space on both sides of each."""
+    """`title`, `description` and `body` are terms. The last two are kept with a space on both sides of each."""
 
-    def __init__(self, name: str, path: str, by_path: bool, description: str, body: str, signals: Signals) -> None:
+    def __init__(
+        self, name: str, path: str, by_path: bool, title: str, description: str, body: str, signals: Signals
+    ) -> None:
         self.name = name
         self.path = path
         self.by_path = by_path
-        self.description = description
-        self.body = body
+        self.description = f" {title} | {description} "
+        self.body = f" {body} "
         self.signals = signals
 
 
@@ -105,6 +140,8 @@ class Match:
         self.is_slight = True  # It shares only a word or two in passing with the request.
         self.terms: dict[str, float] = {}
         self.anchors: set[str] = set()  # Where the author said so: name, description, trigger, examples.
+        self.quotes_trigger = False
+        self.like_example = 0.0
         self.vetoed = False
 
     @property
@@ -121,6 +158,22 @@ class Pick:
         self.reason = reason
 
 
+class Chosen:
+    """What the stages have picked so far, and the clauses that no pick covers. A stage returns a new one."""
+
+    def __init__(self, picks: tuple[Pick, ...], uncovered: tuple[Clause, ...], is_ambiguous: bool = False) -> None:
+        self.picks = picks
+        self.uncovered = uncovered
+        self.is_ambiguous = is_ambiguous
+
+    def __contains__(self, skill_id: int) -> bool:
+        return any(pick.match.id == skill_id for pick in self.picks)
+
+    def plus(self, *picks: Pick, covering: Collection[Clause] = (), is_ambiguous: bool = False) -> Chosen:
+        uncovered = tuple(clause for clause in self.uncovered if clause not in covering)
+        return Chosen(self.picks + picks, uncovered, self.is_ambiguous or is_ambiguous)
+
+
 class Decision:
     def __init__(self, bypass_reason: str | None = None) -> None:
         self.bypass_reason = bypass_reason
@@ -129,7 +182,7 @@ class Decision:
         self.capabilities: list[str] = []
         self.matched_rules: list[str] = []
         self.policy_reasons: dict[int, list[str]] = {}
-        self.excluded: set[int] = set()
+        self.excluded: frozenset[int] = frozenset()
 
     @property
     def outcome(self) -> str:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 
-from skillstack.routing import weights
+from skillstack.routing import evidence, weights
 from skillstack.routing.examples import nearest, similarity, states_intent
-from skillstack.routing.model import Pick
+from skillstack.routing.model import Chosen, Pick
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from skillstack.routing.model import Guidance, Helper, Match, Route, Terms
+    from skillstack.routing.field import Field
+    from skillstack.routing.model import Helper, Match, Route, Terms
     from skillstack.routing.request import Clause
-    from skillstack.routing.scoring import Scorer, Span
+    from skillstack.routing.span import Span
 
 # How a skill matched, weakest first. A stronger way wins a clause whatever the scores.
 _BY_TEXT, _BY_INTENT, _BY_EXAMPLE, _BY_TEACHING = range(4)
@@ -31,55 +32,55 @@ class Claim:
 
 
 class ProfileStage:
-    def __init__(self, scorer: Scorer, guidance: Guidance, excluded: set[int], outside: list[int]) -> None:
-        self.scorer = scorer
-        self.guidance = guidance
-        self.excluded = excluded
-        self.outside = outside
-        self.picks: list[Pick] = []
-        self.uncovered = list(scorer.request.clauses)
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        self.ranker = field.ranker
+        self.guidance = field.guidance
         self._crowds: dict[Span, float] = {}
         self._spans = self._ways_to_split()
-        self._active = [skill for skill in guidance["active"] if skill not in excluded]
-        self._taught = {lesson["skill"]: lesson["examples"] for lesson in guidance["lessons"]}
+        self._taught = {lesson["skill"]: lesson["examples"] for lesson in self.guidance["lessons"]}
 
-    def run(self) -> None:
+    def run(self) -> Chosen:
+        chosen = Chosen((), tuple(self.field.request.clauses))
         for claim in sorted(self._claims(), key=self._precedence, reverse=True):
-            if self._is_free(claim):
-                self._take(claim)
+            if self._is_free(claim, chosen):
+                chosen = self._taking(chosen, claim)
+        return chosen
 
     def as_good_as(self, outsider: Match, span: Span) -> Match | None:
         """A skill of the profile that fell short by itself, but fits nearly as well as this outside one."""
-        for match in self.scorer.ranking(span, self._active, 2)[:1]:
+        for match in self.ranker.ranking(span, self.field.active, 2)[:1]:
             if match.anchors and match.score >= weights.AS_GOOD * outsider.base_score:
                 return match
         return None
 
-    def stand_in(self, match: Match, span: Span) -> None:
+    def standing_in(self, chosen: Chosen, match: Match, span: Span) -> Chosen:
         route = next((route for route in self.guidance["routes"] if route["primary"] == match.id), None)
-        fitting = [(m.evidence, n) for n, part in enumerate(self._spans) if (m := self.scorer.match(part, match.id))]
+        fitting = [(m.evidence, n) for n, part in enumerate(self._spans) if (m := self.ranker.match(part, match.id))]
         span = self._spans[max(fitting)[1]] if fitting else span
-        self._take(Claim(match, span, _BY_TEXT, "it fits about as well as any skill outside the profile", route))
+        reason = "it fits about as well as any skill outside the profile"
+        return self._taking(chosen, Claim(match, span, _BY_TEXT, reason, route))
 
-    def _take(self, claim: Claim) -> None:
-        self.uncovered = [clause for clause in self.uncovered if clause not in claim.span.clauses]
-        self.picks.append(Pick(claim.match, "primary", "route" if claim.route else "profile", claim.reason))
+    def _taking(self, chosen: Chosen, claim: Claim) -> Chosen:
+        pick = Pick(claim.match, "primary", "route" if claim.route else "profile", claim.reason)
+        chosen = chosen.plus(pick, covering=claim.span.clauses)
         for helper in claim.route["helpers"] if claim.route else ():
-            self._add_helper(helper)
+            chosen = self._with_helper(chosen, helper)
+        return chosen
 
     def _ways_to_split(self) -> list[Span]:
-        clauses = self.scorer.request.clauses
+        clauses = self.ranker.request.clauses
         parts: list[list[Clause]] = [clauses]
         for at in range(1, len(clauses)):
             parts += [clauses[:at], clauses[at:], [clauses[at]]]
-        return [span for span in dict.fromkeys(map(self.scorer.span, parts)) if span.terms]
+        return [span for span in dict.fromkeys(map(self.ranker.span, parts)) if span.terms]
 
     def _claims(self) -> list[Claim]:
-        likely = {match.id for match in self.scorer.ranking(self.scorer.whole, self._active, _LOOKED_AT)}
-        routes = [route for route in self.guidance["routes"] if route["primary"] not in self.excluded]
+        likely = {match.id for match in self.ranker.ranking(self.ranker.whole, self.field.active, _LOOKED_AT)}
+        routes = [route for route in self.guidance["routes"] if route["primary"] not in self.field.excluded]
         routed = {route["primary"] for route in routes}
         claims = [self._claim(route["primary"], route, likely) for route in routes]
-        claims += [self._claim(skill, None, likely) for skill in self._active if skill not in routed]
+        claims += [self._claim(skill, None, likely) for skill in self.field.active if skill not in routed]
         return [claim for claim in claims if claim]
 
     def _claim(self, skill: int, route: Route | None, likely: set[int]) -> Claim | None:
@@ -93,7 +94,7 @@ class ProfileStage:
             way, reason = _BY_TEXT, "it matches the skill's own text"
         else:
             return None
-        match = self.scorer.match(span, skill)
+        match = self.ranker.match(span, skill)
         return Claim(match, span, way, reason, route) if match and (way == _BY_TEACHING or not match.vetoed) else None
 
     def _like_example(self, examples: list[Terms]) -> Span | None:
@@ -110,12 +111,12 @@ class ProfileStage:
             span
             for span in self._spans
             if (len(span.clauses) == 1 or span.length <= longest)
-            and states_intent(span.terms, intent, self.scorer.whole.length - 1)
+            and states_intent(span.terms, intent, self.ranker.whole.length - 1)
         ]
         return max(stating, key=lambda span: similarity(intent, span.terms), default=None)
 
     def _on_own_text(self, skill: int) -> Span | None:
-        matches = [(match, span) for span in self._spans if (match := self.scorer.match(span, skill))]
+        matches = [(match, span) for span in self._spans if (match := self.ranker.match(span, skill))]
         matches = sorted((pair for pair in matches if pair[0].anchors), key=lambda pair: -pair[0].evidence)
         # Any span may prove the match, but it covers only the one that it fits best.
         return matches[0][1] if any(self._is_convincing(*pair) for pair in matches) else None
@@ -123,43 +124,42 @@ class ProfileStage:
     def _is_convincing(self, match: Match, span: Span) -> bool:
         if match.is_slight:
             return False
-        if match.own_evidence - span.handicap >= weights.CERTAIN:
+        if match.own_evidence - evidence.handicap(span) >= weights.CERTAIN:
             return True
         # The discount is safe only beside a crowd to beat, which a small library lacks.
-        discount = weights.PROFILE_DISCOUNT * math.sqrt(min(1.0, self.scorer.library.size / weights.CROWD_LIBRARY))
-        if match.evidence - span.handicap < -discount:
+        discount = weights.PROFILE_DISCOUNT * math.sqrt(min(1.0, self.ranker.library.size / weights.CROWD_LIBRARY))
+        if match.evidence - evidence.handicap(span) < -discount:
             return False
         return match.base_score >= weights.CROWD_MARGIN * self._crowd(span)
 
     def _crowd(self, span: Span) -> float:
         """What an unremarkable skill scores on these words. A rival's own score plays no part."""
         if span not in self._crowds:
-            leaders = self.scorer.leaders(span, self.outside, weights.CROWD_RANK)
-            self._crowds[span] = self.scorer.totals(span)[leaders[-1]] if len(leaders) == weights.CROWD_RANK else 0.0
+            lexical = self.ranker.lexical
+            leaders = list(lexical.nominate(span, self.field.outside, weights.CROWD_RANK))
+            self._crowds[span] = lexical.totals(span)[leaders[-1]] if len(leaders) == weights.CROWD_RANK else 0.0
         return self._crowds[span]
 
     def _precedence(self, claim: Claim) -> tuple[bool, bool, float, int, float]:
-        whole = self.scorer.match(self.scorer.whole, claim.match.id) or claim.match
+        whole = self.ranker.match(self.ranker.whole, claim.match.id) or claim.match
         return claim.way == _BY_TEACHING, bool(claim.route), whole.policy_score, claim.way, whole.base_score
 
-    def _is_free(self, claim: Claim) -> bool:
+    def _is_free(self, claim: Claim, chosen: Chosen) -> bool:
         """Whether the claim answers a need that the picks so far do not."""
-        if any(pick.match.id == claim.match.id for pick in self.picks):
+        if claim.match.id in chosen or not all(clause in chosen.uncovered for clause in claim.span.clauses):
             return False
-        if not all(clause in self.uncovered for clause in claim.span.clauses):
-            return False
-        taken = (self.scorer.match(claim.span, pick.match.id) for pick in self.picks)
+        taken = (self.ranker.match(claim.span, pick.match.id) for pick in chosen.picks)
         best = max((match.base_score for match in taken if match), default=-math.inf)
         return claim.way > _BY_TEXT or best < weights.ALTERNATIVE * claim.match.base_score
 
-    def _add_helper(self, helper: Helper) -> None:
+    def _with_helper(self, chosen: Chosen, helper: Helper) -> Chosen:
         skill = helper["skill"]
-        if skill in self.excluded or any(pick.match.id == skill for pick in self.picks):
-            return
+        if skill in self.field.excluded or skill in chosen:
+            return chosen
         handoff = helper["handoff"]
         span = self._stating(handoff) or self._like_example([handoff] if handoff else [])
         reason = "it asks for this helper's hand-off" if span else "it matches this helper's own text"
         span = span or self._like_example(self._taught.get(skill, [])) or self._on_own_text(skill)
-        if span and (match := self.scorer.match(span, skill)):
-            self.uncovered = [clause for clause in self.uncovered if clause not in span.clauses]
-            self.picks.append(Pick(match, "supporting", "route", reason))
+        if span and (match := self.ranker.match(span, skill)):
+            return chosen.plus(Pick(match, "supporting", "route", reason), covering=span.clauses)
+        return chosen

@@ -79,6 +79,9 @@ class Request:
         rest = re.sub("(?i)" + re.escape(asking), " ", self.mentions.rest) if asking else self.mentions.rest
         self.clauses = _clauses(rest)
         self.is_reply = self.folded.partition(" ")[0].strip(",.!:") in _REPLY_OPENERS
+        spoken = sum(clause.length for clause in self.clauses) + 3
+        self.back_references = sum(clause.back_references for clause in self.clauses) / spoken
+        self.code_names = min(2, sum(clause.code_names for clause in self.clauses))
 
     @classmethod
     def of_terms(cls, given: list[str], library: Library) -> Request:

@@ -1,7 +1,4 @@
-"""Every number that routing decides by. docs/routing.md explains them and how they were chosen.
-
-FIELDS and SATURATION are baked into the catalog: raise its ALGORITHM when they change.
-"""
+"""Every number that routing decides by. docs/routing.md explains them and how they were chosen."""
 
 # Ranking: BM25 per field, summed. Each has (weight, length normalisation b, usual length in terms).
 # The usual lengths are fixed, so that installing one skill never rescales another.
@@ -22,15 +19,18 @@ LIBRARY_TRUST = 12
 UNSPACED_RARITY = 0.8
 SHORTLIST = 15
 
-# The gate: evidence is the sum of these, and an outside skill needs it above zero.
-STRENGTH = 6.8
-LENGTH = -3.7
-SPECIFICITY = 11.0
-BACK_REFERENCE = -5.0
-REPLY_OPENER = -2.5
-CODE_NAME = -2.0
-LIBRARY_SIZE = -0.35
-BIAS = -6.9
+# The gate: evidence is the weighted sum of these features, and an outside skill needs it above zero.
+GATE = {
+    "strength": 6.8,
+    "length": -3.7,
+    "specificity": 11.0,
+    "back_references": -5.0,
+    "reply_opener": -2.5,
+    "code_names": -2.0,
+    "library_size": -0.35,
+    "bias": -6.9,
+    "like_example": 1.5,
+}
 # A specific request has evidence to spare, and in a small library a stray word would win it. So any match
 # also needs an own score that grows with the request's length, counted up to FLOOR_TERMS.
 FLOOR = 0.95
@@ -56,7 +56,6 @@ LONE_WORD_RARITY = 0.6  # A one-word intent must be this rare...
 LONE_WORD_TERMS = 8  # ...in a request of at most this many terms.
 TAUGHT = 0.9  # Similarity at which a prompt is a taught example.
 SIMILAR = 0.5  # Similarity at which it is a paraphrase of one.
-EXAMPLE_EVIDENCE = 1.5
 TRIGGER = 1.2
 QUOTED_TRIGGER = 1.0  # The least evidence for a request that says a trigger of several words, word for word.
 MENTION = 3.0

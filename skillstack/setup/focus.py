@@ -6,8 +6,8 @@ from skillstack.changes import git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
 from skillstack.hosts.base import FOCUS, Host, Scope
+from skillstack.hosts.registry import HOSTS
 from skillstack.profile.model import Profile
 from skillstack.project import Project
 from skillstack.setup import hooks
@@ -35,15 +35,16 @@ def plan_on(plan: Plan, workspace: Workspace, profile: Profile, hosts: list[Host
 def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide: bool) -> Json:
     project, inventory = workspace.project, workspace.inventory(host)
     project.require_root()
+    controls = host.require_controls()
     for fault in hooks.HookState(host, project).faults():
         raise SkillstackError(fault.code, f"Focus needs a working hook. {fault.message}", fault.fix)
     kept = inventory.candidates_among(profile.skills)
     if not kept:
         message = f"{host.title} can use none of the profile's skills, so focus would leave it with nothing."
         raise SkillstackError("empty_profile", message, "See `skillstack profile check`.")
-    git_exclude.keep_out_of_git(plan, project, host.controls.focus_file(project))
-    before = host.listing(inventory.skills, project)
-    after = host.controls.plan_focus(plan, project, inventory.skills, kept, hide)
+    git_exclude.keep_out_of_git(plan, project, controls.focus_file(project))
+    before = host.skills.listing(inventory.skills, project)
+    after = controls.plan_focus(plan, project, inventory.skills, kept, hide)
     if short := [skill.name for skill in kept if skill.is_listed and skill.name not in after.whole]:
         plan.warnings.append(f"The profile is too large for {host.title}'s list: {len(short)} skills get cut.")
     return {"host": host.name, "before": before.to_json(), "after": after.to_json()}
@@ -52,7 +53,7 @@ def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide:
 def follow(plan: Plan, workspace: Workspace, profile: Profile) -> None:
     """Keep focus in step with a profile that is about to change."""
     for host in HOSTS.values():
-        if mode := host.controls.focus_mode(workspace.project):
+        if mode := host.focus_mode(workspace.project):
             try:
                 plan_on(plan, workspace, profile, [host], mode == "hide")
             except SkillstackError:
@@ -60,9 +61,10 @@ def follow(plan: Plan, workspace: Workspace, profile: Profile) -> None:
 
 
 def plan_off(plan: Plan, host: Host, project: Project) -> None:
-    path = host.controls.focus_file(project)
-    host.controls.plan_unfocus(plan, project)
-    git_exclude.let_git_see(plan, project, path)
+    if host.controls:
+        path = host.controls.focus_file(project)
+        host.controls.plan_unfocus(plan, project)
+        git_exclude.let_git_see(plan, project, path)
 
 
 def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Project) -> None:
@@ -71,7 +73,7 @@ def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Pro
         leaving = scopes if project.root == here.root else [scope for scope in scopes if scope == "user"]
         state = hooks.HookState(host, project)
         state.handlers = [handler for handler in state.handlers if handler.scope not in leaving]
-        is_on = host.controls.focus_mode(project) or undo.load(host.controls.focus_file(project), FOCUS)
+        is_on = host.focus_mode(project) or (host.controls and undo.load(host.controls.focus_file(project), FOCUS))
         if leaving and is_on and state.faults():
             plan_off(plan, host, project)
             plan.notes.append(f"Focus goes off for {host.title} in {project.root}, as it needs the hook.")
@@ -84,7 +86,7 @@ def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Pro
 def warn_of_new_approval(plan: Plan, host: Host, here: Project) -> None:
     """For a plan that changes a hook which the host may already have approved."""
     focused = [str(project.root) for project in _focused_projects(host)]
-    if host.asks_approval and focused and any(c.path == host.hook_file("user", here) for c in plan.visible):
+    if host.asks_approval and focused and any(c.path == host.require_hooks().file("user", here) for c in plan.visible):
         plan.warnings.append(
             f"{host.title} must approve the changed hook (/hooks). Until then its model sees no skills "
             f"where focus is on: {', '.join(focused)}."
@@ -93,7 +95,7 @@ def warn_of_new_approval(plan: Plan, host: Host, here: Project) -> None:
 
 def _focus_files(host: Host) -> list[Path]:
     paths = (Path(record.path) for record in undo.all_records() if record.purpose == FOCUS)
-    return [path for path in paths if path.parent.name == f".{host.name}"]
+    return [path for path in paths if path.parent.name in host.spec.project_folders]
 
 
 def _focused_projects(host: Host) -> list[Project]:
@@ -101,9 +103,9 @@ def _focused_projects(host: Host) -> list[Project]:
 
 
 def status(workspace: Workspace, host: Host) -> Json:
-    mode = host.controls.focus_mode(workspace.project)
+    mode = host.focus_mode(workspace.project)
     drift, listed = _inspect(workspace, host, mode)
-    listed = listed or host.listing(workspace.inventory(host).skills, workspace.project).to_json()
+    listed = listed or host.skills.listing(workspace.inventory(host).skills, workspace.project).to_json()
     return {
         "host": host.name,
         "on": bool(mode),
@@ -115,6 +117,8 @@ def status(workspace: Workspace, host: Host) -> Json:
 
 def _inspect(workspace: Workspace, host: Host, mode: str | None) -> tuple[Issue | None, Json | None]:
     """How focus has drifted; or, if it is on and in step, the list that it gives."""
+    if not host.controls:
+        return None, None
     path = host.controls.focus_file(workspace.project)
     hide = " --hide" if mode == "hide" and host.controls.can_list_names else ""
     again = f"Run `skillstack focus on --host {host.name}{hide} --apply`."

@@ -5,37 +5,30 @@ import shlex
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from skillstack import files, limits
+from skillstack import files
 from skillstack.changes import documents, git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
-from skillstack.hosts.base import PROMPT_EVENT, Handler, Host, Scope
+from skillstack.hosts.base import HOOK_MODULE, Handler, Host, Scope, is_ours
+from skillstack.hosts.registry import HOSTS, installed_hosts
 from skillstack.project import Project
 from skillstack.skill import Issue
-from skillstack.workspace.workspace import installed_hosts
 
-MODULE = "skillstack.hook"
 PURPOSE = "hook"
 _UNTRUSTED = ("hook_untrusted", "project_untrusted")
 
 
 def interpreter() -> str:
-    """Under its plainest name: Codex asks for approval again whenever the command changes."""
+    """Under its plainest name: a host may ask for approval again whenever the command changes."""
     names = (Path(sys.executable).with_name(name) for name in ("python", "python3"))
     return str(next((path for path in names if path.exists() and path.samefile(sys.executable)), sys.executable))
 
 
 def hook_argv(host: Host) -> list[str]:
     # -E and -P: neither the environment nor the working directory decides what gets imported.
-    return [interpreter(), "-E", "-P", "-m", MODULE, "--host", host.name]
-
-
-def is_ours(entry: Json) -> bool:
-    return f"-m {MODULE} " in " ".join(map(str, [entry.get("command"), *files.items(entry.get("args")), ""]))
+    return [interpreter(), "-E", "-P", "-m", HOOK_MODULE, "--host", host.name]
 
 
 def argv_of(handler: Handler) -> list[str]:
@@ -60,11 +53,16 @@ class HookState:
         if os.path.isabs(program) and not os.path.exists(program):
             fix = f"Run `{install_command(self.host, handler.scope)}` again."
             return Issue("interpreter_missing", f"The hook runs {program}, which is gone.", fix)
-        fault = self.host.settings_fault(handler.path, files.peek_settings(handler.path))
-        return fault or self.host.hook_obstacle(handler, self.project)
+        hooks = self.host.require_hooks()
+        return hooks.file_fault(handler.path, files.peek_settings(handler.path)) or hooks.obstacle(
+            handler, self.project
+        )
 
-    def fault(self, event: str = PROMPT_EVENT) -> Issue | None:
-        """Why no handler of ours runs on that event."""
+    def fault(self, event: str = "") -> Issue | None:
+        """Why no handler of ours runs on that event, or on a prompt."""
+        if not self.host.hooks:
+            return Issue("no_hooks", f"{self.host.title} has no hook that can carry a hint.", "")
+        event = event or self.host.spec.prompt_event
         obstacles = [self.obstacle(h) for h in self.handlers if h.event == event]
         if not obstacles:
             message = f"{self.host.title} lacks skillstack's {event + ' hook' if self.handlers else 'hook'}."
@@ -73,12 +71,14 @@ class HookState:
 
     def faults(self) -> list[Issue]:
         """The first of each kind, over all the events that the host needs."""
-        found = filter(None, (self.fault(event) for event in reversed(self.host.events)))
+        found = filter(
+            None, (self.fault(event) for event in reversed(self.host.hooks.events if self.host.hooks else [""]))
+        )
         return list({fault.code: fault for fault in found}.values())
 
     @property
     def doubled(self) -> Issue | None:
-        handlers = [handler for handler in self.handlers if handler.event == PROMPT_EVENT]
+        handlers = [handler for handler in self.handlers if handler.event == self.host.spec.prompt_event]
         if len(handlers) < 2:
             return None
         places = " and ".join(str(handler.path) for handler in handlers)
@@ -89,7 +89,7 @@ class HookState:
         return [*self.faults(), *filter(None, [self.doubled])]
 
     def to_json(self) -> Json:
-        obstacles = [self.host.hook_obstacle(handler, self.project) for handler in self.handlers]
+        obstacles = [self.host.require_hooks().obstacle(handler, self.project) for handler in self.handlers]
         is_trusted = bool(self.handlers) and not any(fault and fault.code in _UNTRUSTED for fault in obstacles)
         return {
             "host": self.host.name,
@@ -139,45 +139,34 @@ def require_lasting_environment() -> None:
 
 
 def plan_install(plan: Plan, host: Host, scope: Scope, project: Project) -> None:
-    path = host.hook_file(scope, project)
+    hooks = host.require_hooks()
+    path = hooks.file(scope, project)
     if scope == "project":
         git_exclude.keep_out_of_git(plan, project, path)
-    entry = host.handler_entry(hook_argv(host)) | {"timeout": limits.HOST_TIMEOUT_SECONDS}
-
-    def add(settings: Json) -> None:
-        for event in host.events:
-            groups = documents.child(documents.child(settings, "hooks", {}, path), event, [], path)
-            ours = [
-                e for group in groups for e in files.items(files.table(group).get("hooks")) if is_ours(files.table(e))
-            ]
-            # In place or last, since Codex ties each approval to a handler's position.
-            if not ours:
-                groups.append({"hooks": [entry]})
-            for existing in ours:
-                existing.update(entry | {"timeout": existing.get("timeout", entry["timeout"])})
-
-    after = documents.edited(plan.read(path), path, add)
+    after = hooks.with_ours(plan.read(path), path, hook_argv(host))
     undo.change(plan, path, PURPOSE, undo.without(plan, path, PURPOSE), after, _inside(scope, project))
-    if fault := host.settings_fault(path, documents.parsed(after, path)):
+    if fault := hooks.file_fault(path, documents.parsed(after, path)):
         plan.warnings.append(f"{fault.message} {fault.fix}")
     if others := sorted({str(h.path) for h in HookState(host, project).handlers if h.path != path}):
         plan.warnings.append(f"The hook is already installed in {others[0]}. With both, hints may come twice.")
 
 
 def plan_uninstall(plan: Plan, host: Host, scopes: list[Scope], project: Project) -> None:
-    everyones = list(host.handlers(project))
-    for scope, path in host.hook_sources(project):
+    if not (hooks := host.hooks):
+        return
+    everyones = host.handlers(project)
+    for scope, path in hooks.sources(project):
         if scope not in scopes:
             continue
         here = [handler for handler in everyones if handler.path == path]
         ours = [handler for handler in here if is_ours(handler.entry)]
         if not ours and not undo.record_path(path, PURPOSE).exists():
-            if path.is_file() and MODULE.encode() in files.read_bytes(path):
+            if path.is_file() and HOOK_MODULE.encode() in files.read_bytes(path):
                 documents.parsed(plan.read(path), path)  # Our entry is in a file that does not parse: say so.
             continue
         inside = _inside(scope, project)
         undo.take_back(plan, path, PURPOSE, inside)
-        text = documents.edited(plan.read(path), path, _remove_ours)
+        text = hooks.without_ours(plan.read(path), path)
         if text != plan.read(path):
             plan.write(path, text, inside=inside)
         if inside and path.is_relative_to(inside):
@@ -189,17 +178,3 @@ def plan_uninstall(plan: Plan, host: Host, scopes: list[Scope], project: Project
 
 def _inside(scope: Scope, project: Project) -> Path | None:
     return project.root if scope == "project" else None
-
-
-def _remove_ours(settings: Any) -> None:
-    """For entries that no undo record covers."""
-    events = files.table(settings, "hooks")
-    for event, groups in list(events.items()):
-        for group in list(files.items(groups)):
-            entries = files.items(files.table(group).get("hooks"))
-            for entry in [entry for entry in entries if is_ours(files.table(entry))]:
-                entries.remove(entry)
-                if not entries and isinstance(groups, list):
-                    groups.remove(group)
-                if not groups:
-                    del events[event]

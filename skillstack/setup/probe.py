@@ -8,9 +8,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillstack import limits
+from skillstack import dialects, limits
 from skillstack.files import Json
-from skillstack.hosts.base import PROMPT_EVENT
+from skillstack.host_specs import HostSpec
 
 
 @dataclass
@@ -20,8 +20,8 @@ class Reply:
     seconds: float
 
 
-def send(argv: list[str], cwd: Path, prompt: str, environment: dict[str, str] | None = None) -> Reply:
-    event = json.dumps({"hook_event_name": PROMPT_EVENT, "cwd": str(cwd), "prompt": prompt}).encode()
+def send(spec: HostSpec, argv: list[str], cwd: Path, prompt: str, environment: dict[str, str] | None = None) -> Reply:
+    event = json.dumps({"hook_event_name": spec.prompt_event, "cwd": str(cwd), "prompt": prompt}).encode()
     started = time.perf_counter()
     try:
         done = subprocess.run(
@@ -33,7 +33,7 @@ def send(argv: list[str], cwd: Path, prompt: str, environment: dict[str, str] | 
             env=(environment or dict(os.environ)) | {"SKILL_ROUTER_LOG": "off"},
         )
         seconds = time.perf_counter() - started
-        hint = json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
+        hint = dialects.context_of(spec, json.loads(done.stdout)) if done.stdout else ""
     except (OSError, ValueError, KeyError, TypeError, subprocess.TimeoutExpired) as error:
         return Reply("", f"{type(error).__name__}: {error}", time.perf_counter() - started)
     return Reply(hint, done.stderr.decode(errors="replace").strip()[-300:], seconds)
@@ -46,13 +46,13 @@ def percentiles(seconds: list[float]) -> Json:
     return {name: round(value, 2) for name, value in figures.items()}
 
 
-def benchmark(argv: list[str], cwd: Path, prompts: list[str], runs: int) -> Json:
+def benchmark(spec: HostSpec, argv: list[str], cwd: Path, prompts: list[str], runs: int) -> Json:
     """Hook and bare interpreter take turns, so that a busy machine slows both alike."""
-    send(argv, cwd, prompts[0])
+    send(spec, argv, cwd, prompts[0])
     hook, bare = [], []
     for number in range(runs):
-        hook.append(send(argv, cwd, prompts[number % len(prompts)]))
-        bare.append(send([argv[0], "-c", "pass"], cwd, ""))
+        hook.append(send(spec, argv, cwd, prompts[number % len(prompts)]))
+        bare.append(send(spec, [argv[0], "-c", "pass"], cwd, ""))
     hook_ms, bare_ms = (percentiles([reply.seconds for reply in replies]) for replies in (hook, bare))
     return {
         "runs": runs,

@@ -8,9 +8,9 @@ from skillstack.changes import documents, undo
 from skillstack.changes.plan import Change, Plan
 from skillstack.files import Json
 from skillstack.hosts.base import FOCUS, Host
-from skillstack.index import manifest
 from skillstack.project import Project
 from skillstack.skill import Installed, Visibility
+from skillstack.workspace import visibility_states
 
 
 def plan_states(
@@ -21,7 +21,7 @@ def plan_states(
     for host, skills in chosen.items():
         changing = []
         for skill in skills:
-            lack = host.controls.lacks(skill, state) if skill.is_native and skill.visibility != state else ""
+            lack = _lack(host, skill, state) if skill.is_native and skill.visibility != state else ""
             outcome = {"skill": skill.name, "host": host.name, "before": skill.visibility, "unsupported": lack or None}
             outcomes.append(outcome | {"after": skill.visibility if lack else state})
             if skill.focus_state and state == "implicit" and len(skills) == 1:
@@ -29,17 +29,27 @@ def plan_states(
             if not lack and skill.visibility != state:
                 changing.append(skill)
         earlier = {change.path for change in plan.changes}
-        host.controls.plan_visibility(plan, project, [skill for skill in changing if skill.is_native], state)
+        if host.controls:
+            host.controls.plan_visibility(plan, project, [skill for skill in changing if skill.is_native], state)
         file_changes = [_file_change(plan, change) for change in plan.visible if change.path not in earlier]
         for number, skill in enumerate(changing):
             # The files change once for all of them, so only the first entry carries their content.
             entries.append(_entry(skill, host, state) | {"file_changes": [] if number else file_changes})
     if entries:
-        blank = {"schema": manifest.SCHEMA, "created_at_unix": int(time.time()), "profile": "explicit", "changes": []}
-        stored: Json = manifest.load(path) if plan.read(path) else blank
+        blank = {
+            "schema": visibility_states.SCHEMA,
+            "created_at_unix": int(time.time()),
+            "profile": "explicit",
+            "changes": [],
+        }
+        stored: Json = visibility_states.load(path) if plan.read(path) else blank
         stored["changes"] += entries
         plan.write(path, files.to_json(stored) + "\n", is_record=True)
     return outcomes
+
+
+def _lack(host: Host, skill: Installed, state: Visibility) -> str:
+    return host.controls.lacks(skill, state) if host.controls else "it has no switch that skillstack can set"
 
 
 def _entry(skill: Installed, host: Host, state: Visibility) -> Json:
@@ -72,7 +82,7 @@ def plan_restore(plan: Plan, path: Path) -> list[str]:
     """Returns the names of the skills restored."""
     if not plan.read(path):
         return []
-    changes = manifest.load(path)["changes"]
+    changes = visibility_states.load(path)["changes"]
     for change in reversed(changes):
         for stored in map(files.table, reversed(files.items(change.get("file_changes")))):
             target = Path(str(stored.get("path")))

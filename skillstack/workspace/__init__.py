@@ -1,1 +1,1 @@
-"""Everything that applies in one folder: catalogs, host settings, the profile, and the hook's view of them."""
+"""Everything that applies in one folder: catalogs, host settings and the profile."""

@@ -1,17 +1,16 @@
 """The skills of one host in one project: which are candidates for a hint, and why the others are not."""
 
-import difflib
 import os
 import re
 from functools import cached_property
 
-from skillstack.errors import SkillstackError
 from skillstack.hosts import base
 from skillstack.hosts.base import Host
-from skillstack.index.manifest import States
 from skillstack.project import Project
 from skillstack.routing.tokens import fold
 from skillstack.skill import Installed, Issue, Record
+from skillstack.spelling import plain_name
+from skillstack.workspace.visibility_states import States
 
 ROUTER_SKILLS = frozenset({"skillstack", "agent-skill-stack", "skill-router", "skillspec-router", "bm25-routing"})
 _PLAIN_NAME = re.compile(r"[^\W_]{1,24}([._:+-][^\W_]{1,24}){0,6}")
@@ -21,7 +20,7 @@ _PLAIN_PATH = re.compile(r"[._@]?[^\W_]{1,24}([._+@/\\-]{1,2}[^\W_]{1,24}){0,11}
 class Inventory:
     def __init__(self, host: Host, records: list[Record], project: Project, states: States, own_states: States) -> None:
         self.host = host
-        native = host.install([record for record in records if record.root.reader == host.name], project)
+        native = host.skills.install([record for record in records if record.root.reader == host.name], project)
         added = [_added(record, own_states) for record in records if record.root.origin == "extra"]
         self.skills = [*native, *added]
         for skill in self.skills:
@@ -85,21 +84,6 @@ class Inventory:
         return list({id(skill): skill for skill in map(self.candidate, names) if skill}.values())
 
 
-def plain_name(name: str) -> str:
-    return fold(name).strip().lstrip("$/")
-
-
-def unknown(kind: str, name: str, known: list[str], fallback: str) -> SkillstackError:
-    """An error with "did you mean"."""
-    by_folded = {fold(other): other for other in known}
-    wanted = plain_name(name)
-    close = (
-        difflib.get_close_matches(wanted, by_folded, 3, 0.65) or [n for n in by_folded if wanted and wanted in n][:3]
-    )
-    fix = f"Did you mean {' or '.join(by_folded[n] for n in close)}?" if close else fallback
-    return SkillstackError(f"unknown_{kind}", f"No {kind} is named {name!r}.", fix)
-
-
 def _added(record: Record, own_states: States) -> Installed:
     """A skill that the host does not know. Its author's switches hold, whichever host they were for."""
     skill = Installed(record, record.name, by_path=True)
@@ -107,7 +91,7 @@ def _added(record: Record, own_states: States) -> Installed:
         base.refuse(skill, "dropped", fault.message, fault.fix)
     elif state := own_states.of(record):
         base.switch(skill, state, "`skillstack visibility` set it so")
-    elif record.manual_on_claude or record.manual_on_codex:
+    elif record.manual_in_frontmatter or record.manual_in_policy:
         base.switch(skill, "manual-only", "its author set it so")
     return skill
 

@@ -7,7 +7,7 @@ from skillstack import config, places
 from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts import HOSTS
+from skillstack.hosts.registry import HOSTS
 from skillstack.index.discovery import is_too_wide
 from skillstack.project import Project
 from skillstack.skill import Root
@@ -46,7 +46,7 @@ def library_roots(added: dict[str, str], *, standalone: bool) -> list[Root]:
     if standalone:
         return extra
     others = [Root(os.path.join(folder, "skills"), "other", agent) for agent, folder in _other_user_folders().items()]
-    return [*(root for host in HOSTS.values() for root in host.library_roots()), *extra, *others]
+    return [*(root for host in HOSTS.values() for root in host.skills.library_roots()), *extra, *others]
 
 
 def project_roots(project: Project, added: dict[str, str], *, standalone: bool) -> list[Root]:
@@ -62,7 +62,7 @@ def project_roots(project: Project, added: dict[str, str], *, standalone: bool) 
         for folder in project.folders
         for agent, name in _OTHER_PROJECT_FOLDERS.items()
     ]
-    return [*(root for host in HOSTS.values() for root in host.project_roots(project)), *extra, *others]
+    return [*(root for host in HOSTS.values() for root in host.skills.project_roots(project)), *extra, *others]
 
 
 def is_found_anyway(path: str, project: Project) -> bool:

@@ -1,0 +1,119 @@
+"""Claude Code's switches: `skillOverrides`, the list's budget, and leave to read hidden skills."""
+
+import math
+import re
+from pathlib import Path
+
+from skillstack import files, places
+from skillstack.changes import documents, git_exclude, undo
+from skillstack.changes.plan import Plan
+from skillstack.files import Json
+from skillstack.hosts.base import FOCUS, Controls, Listing
+from skillstack.hosts.claude import settings
+from skillstack.hosts.claude import skills as claude
+from skillstack.hosts.claude.settings import OVERRIDES
+from skillstack.project import Project
+from skillstack.skill import Installed, Visibility
+
+_VALUES = {state: value for value, state in settings.STATES.items()}
+_SMALL_WINDOW_CHARS = 600_000  # 200k tokens at the fewest characters per token that a model is given.
+_HEADROOM = 1.1
+
+
+class ClaudeControls(Controls):
+    can_list_names = True
+
+    def focus_file(self, project: Project) -> Path:
+        return settings.local_settings(project)
+
+    def focus_mode(self, project: Project) -> str | None:
+        path = self.focus_file(project)
+        if not (record := undo.load(path, FOCUS)):
+            return None
+        before, after = (files.table(documents.parsed(text, path), OVERRIDES) for text in (record.before, record.after))
+        hides = any(value == _VALUES["manual-only"] != before.get(name) for name, value in after.items())
+        return "hide" if hides else "name-only"
+
+    def plan_focus(
+        self, plan: Plan, project: Project, skills: list[Installed], kept: list[Installed], hide: bool
+    ) -> Listing:
+        path = self.focus_file(project)
+        kept_names = {skill.name for skill in kept}
+        listed = [skill for skill in skills if skill.is_listed]
+        others: Visibility = "manual-only" if hide else "name-only"
+        states: list[tuple[Installed, Visibility]] = [
+            (skill, "implicit" if skill.name in kept_names or skill.record.plugin else others) for skill in listed
+        ]
+        changing = [(skill, state) for skill, state in states if state != skill.visibility]
+        longest = max([claude.DESCRIPTION_CHARS, *(len(claude.listed_description(skill.record)) for skill in kept)])
+        needed = claude.estimate(states, 1, longest).characters * _HEADROOM
+        fraction = min(1.0, math.ceil(1000 * needed / _SMALL_WINDOW_CHARS) / 1000)
+        rules = _read_rules([skill for skill, state in changing if state == "manual-only"])
+        inherited = [layer for source, layer in settings.layers(project).items() if source != path]
+
+        def raise_to(content: Json, key: str, value: float, default: float) -> None:
+            current = next((layer[key] for layer in (content, *reversed(inherited)) if key in layer), default)
+            if not isinstance(current, int | float) or current < value:
+                content[key] = value
+
+        def edit(content: Json) -> None:
+            documents.child(content, OVERRIDES, {}, path).update({s.name: _VALUES[state] for s, state in changing})
+            raise_to(content, claude.FRACTION_KEY, fraction, claude.DEFAULT_FRACTION)
+            raise_to(content, claude.DESCRIPTION_KEY, longest, claude.DESCRIPTION_CHARS)
+            if rules:
+                allowed = documents.child(documents.child(content, "permissions", {}, path), "allow", [], path)
+                allowed += [rule for rule in rules if rule not in allowed]
+
+        undo.edit(plan, path, FOCUS, edit, project.root)
+        if rules:
+            plan.notes.append(f"Hints send the model to a hidden skill's file, so it may read: {', '.join(rules)}")
+        if plugins := sorted({skill.record.plugin for skill in listed if skill.name not in kept_names} - {""}):
+            plan.warnings.append(
+                f"Claude Code cannot hide a plugin's skills, so these plugins stay listed: {', '.join(plugins)}. "
+                "`enabledPlugins` can switch a whole plugin off in this project."
+            )
+        return claude.estimate(states, max(fraction, claude.DEFAULT_FRACTION), longest)
+
+    def lacks(self, skill: Installed, state: Visibility) -> str:
+        if skill.record.plugin:
+            return "Claude Code has no switch for one skill of a plugin"
+        if skill.record.manual_in_frontmatter and state in ("implicit", "name-only"):
+            return "its frontmatter has `disable-model-invocation`, which no setting overrides"
+        if skill.focus_state == state and skill.record.root.project:
+            return "focus has written the same entry and would take it away again; turn focus off first"
+        return ""
+
+    def plan_visibility(self, plan: Plan, project: Project, skills: list[Installed], state: Visibility) -> None:
+        overrides, _ = settings.overrides(project)
+        local = settings.local_settings(project)
+        names: dict[Path, list[str]] = {}
+        for skill in skills:
+            decided_in = overrides.get(skill.name, (None, None))[1]
+            is_local = skill.record.root.project or decided_in not in (None, settings.user_settings())
+            names.setdefault(local if is_local else settings.user_settings(), []).append(skill.name)
+        for path, keys in names.items():
+            if path == local:
+                git_exclude.keep_out_of_git(plan, project, path)
+            text = _with_overrides(plan.read(path), path, dict.fromkeys(keys, _VALUES[state]))
+            plan.write(path, text, inside=project.root if path == local else None)
+
+
+def _with_overrides(text: str | None, path: Path, values: dict[str, str]) -> str | None:
+    return documents.edited(text, path, lambda content: documents.child(content, OVERRIDES, {}, path).update(values))
+
+
+def _read_rules(skills: list[Installed]) -> list[str]:
+    """A project's own skills need no rule, and their links must not earn one."""
+    folders: dict[Path, None] = {}
+    for record in (skill.record for skill in skills if not skill.record.root.project):
+        root, real = Path(record.root.path), Path(record.real_path).parent
+        folders[root] = None
+        if not real.is_relative_to(root):
+            folders[real.parent if real.parent.name == "skills" else real] = None
+    return [f"Read({_rule_path(folder)}/**)" for folder in folders]
+
+
+def _rule_path(folder: Path) -> str:
+    home = Path(places.home())
+    path = f"~/{folder.relative_to(home).as_posix()}" if folder.is_relative_to(home) else f"/{folder.as_posix()}"
+    return re.sub(r"([*?\[\]])", r"\\\1", path)

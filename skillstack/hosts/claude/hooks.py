@@ -1,0 +1,40 @@
+"""When Claude Code runs a hook."""
+
+import os
+import shlex
+from pathlib import Path
+
+from skillstack.files import Json
+from skillstack.hosts.base import Handler, Scope
+from skillstack.hosts.claude import settings
+from skillstack.hosts.json_hooks import JsonHooks
+from skillstack.project import Project
+from skillstack.skill import Issue
+
+
+class ClaudeHooks(JsonHooks):
+    spec = settings.SPEC
+    events = (spec.prompt_event,)
+
+    def file(self, scope: Scope, project: Project) -> Path:
+        if scope == "user":
+            return settings.user_settings()
+        project.require_root()
+        return settings.local_settings(project)
+
+    def sources(self, project: Project) -> list[tuple[Scope, Path]]:
+        return settings.sources(project)
+
+    def entry(self, argv: list[str]) -> Json:
+        if os.name == "nt":  # Its shell there depends on what is installed; `args` uses none.
+            return {"type": "command", "command": argv[0], "args": argv[1:]}
+        return {"type": "command", "command": shlex.join(argv) + "; exit 0"}
+
+    def file_fault(self, path: Path, content: Json) -> Issue | None:
+        return settings.fault(path, content)
+
+    def obstacle(self, handler: Handler, project: Project) -> Issue | None:
+        if settings.setting(project, "disableAllHooks") is True:
+            fix = "Remove `disableAllHooks` from its settings."
+            return Issue("hooks_off", "Claude Code has hooks switched off.", fix)
+        return None

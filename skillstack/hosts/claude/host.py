@@ -1,0 +1,8 @@
+"""Claude Code's parts."""
+
+from skillstack.hosts.base import Host
+from skillstack.hosts.claude.controls import ClaudeControls
+from skillstack.hosts.claude.hooks import ClaudeHooks
+from skillstack.hosts.claude.skills import ClaudeSkills
+
+HOST = Host(ClaudeSkills(), ClaudeHooks(), ClaudeControls())

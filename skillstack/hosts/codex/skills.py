@@ -1,0 +1,153 @@
+"""Codex: where it finds skills, which it loads, and how it lists them."""
+
+import os
+import re
+from collections import Counter
+from pathlib import Path
+
+from skillstack import files, places
+from skillstack.files import Json, table
+from skillstack.hosts import base
+from skillstack.hosts.base import Keys, Listing, Skills
+from skillstack.hosts.codex import settings
+from skillstack.index.discovery import plugin_manifest
+from skillstack.project import Project
+from skillstack.skill import Installed, Record, Root
+
+DESCRIPTION_CHARS = 1024
+_LIST_TOKENS = 5440  # 2% of the default 272k window.
+_MAX_LIST_TOKENS = 10_000
+_BYTES_PER_TOKEN = 4
+_PREAMBLE_CHARS = 460
+
+
+class CodexSkills(Skills):
+    spec = settings.SPEC
+    drops = base.UNLOADABLE | {
+        "bom",
+        "duplicate_key",
+        "invalid_yaml",
+        "late_frontmatter",
+        "linked_file",
+        "missing_description",
+        "name_too_long",
+        "no_frontmatter",
+        "not_utf8",
+        "unclosed_frontmatter",
+        "yaml_too_complex",
+    }
+    misreads = frozenset({"description_cut"})
+
+    def library_roots(self) -> list[Root]:
+        return [
+            Root(os.path.join(places.home(), ".agents", "skills"), "user", self.spec.name, "nested"),
+            Root(str(settings.home() / "skills"), "user", self.spec.name, "nested"),
+            Root(str(base.system_folder() / "codex" / "skills"), "admin", self.spec.name, "nested"),
+            Root(str(settings.home() / "skills" / ".system"), "bundled", self.spec.name, "nested"),
+            *(root for plugin in self._plugins(None) for root in self._plugin_roots(plugin, "")),
+        ]
+
+    def project_roots(self, project: Project) -> list[Root]:
+        everywhere = self._plugins(None)
+        only_here = [plugin for plugin in self._plugins(project) if plugin not in everywhere]
+        return [
+            *(
+                Root(str(folder / name / "skills"), "project", self.spec.name, "nested", project=str(project.root))
+                for folder in project.folders
+                for name in (".agents", ".codex")
+            ),
+            *(root for plugin in only_here for root in self._plugin_roots(plugin, str(project.root))),
+        ]
+
+    def agent_folders(self, project: Project) -> list[Path]:
+        return [*(folder / ".codex" / "agents" for folder in project.folders), settings.home() / "agents"]
+
+    def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
+        keys = [("plugins",), ("skills",), *(settings.trust_keys(project) if project else ())]
+        return dict.fromkeys(settings.config_files(project), keys)
+
+    def _plugins(self, project: Project | None) -> list[str]:
+        enabled = {
+            plugin: table(entry).get("enabled", True)
+            for layer in settings.layers(project)
+            for plugin, entry in table(layer, "plugins").items()
+        }
+        return [plugin for plugin, is_on in enabled.items() if is_on is True]
+
+    def _plugin_roots(self, plugin_id: str, project: str) -> list[Root]:
+        name, _, market = plugin_id.partition("@")
+        if not re.fullmatch(r"[\w-][\w.-]*@[\w-][\w.-]*", plugin_id):
+            return []
+        copies = [copy for copy in (settings.home() / "plugins" / "cache" / market / name).glob("*") if copy.is_dir()]
+        if not copies:
+            return []
+        active = max(copies, key=lambda copy: _version_order(copy.name))
+        manifest = plugin_manifest(active)
+        folders = base.plugin_folders(active, manifest.get("skills")) or [str(active / "skills")]
+        prefix = str(manifest.get("name") or name)
+        return [Root(folder, "plugin", self.spec.name, "nested", prefix, plugin_id, project) for folder in folders]
+
+    def install(self, records: list[Record], project: Project) -> list[Installed]:
+        plugins = self._plugins(project)
+        has_bundled = settings.setting(project, "skills", "bundled", "enabled") is not False
+        # Only the user's config can switch a skill off; a project's entries are ignored.
+        entries = map(table, files.items(table(files.peek_settings(settings.user_config()), "skills").get("config")))
+        switches = {switch_key(entry): (order, entry.get("enabled")) for order, entry in enumerate(entries)}
+        skills = []
+        for record in sorted(records, key=lambda record: record.root.origin != "project"):
+            skill = self.loading(record, f"{record.plugin}:{record.name}" if record.plugin else record.name)
+            if record.root.plugin_id and record.root.plugin_id not in plugins:
+                base.refuse(skill, "plugin_off", "Its plugin is off in this project.", "Enable the plugin.")
+            elif record.root.origin == "bundled" and not has_bundled:
+                base.refuse(skill, "disabled", "Bundled skills are off.", "Remove `skills.bundled.enabled`.")
+            elif max(switches.get(key, (-1, True)) for key in (record.real_path, skill.name))[1] is False:
+                base.switch(skill, "off", f"`skills.config` in {settings.user_config()}")
+            elif record.manual_in_policy:
+                base.switch(skill, "manual-only", "`allow_implicit_invocation` in its agents/openai.yaml")
+            skills.append(skill)
+        callable_copies = {(s.name, s.record.real_path) for s in skills if s.loaded and s.visibility != "off"}
+        copies = Counter(name for name, _ in callable_copies)
+        for skill in skills:
+            skill.by_path = copies[skill.name] > 1  # `$name` then loads none of them.
+        return skills
+
+    def listing(self, skills: list[Installed], project: Project) -> Listing:
+        tokens = settings.setting(project, "skills", "max_context_tokens")
+        budget = _BYTES_PER_TOKEN * (min(tokens, _MAX_LIST_TOKENS) if isinstance(tokens, int) else _LIST_TOKENS)
+        listing = Listing(_PREAMBLE_CHARS, budget)
+        shown = []
+        for skill in (skill for skill in skills if skill.is_listed):
+            line = len(f"- {skill.name}: (file: r0/{skill.record.folder}/SKILL.md)\n")
+            if line <= budget:
+                budget -= line
+                listing.characters += line
+                shown.append(skill)
+            else:
+                listing.dropped.append(skill.name)
+        lengths = [min(len(skill.record.description), DESCRIPTION_CHARS) + 1 for skill in shown]
+        share = even_share(lengths, budget)
+        for skill, length in zip(shown, lengths, strict=True):
+            is_whole = len(skill.record.description) < min(share, DESCRIPTION_CHARS + 1)
+            (listing.whole if is_whole else listing.cut if share > 1 else listing.name_only).append(skill.name)
+            listing.characters += min(length, share)
+        return listing
+
+
+def switch_key(entry: Json) -> str:
+    path = entry.get("path")
+    return os.path.realpath(os.path.expanduser(path)) if isinstance(path, str) else str(entry.get("name"))
+
+
+def even_share(lengths: list[int], budget: int) -> int:
+    """The largest cap under which all of them fit."""
+    for taken, length in enumerate(sorted(lengths)):
+        if length * (len(lengths) - taken) > budget:
+            return max(0, budget // (len(lengths) - taken))
+        budget -= length
+    return max(lengths, default=0)
+
+
+def _version_order(name: str) -> tuple[bool, list[tuple[bool, int, str]]]:
+    """`local` first; then numbers compare as numbers, and text beats them."""
+    parts = re.split(r"[.+-]", name)
+    return name == "local", [(False, int(part), "") if part.isdecimal() else (True, 0, part) for part in parts]

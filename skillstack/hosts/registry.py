@@ -1,0 +1,42 @@
+"""Look hosts up, and choose which ones a command acts for."""
+
+import importlib
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from skillstack import places
+from skillstack.changes import folders, undo
+from skillstack.host_specs import SPECS
+from skillstack.hosts.base import Host
+
+
+class _Hosts(Mapping[str, Host]):
+    def __getitem__(self, name: str) -> Host:
+        host: Host = importlib.import_module(f"skillstack.hosts.{SPECS[name].name}.host").HOST
+        return host
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(SPECS)
+
+    def __len__(self) -> int:
+        return len(SPECS)
+
+
+HOSTS = _Hosts()
+
+
+def named_or_all(name: str | None) -> list[Host]:
+    return [HOSTS[name]] if name else list(HOSTS.values())
+
+
+def installed_hosts() -> list[Host]:
+    """A folder that we made counts only once something in it is not of our making."""
+    ours = {Path(record.path) for record in undo.all_records() if record.before is None}
+    ours.add(Path(places.index_path()))
+
+    def is_installed(host: Host) -> bool:
+        is_all_ours = folders.is_ours(host.home) and set(host.home.glob("*")) <= ours
+        return bool(shutil.which(host.name)) or (host.home.is_dir() and not is_all_ours)
+
+    return list(filter(is_installed, HOSTS.values()))

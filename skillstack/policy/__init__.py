@@ -1,0 +1,1 @@
+"""Rules that prefer, suppress or forbid skills."""

@@ -1,0 +1,1 @@
+"""What commands tell about routing and the index."""

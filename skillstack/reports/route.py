@@ -1,0 +1,125 @@
+"""Route prompts for commands: the hook's decision, with the plan and the working shown."""
+
+from functools import cached_property
+
+from skillstack.hosts.base import Host
+from skillstack.index.agents import Agent
+from skillstack.policy.model import Policy
+from skillstack.profile.model import Profile
+from skillstack.reports.route_report import Hinted, RouteReport, Scored
+from skillstack.routing.decide import decide
+from skillstack.routing.hint import hint_text
+from skillstack.routing.model import Decision, Match, Turn
+from skillstack.routing.request import request_text
+from skillstack.routing.tokens import spellings
+from skillstack.spelling import unknown
+from skillstack.workflows.flow import Flow, WorkPlan
+from skillstack.workspace.view_builder import build_view
+from skillstack.workspace.workspace import Workspace
+
+REASONS = {
+    None: "A skill fits the request.",
+    "ambiguous_match": "Several skills fit about equally well.",
+    "explicit_skill": "The prompt calls a skill or command itself.",
+    "host_message": "The host wrote this prompt, not the user.",
+    "low_confidence": "No skill has enough evidence.",
+    "muted": "Hints are muted in this project; `skillstack profile unmute --apply` brings them back.",
+    "no_activation_anchor": "The best skill matches in its body only, not in its name or description.",
+    "no_candidates": "No usable skill shares a word with the request.",
+    "not_calibrated": "Only calibrated skills are hinted, and the best match is not one.",
+    "opt_out": "The prompt asks for no skill.",
+    "policy_passthrough": "The policy passes everything through unless a rule prefers or allows a skill.",
+    "strict_profile": "The best match is outside the profile, which allows no outside search.",
+}
+SHOWN_WORDS = 8
+
+
+class Router:
+    def __init__(
+        self,
+        workspace: Workspace,
+        host: Host,
+        profile: Profile | None,
+        policy: str | None = None,
+        agent: str | None = None,
+    ) -> None:
+        self.workspace = workspace
+        self.host = host
+        self.profile = profile
+        self.policy = Policy.select(workspace.config, policy)
+        self.inventory = workspace.inventory(host)
+        self.by_id = {skill.record.document: skill for skill in self.inventory.candidates}
+        self.view = build_view(workspace, host, profile, policy, save=not policy and profile is workspace.profile)
+        self.agent = find_agent(workspace, agent) if agent else None
+        if self.agent:
+            # The profile still comes first; the agent narrows only the search beyond it.
+            allowed = {skill.record.document for skill in self.flow.owned(self.agent)}
+            allowed.update(self.view.guidance["active"])
+            self.view.candidates = [skill for skill in self.view.candidates if skill in allowed]
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self.workspace.agents, self.inventory)
+
+    def route(self, prompt: str, top: int = 5, top_k: int = 4) -> RouteReport:
+        guidance = self.view.guidance
+        decision = decide(
+            Turn(prompt), self.view, guidance, max(1, top)
+        )  # A silence is explained by its best candidate.
+        written = spellings(request_text(prompt))
+        return RouteReport(
+            query=prompt,
+            host=self.host,
+            profile_path=self.profile.path if self.profile else None,
+            decision=decision.outcome,
+            bypass_reason=decision.bypass_reason,
+            decision_reason=self._explained(decision),
+            skills=[
+                Hinted(self._scored(p.match, decision, written), p.role, p.source, p.reason) for p in decision.picks
+            ],
+            hint=hint_text(decision.picks, self.host.spec.sigil, guidance["has_profile"]),
+            capabilities=decision.capabilities,
+            candidates=[self._scored(match, decision, written) for match in decision.candidates[:top]],
+            policy=self.policy,
+            matched_rules=decision.matched_rules,
+            forbidden=[self.by_id[i].name for i in decision.policy_reasons if i in decision.excluded],
+            plan=self._plan(prompt, decision, top_k),
+        )
+
+    def _explained(self, decision: Decision) -> str:
+        if not self.by_id:
+            return f"{self.host.title} has no usable skill here."
+        reason = REASONS[decision.bypass_reason]
+        if decision.bypass_reason in ("no_candidates", "low_confidence") and decision.excluded:
+            names = sorted(self.by_id[i].name for i in decision.excluded if i in self.by_id)
+            return f"The prompt, a lesson or a policy rules out {', '.join(names[:5])}. No other skill fits."
+        return reason
+
+    def _plan(self, prompt: str, decision: Decision, top_k: int) -> WorkPlan:
+        if not decision.picks:
+            return WorkPlan()
+        primary = [self.by_id[pick.match.id] for pick in decision.picks if pick.role != "supporting"][:top_k]
+        helpers = [self.by_id[pick.match.id] for pick in decision.picks if pick.role == "supporting"]
+        barred = set(decision.excluded)
+        if self.view.guidance["strict"]:
+            barred |= self.by_id.keys() - self.view.guidance["active"]
+        request = request_text(prompt)
+        return self.flow.plan(request, primary, helpers, self.agent or self.flow.choose_agent(primary, request), barred)
+
+    def _scored(self, match: Match, decision: Decision, written: dict[str, str]) -> Scored:
+        telling = sorted(match.terms, key=lambda term: -match.terms[term])[:SHOWN_WORDS]
+        return Scored(
+            skill=self.by_id[match.id],
+            match=match,
+            words=[written.get(term, term) for term in telling],
+            policy_reason="; ".join(decision.policy_reasons.get(match.id, ())),
+            in_profile=match.id in self.view.guidance["active"],
+        )
+
+
+def find_agent(workspace: Workspace, name: str) -> Agent:
+    for agent in workspace.agents:
+        if agent.name.casefold() == name.casefold():
+            return agent
+    fix = "Add a pack with `skillstack index build --repo DIR`."
+    raise unknown("agent", name, [agent.name for agent in workspace.agents], fix)

@@ -1,0 +1,54 @@
+"""The signal of what authors wrote about when a skill applies: trigger phrases and example prompts."""
+
+from __future__ import annotations
+
+import math
+from itertools import pairwise
+
+from skillstack.routing import weights
+from skillstack.routing.examples import holds_phrase, nearest
+from skillstack.routing.rarity import general_rarity
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+
+    from skillstack.routing.model import Match, Terms
+    from skillstack.routing.span import Span
+
+
+class Authored:
+    def __init__(self, whole: Span, triggers: Iterable[tuple[int, Terms]]) -> None:
+        """`triggers` come from other files than the skill's own, so its postings do not hold their words."""
+        self._whole = whole
+        self._triggers = [(skill, phrase) for skill, phrase in triggers if holds_phrase(whole.terms, phrase)]
+
+    def nominate(self, span: Span, among: Collection[int], count: int) -> Iterable[int]:
+        return [skill for skill, _ in self._triggers if skill in among]
+
+    def score(self, match: Match, span: Span) -> None:
+        self._score_triggers(match, span)
+        if match.skill.signals:
+            self._score_examples(match, span)
+
+    def _score_triggers(self, match: Match, span: Span) -> None:
+        phrases = [phrase for skill, phrase in self._triggers if skill == match.id]
+        phrases += match.skill.signals.get("triggers", ())
+        said = {term for phrase in phrases if holds_phrase(span.terms, phrase) for term in phrase}
+        if said:
+            bonus = weights.TRIGGER * sum(map(general_rarity, sorted(said)))
+            match.base_score += bonus
+            match.own_score += bonus
+            match.anchors.add("trigger")
+        quoted = (p for p in phrases if len(p) > 1 and all(pair in span.phrases for pair in pairwise(p)))
+        match.quotes_trigger = any(max(map(general_rarity, phrase)) >= weights.LONE_WORD_RARITY for phrase in quoted)
+
+    def _score_examples(self, match: Match, span: Span) -> None:
+        signals, asked = match.skill.signals, self._whole.terms
+        positive = nearest(span.terms, signals.get("positives", ()))
+        negative = nearest(asked, signals.get("negatives", ()))
+        refused = any(holds_phrase(asked, phrase) for phrase in signals.get("negative_triggers", ()))
+        match.vetoed |= refused or negative >= max(positive, weights.SIMILAR)
+        if positive >= signals.get("threshold", math.inf):
+            match.like_example = positive
+            match.anchors.add("examples")

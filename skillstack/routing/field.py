@@ -1,0 +1,41 @@
+"""The skills in the running for one request: the profile's, the others, and those that are ruled out."""
+
+from __future__ import annotations
+
+from skillstack.routing import evidence, weights
+from skillstack.routing.examples import nearest
+from skillstack.routing.ranking import Ranker
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from skillstack.routing.model import Guidance, Library, Match
+    from skillstack.routing.request import Request
+
+
+class Field:
+    def __init__(self, request: Request, library: Library, guidance: Guidance) -> None:
+        self.request = request
+        self.guidance = guidance
+        self.ranker = Ranker(library, request, guidance["triggers"], guidance["rules"])
+        self.ruling = self.ranker.ruling
+        excluded = request.mentions.forbidden | self._taught_against() | self.ruling.forbidden
+        if guidance["passthrough"]:
+            excluded |= set(library.candidates) - self.ruling.favoured
+        self.excluded = frozenset(excluded)
+        self.active = tuple(skill for skill in guidance["active"] if skill not in excluded)
+        not_outside = excluded.union(guidance["active"])
+        self.outside = dict.fromkeys(skill for skill in library.candidates if skill not in not_outside).keys()
+
+    def passes(self, match: Match, needed: float = 0.0) -> bool:
+        return self.ruling.lifts(match) or evidence.passes(match, needed)
+
+    def may_hint(self, match: Match) -> bool:
+        return match.score > 0 and (not self.guidance["calibrated_only"] or "threshold" in match.skill.signals)
+
+    def _taught_against(self) -> set[int]:
+        asked = self.ranker.whole.terms
+        return {
+            lesson["skill"]
+            for lesson in self.guidance["lessons"]
+            if nearest(asked, lesson["not_for"]) >= max(weights.SIMILAR, nearest(asked, lesson["examples"]))
+        }

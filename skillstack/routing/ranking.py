@@ -1,0 +1,54 @@
+"""Rank skills for a request. Each signal nominates its own candidates, and all signals score them."""
+
+from __future__ import annotations
+
+from skillstack.routing import evidence, weights
+from skillstack.routing.authored import Authored
+from skillstack.routing.lexical import Lexical
+from skillstack.routing.model import Match
+from skillstack.routing.rules import Ruling
+from skillstack.routing.span import Span
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+
+    from skillstack.routing.model import Library, Rule, Signal, Terms
+    from skillstack.routing.request import Clause, Request
+
+
+class Ranker:
+    def __init__(
+        self, library: Library, request: Request, triggers: Iterable[tuple[int, Terms]] = (), rules: Iterable[Rule] = ()
+    ) -> None:
+        self.library = library
+        self.request = request
+        self._spans: dict[tuple[Clause, ...], Span] = {}
+        self._matches: dict[tuple[Span, int], Match | None] = {}
+        self.whole = self.span(request.clauses)
+        self.lexical = Lexical(library)
+        self.ruling = Ruling(rules, request.folded)
+        self._signals: list[Signal] = [self.lexical, self.ruling, Authored(self.whole, triggers)]
+
+    def span(self, clauses: Iterable[Clause]) -> Span:
+        key = tuple(clauses)
+        if key not in self._spans:
+            self._spans[key] = Span(key, self.request)
+        return self._spans[key]
+
+    def ranking(self, span: Span, among: Collection[int], count: int = weights.SHORTLIST) -> list[Match]:
+        """The nominees, scored in full, best first."""
+        count += self.ruling.lowered
+        nominees = dict.fromkeys(i for signal in self._signals for i in signal.nominate(span, among, count))
+        matches = (self.match(span, skill_id) for skill_id in nominees)
+        return sorted((match for match in matches if match and not match.vetoed), key=lambda match: -match.score)
+
+    def match(self, span: Span, skill_id: int) -> Match | None:
+        if (span, skill_id) not in self._matches:
+            skill = self.library.skill(skill_id)
+            match = self._matches[span, skill_id] = Match(skill_id, skill) if skill else None
+            if match:
+                for signal in self._signals:
+                    signal.score(match, span)
+                evidence.judge(match, span, self.library.size)
+        return self._matches[span, skill_id]

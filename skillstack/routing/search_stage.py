@@ -1,0 +1,98 @@
+"""The search of all other skills, for what the profile leaves uncovered."""
+
+from __future__ import annotations
+
+from skillstack.routing import evidence, weights
+from skillstack.routing.model import Pick
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from skillstack.routing.field import Field
+    from skillstack.routing.model import Chosen, Match
+    from skillstack.routing.profile_stage import ProfileStage
+    from skillstack.routing.request import Clause
+    from skillstack.routing.span import Span
+
+
+class SearchStage:
+    def __init__(self, field: Field, profile: ProfileStage) -> None:
+        self.field = field
+        self.ranker = field.ranker
+        self.profile = profile
+        self.clauses = field.request.clauses
+
+    def run(self, chosen: Chosen) -> Chosen:
+        if chosen.picks:
+            return self._with_second_need(chosen, chosen.uncovered)
+        # Failing the whole, its ends: the task itself usually opens or closes a long description.
+        for span in dict.fromkeys(map(self.ranker.span, (self.clauses, self.clauses[:1], self.clauses[-1:]))):
+            ranking = self._ranking(span, chosen)
+            if ranking and self.field.passes(ranking[0], evidence.handicap(span)):
+                return self._with_leader(chosen, ranking, span)
+        return chosen
+
+    def alternatives(self, chosen: Chosen) -> Chosen:
+        for match in self._ranking(self.ranker.whole, chosen)[:3]:
+            if match.anchors:
+                role = "alternative" if chosen.picks else "primary"
+                chosen = chosen.plus(Pick(match, role, "fallback", "it asks for other skills"))
+        return chosen
+
+    def _ranking(self, span: Span, chosen: Chosen) -> list[Match]:
+        """Without skills that a policy raised in vain, which would hide the real leader."""
+        return [
+            match
+            for match in self.ranker.ranking(span, self.field.outside)
+            if self.field.may_hint(match)
+            and match.id not in chosen
+            and (match.policy_score <= 0 or self.field.passes(match))
+        ]
+
+    def _with_leader(self, chosen: Chosen, ranking: list[Match], span: Span) -> Chosen:
+        leader = ranking[0]
+        if leader.policy_score <= 0 and (own := self.profile.as_good_as(leader, span)):
+            chosen = self.profile.standing_in(chosen, own, span)
+            return self._with_second_need(chosen, chosen.uncovered)
+        chosen = chosen.plus(Pick(leader, "primary", "fallback", "it is the best match in the index"))
+        chosen = self._with_second_need(chosen, self._not_covered_by(leader))
+        close = [m for m in ranking[1:3] if m.score >= weights.ALTERNATIVE * leader.score and m.anchors]
+        close = [match for match in close if match.id not in chosen and not self.profile.as_good_as(match, span)]
+        is_tied = bool(close) and len(chosen.picks) == 1 and close[0].score >= weights.AMBIGUOUS * leader.score
+        others = (Pick(match, "alternative", "fallback", "it scores nearly as well") for match in close)
+        return chosen.plus(*others, is_ambiguous=is_tied)
+
+    def _not_covered_by(self, leader: Match) -> list[Clause]:
+        """The clauses before or after the one that the leader fits best."""
+        if len(self.clauses) < 2:
+            return []
+        scores = [sum(leader.terms.get(term, 0.0) for term in set(clause.terms)) for clause in self.clauses]
+        best = scores.index(max(scores))
+        return self.clauses[:best] + self.clauses[best + 1 :]
+
+    def _with_second_need(self, chosen: Chosen, uncovered: Sequence[Clause]) -> Chosen:
+        covered = self.ranker.span(clause for clause in self.clauses if clause not in uncovered)
+        if not covered.terms:
+            return chosen
+        before = self.clauses[: self.clauses.index(covered.clauses[0])]
+        after = [clause for clause in uncovered if clause not in before]
+        for span in sorted(map(self.ranker.span, (after, before)), key=lambda span: -span.length):
+            # A lone word is an afterthought ("and push"), not a need.
+            ranking = self._ranking(span, chosen) if len(span.terms) > 1 else []
+            if ranking and self.field.passes(ranking[0]) and self._is_another_need(chosen, ranking[0], span, covered):
+                if own := self.profile.as_good_as(ranking[0], span):
+                    return self.profile.standing_in(chosen, own, span)
+                return chosen.plus(Pick(ranking[0], "primary", "fallback", "it fits a part that nothing else covers"))
+        return chosen
+
+    def _is_another_need(self, chosen: Chosen, match: Match, span: Span, covered: Span) -> bool:
+        """True if the picks are poor at this part, and this skill is no rival on theirs."""
+
+        def best(part: Span, skills: list[int]) -> float:
+            return max((m.base_score for skill in skills if (m := self.ranker.match(part, skill))), default=0.0)
+
+        picked = [pick.match.id for pick in chosen.picks]
+        return best(span, picked) <= weights.UNCOVERED * match.base_score and (
+            best(covered, [match.id]) <= weights.ALTERNATIVE * best(covered, picked)
+        )

@@ -1,0 +1,1 @@
+"""Every skill in sight, and a search over them."""

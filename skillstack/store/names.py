@@ -1,0 +1,56 @@
+"""The names of the cache's files. Shells that see different skills get different files, and do not fight."""
+
+import os
+import zlib
+
+from skillstack import places
+from skillstack.host_specs import SPECS
+
+PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_SOURCE_VARIABLES = (
+    "HERMES_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_STATE_HOME",
+    "SKILLSTACK_ROOTS",
+    "SKILLSTACK_SYSTEM_DIR",
+    "SKILL_ROUTER_EXTRA_ROOTS",
+    "SKILL_ROUTER_OVERLAY_ROOTS",
+    "BM25_SKILLS_ROOT",
+)
+
+
+def cache_file(kind: str, *key: str) -> str:
+    homes = [places.home(), *map(places.host_home, SPECS.values())]
+    data = os.fsencode("\0".join([*homes, *(os.environ.get(name, "") for name in _SOURCE_VARIABLES), *key]))
+    # Two checksums in place of hashlib, which loads OpenSSL.
+    return os.path.join(places.cache(), f"{kind}-{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}")
+
+
+def view(host: str, folder: str) -> str:
+    """A view vouches for the code that made it by that code's files, so each installation has its own."""
+    return cache_file("view", PACKAGE, host, folder)
+
+
+def checked() -> str:
+    """Its age is the time since the last content check. It holds a watch on each host's roots and settings."""
+    return cache_file("checked")
+
+
+def refresh_claim() -> str:
+    return cache_file("refreshing")
+
+
+def export_note(target: str) -> str:
+    return cache_file("exported", target)
+
+
+def session_list(host: str, folder: str) -> str:
+    return cache_file("session", host, folder)
+
+
+def last_error() -> str:
+    return os.path.join(places.cache(), "last-error.json")
+
+
+def log() -> str:
+    return os.path.join(places.cache(), "hook.log")

@@ -1,0 +1,33 @@
+"""Write a view."""
+
+import os
+from array import array
+from collections.abc import Iterable
+
+from skillstack.files import Json
+from skillstack.skill import Installed
+from skillstack.store import writing
+from skillstack.store.catalog import Catalog
+from skillstack.store.database import Database
+from skillstack.store.view import View
+
+_TABLES = """
+    CREATE TABLE candidates (ids BLOB);
+    CREATE TABLE cards (id INTEGER PRIMARY KEY, name BLOB, path BLOB, by_path INT);
+    CREATE TABLE names (spelling TEXT PRIMARY KEY, id INT) WITHOUT ROWID;
+"""
+
+
+def write_view(
+    catalogs: list[Catalog], skills: Iterable[Installed], names: dict[str, int], meta: Json, path: str | None = None
+) -> View:
+    connection = writing.new_database(_TABLES)
+    cards = {skill.record.document: skill for skill in sorted(skills, key=lambda skill: skill.name)}
+    connection.execute("INSERT INTO candidates VALUES (?)", [array("I", cards).tobytes()])
+    connection.executemany(
+        "INSERT INTO cards VALUES (?, ?, ?, ?)",
+        ((i, os.fsencode(s.name), os.fsencode(s.record.path), s.by_path) for i, s in cards.items()),
+    )
+    connection.executemany("INSERT INTO names VALUES (?, ?)", names.items())
+    writing.seal(connection, meta | {"catalogs": [(catalog.path, catalog.digest) for catalog in catalogs]}, path)
+    return View(Database(connection, path or ""), catalogs)

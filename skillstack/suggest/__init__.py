@@ -1,0 +1,1 @@
+"""Advice on a profile: what to add, and what is wrong with it."""

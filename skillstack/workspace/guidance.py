@@ -1,0 +1,113 @@
+"""Resolve the names in a profile, a policy and the agent files to one host's skills."""
+
+from typing import TYPE_CHECKING
+
+from skillstack.index.agents import Agent
+from skillstack.policy.model import Policy, Rule, in_force
+from skillstack.profile.model import Profile
+from skillstack.routing.examples import intent_terms
+from skillstack.routing.model import no_guidance
+from skillstack.routing.request import request_terms
+from skillstack.routing.tokens import fold, terms
+from skillstack.skill import Installed
+from skillstack.workspace.inventory import Inventory
+
+if TYPE_CHECKING:
+    from skillstack.routing import model
+
+
+def resolve(
+    inventory: Inventory, profile: Profile | None, policy: Policy, agents: list[Agent], calibrated_only: bool
+) -> "model.Guidance":
+    guidance = no_guidance()
+    guidance["calibrated_only"] = calibrated_only
+    guidance["passthrough"] = policy.mode != "route"
+    guidance["rules"] = [_rule(rule, inventory) for rule in in_force(policy.rules + (profile.rules if profile else []))]
+    guidance["triggers"] = [
+        (skill.record.document, phrase)
+        for agent in agents
+        for name, phrases in agent.triggers.items()
+        if (skill := inventory.candidate(name))
+        for phrase in map(terms, phrases)
+        if phrase
+    ]
+    if profile:
+        guidance["has_profile"] = True
+        guidance["muted"], guidance["strict"] = profile.muted, profile.strict
+        guidance["calibrated_only"] = profile.routing.get("calibrated_only", calibrated_only)
+        guidance["active"] = [skill.record.document for skill in inventory.candidates_among(profile.skills)]
+        guidance["routes"] = _routes(profile, inventory)
+        guidance["lessons"] = _lessons(profile, inventory)
+    return guidance
+
+
+def _routes(profile: Profile, inventory: Inventory) -> "list[model.Route]":
+    return [
+        {
+            "intent": route.intent,
+            "terms": intent_terms(route.intent),
+            "primary": primary.record.document,
+            "examples": _examples(route.examples),
+            "helpers": [
+                {"skill": helper.record.document, "handoff": intent_terms(handoff)}
+                for name, handoff in route.helpers.items()
+                if (helper := inventory.candidate(name))
+            ],
+        }
+        for route in profile.routes
+        if (primary := inventory.candidate(route.primary))
+    ]
+
+
+def _lessons(profile: Profile, inventory: Inventory) -> "list[model.Lesson]":
+    return [
+        {"skill": skill.record.document, "examples": _examples(lesson.examples), "not_for": _examples(lesson.not_for)}
+        for lesson in profile.lessons
+        if (skill := inventory.candidate(lesson.skill))
+    ]
+
+
+def _examples(prompts: list[str]) -> list[list[str]]:
+    return list(filter(None, map(request_terms, prompts)))
+
+
+def _rule(rule: Rule, inventory: Inventory) -> "model.Rule":
+    def phrases(condition: str) -> list[str]:
+        return [" ".join(fold(phrase).split()) for phrase in rule.conditions.get(condition, ())]
+
+    return {
+        "id": rule.id,
+        "hard": rule.mode == "hard",
+        "anchors": rule.anchor == "policy",
+        "when_any": phrases("when_any"),
+        "when_all": phrases("when_all"),
+        "when_none": phrases("when_none"),
+        "effects": [
+            {"action": action, "target": target, "skills": [s.record.document for s in _meant_by(target, inventory)]}
+            for action, target in rule.effects
+        ],
+    }
+
+
+def _meant_by(target: str, inventory: Inventory) -> list[Installed]:
+    kind, _, value = target.partition(":")
+    skills = inventory.candidates
+    if kind == "skill":
+        # Every skill that goes by the name, so that a forbid holds for a plugin's namesake too.
+        named = [skill for skill in skills if fold(value) in map(fold, skill.spellings)]
+        return named or inventory.candidates_among([value])
+    if kind == "tag":
+        return [skill for skill in skills if fold(value) in map(fold, skill.record.tags)]
+    if kind == "source":
+        return [skill for skill in skills if value in f"{skill.record.root.origin}:{skill.record.path}"]
+    return [skill for skill in skills if skill.record.has_skill_spec == (value == "true")]
+
+
+def rule_warnings(rule: Rule, inventories: list[Inventory]) -> list[str]:
+    warnings = [] if rule.effects else [f"The rule {rule.id} has no target."]
+    for _, target in rule.effects:
+        if not any(_meant_by(target, inventory) for inventory in inventories):
+            warnings.append(f"In the rule {rule.id}, {target} matches no usable skill.")
+    for target in sorted(rule.targets("forbid") & rule.targets("prefer", "allow")):
+        warnings.append(f"The rule {rule.id} both lifts and forbids {target}; the forbid wins.")
+    return warnings
