@@ -1,49 +1,102 @@
+"""pyproject.toml holds the layers. These are the rules that import-linter cannot state."""
+
 import ast
+import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
+import pytest
+
 import skillstack
+from skillstack.host_specs import SPECS
+from skillstack.hosts.registry import HOSTS
+from skillstack.setup import hooks
 
 PACKAGE = Path(skillstack.__file__).parent
-# Each may import only from those before it. The top-level modules come first of all.
-LAYERS = ["routing", "changes", "index", "hosts", "workspace", "profile", "setup", "recall", "checks", "hook", "cli"]
-USED_EVERYWHERE = "skillstack.profile.model."  # The profile file itself, which imports only `changes`.
+# All that a plain prompt may load, beyond what `python -m` does.
+ON_THE_PROMPTS_PATH = r"""(?x)
+    __future__ | _?bisect | _json | _sqlite3 | encodings\.utf_8_sig | gc | math | zlib | Stemmer | snowballstemmer.*
+  | skillstack (\.(dialects|errors|host_specs|limits|places|quick_json))?
+  | skillstack\.hook (\.(main|freshness|prompt))?
+  | skillstack\.store (\.(catalog|database|memory|names|view|watch))?
+  | skillstack\.routing (\.\w+)?
+"""
+
+
+def modules(*outside):
+    return [path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).parts[0] not in outside]
+
+
+def nodes(path, kind):
+    return [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, kind)]
 
 
 def imports(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    plain = (alias.name for node in nodes(path, ast.Import) for alias in node.names)
+    return {name.split(".")[0] for name in [*plain, *(node.module for node in nodes(path, ast.ImportFrom))]}
 
 
-def test_imports_point_inward():
-    for position, layer in enumerate(LAYERS):
-        above = tuple(f"skillstack.{name}." for name in LAYERS[position + 1 :])
-        modules = list((PACKAGE / layer).glob("*.py"))
-        assert modules
-        used = [(path.name, name) for path in modules for name in imports(path) if not name.startswith(USED_EVERYWHERE)]
-        assert not [pair for pair in used if pair[1].startswith(above)]
+def texts(path):
+    return [node.value for node in nodes(path, ast.Constant) if isinstance(node.value, str)]
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "is_kept"),
+    [
+        ("files.py", "", True),
+        ("files.py", "import skillstack.cli.output", False),
+        ("stray.py", "", False),
+        ("checks/audit.py", "import skillstack.hosts.codex.settings", False),
+        ("index/build.py", "import sqlite3", False),
+    ],
+)
+def test_the_import_contracts_hold_and_can_fail(tmp_path, path, line, is_kept):
+    shutil.copytree(PACKAGE, tmp_path / "skillstack")
+    shutil.copy(PACKAGE.parent / "pyproject.toml", tmp_path)
+    with (tmp_path / "skillstack" / path).open("a") as module:
+        module.write(line)
+    linter = Path(sys.executable).with_name("lint-imports")
+    done = subprocess.run([linter, "--no-cache"], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode == 0, " BROKEN" not in done.stdout) == (is_kept, is_kept), done.stdout
+
+
+def test_a_plain_prompt_loads_only_what_is_allowed(ready):
+    def loaded(*argv):
+        done = subprocess.run([argv[0], "-X", "importtime", *argv[1:]], input=event, capture_output=True)
+        return done.stdout, {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+
+    event = ready.event("merge the PDF pages")
+    ready.hook("a first prompt makes the view")
+    reply, used = loaded(*hooks.hook_argv(HOSTS["claude"]))
+    _, anyway = loaded(sys.executable, "-c", "import runpy, collections, contextlib, functools")
+    if "snowballstemmer" in used:
+        anyway |= loaded(sys.executable, "-c", "import snowballstemmer")[1]
+    assert b"pdf-tools" in reply and "skillstack.routing.decide" in used
+    assert not [name for name in used - anyway if not re.fullmatch(ON_THE_PROMPTS_PATH, name)]
+
+
+def test_no_host_is_named_outside_hosts():
+    # The other routers' flags are a table of their words for the hosts.
+    others = [path for path in modules("hosts", "host_specs.py") if path != PACKAGE / "cli" / "spellings.py"]
+    assert not [(path.name, text) for path in others for text in texts(path) if text in SPECS]
+
+
+def test_only_the_store_holds_sql():
+    def has_sql(path):
+        return any(re.search(r"SELECT |INSERT INTO|CREATE TABLE", text) for text in texts(path))
+
+    assert {path.parent.name for path in modules() if has_sql(path)} == {"store"}
 
 
 def test_routing_does_no_io():
     used = {name for path in (PACKAGE / "routing").glob("*.py") for name in imports(path)}
-    outside = {name.split(".")[0] for name in used if not name.startswith("skillstack.routing")}
-    assert outside <= {
-        "__future__",
-        "Stemmer",
-        "snowballstemmer",
-        "bisect",
-        "collections",
-        "itertools",
-        "math",
-        "re",
-        "typing",
-        "unicodedata",
-    }
+    pure = "__future__ Stemmer snowballstemmer bisect collections functools itertools math re typing unicodedata"
+    assert used <= {"skillstack", *pure.split()}
 
 
 def test_nothing_uses_the_network():
-    used = {name.split(".")[0] for path in PACKAGE.rglob("*.py") for name in imports(path)}
+    used = {name for path in modules() for name in imports(path)}
     assert "sqlite3" in used
     assert not used & {"socket", "ssl", "http", "urllib", "requests", "httpx", "asyncio"}

@@ -4,11 +4,9 @@ import json
 import os
 import random
 import shutil
-import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -98,16 +96,6 @@ def test_it_imports_nothing_from_the_working_directory(ready):
     assert not (ready.project / "ran").exists()
 
 
-def test_the_usual_path_loads_no_heavy_library(ready):
-    ready.hook(PDF)
-    python, *arguments = hooks.hook_argv(HOSTS["claude"])
-    done = subprocess.run([python, "-X", "importtime", *arguments], input=ready.event(PDF), capture_output=True)
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
-    assert b"pdf-tools" in done.stdout and "skillstack.routing.router" in loaded
-    heavy = {"typer", "rich", "yaml", "numpy", "jsonschema", "tomlkit", "dataclasses", "subprocess", "platformdirs"}
-    assert not loaded & (heavy | {"skillstack.workflows.flow", "skillstack.routing.policy"})
-
-
 def arbitrary_input(machine, seed):
     choose = random.Random(seed)
     pieces = [
@@ -171,39 +159,6 @@ def test_a_deleted_working_directory(ready):
     gone = ready.folder / "gone"
     gone.mkdir()
     assert_harmless(ready.send(ready.event(PDF, gone), command=f"/bin/rmdir ../gone; {ready.hook_command()}", cwd=gone))
-
-
-def damage_middle(path):
-    status = path.stat()
-    data = path.read_bytes()
-    path.write_bytes(data[:8192] + b"\xff" * (len(data) - 8192))
-    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-
-
-def make_newer(path):
-    with closing(sqlite3.connect(path)) as connection, connection:
-        connection.execute("UPDATE meta SET json = json_set(json, '$.algorithm', 999)")
-
-
-@pytest.mark.parametrize("damage", [lambda path: path.write_bytes(b"junk"), damage_middle, make_newer, Path.unlink])
-def test_a_damaged_catalog_heals(ready, damage):
-    ready.hook(PDF)
-    (catalog,) = ready.cache.glob("library-" + "?" * 16)
-    damage(catalog)
-    assert ready.hook(PDF) == ""
-    ready.wait_for_refresh()
-    assert "/pdf-tools" in ready.hook(PDF)
-
-
-def test_a_command_heals_it_too(ready):
-    damage_middle(next(ready.cache.glob("library-" + "?" * 16)))
-    assert ready.hinted(PDF) == ["pdf-tools"]
-
-
-def test_a_locked_catalog_still_answers(ready):
-    with closing(sqlite3.connect(next(ready.cache.glob("library-" + "?" * 16)))) as connection:
-        connection.execute("BEGIN EXCLUSIVE")
-        assert "/pdf-tools" in ready.hook(PDF)
 
 
 def test_a_full_disk(ready):

@@ -1,11 +1,10 @@
 """Start a refresh in the background when one is due. On the hook's path."""
 
-import json
 import os
 import sys
 import time
 
-from skillstack import places
+from skillstack import places, quick_json
 from skillstack.store import names, watch
 
 CHECK_SECONDS = 60.0
@@ -19,7 +18,7 @@ def _is_due(host: str) -> bool:
     try:
         with open(names.checked(), "rb") as file:
             age = time.time() - os.fstat(file.fileno()).st_mtime
-            return not -1 < age < interval or watch.has_changed(json.loads(file.read())[host])
+            return not -1 < age < interval or watch.has_changed(quick_json.loads(file.read().decode())[host])
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return True
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import _thread
-import json
 import os
 import sys
 import time
 
-from skillstack import dialects, limits, places
+from skillstack import dialects, limits, places, quick_json
 from skillstack.hook import freshness
 from skillstack.host_specs import SPECS, HostSpec
 
@@ -73,7 +72,7 @@ class _Run:
 
     def say(self, event: dialects.Event, context: str) -> None:
         if context:
-            reply = json.dumps(dialects.reply(self.spec, event, context))
+            reply = quick_json.dumps(dialects.reply(self.spec, event, context))
             with self.ending:
                 sys.stdout.buffer.write(reply.encode() + b"\n")
                 sys.stdout.buffer.flush()
@@ -106,7 +105,7 @@ def _read_event() -> dict[str, Any]:
 
 def _parse(data: bytearray) -> dict[str, Any]:
     try:
-        event = json.loads(data.decode("utf-8-sig", "replace"))
+        event = quick_json.loads(data.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError):
         return {}
     return event if isinstance(event, dict) else {}

@@ -23,8 +23,8 @@ _DISCLAIMER = re.compile(
     """
 )
 _HEADING = re.compile(r"\n(#{1,4} .*)")
-_WHEN = re.compile(r"(?i)when to|use when|use this|use cases|trigger|何时|何時|quand")
-_WHEN_NOT = re.compile(r"(?i)when not|not to use|not use|n['’]t use|not for|out of scope|不适用")
+_WHEN = re.compile(r"when to|use when|use this|use cases|trigger|何时|何時|quand")
+_WHEN_NOT = re.compile(r"when not|not to use|not use|n['’]t use|not for|out of scope|不适用")
 _REFERENCE = re.compile(r"/(?<![\w:/.~]/)([a-z][a-z0-9-]*[a-z0-9])(?![\w/-])")
 _EDGE_CUES = {
     "depend_on": ("requires", "must use", "depends on", "prerequisite"),
@@ -41,8 +41,8 @@ def fields(names: list[str], claims: str, body: str) -> dict[str, str]:
     """`claims` is the description without its disclaimers, with the author's tags and triggers."""
     parts = _HEADING.split("\n" + body)
     sections = [("", parts[0]), *zip(parts[1::2], parts[2::2], strict=True)]
-    kept = [(title, text) for title, text in sections if not _WHEN_NOT.search(title)]
-    when = " ".join(text for title, text in kept if _WHEN.search(title))
+    kept = [(title, text) for title, text in sections if not _WHEN_NOT.search(title.lower())]
+    when = " ".join(text for title, text in kept if _WHEN.search(title.lower()))
     name = " ".join(dict.fromkeys(term_text(" ".join(names)).split()))
     description = term_text(claims)
     rest = term_text(" ".join(title + text for title, text in kept))

@@ -1,6 +1,11 @@
 """Set aside what the user pasted, and keep what they typed."""
 
-import re
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import re
+    from collections.abc import Callable
 
 _OUTPUT_LINE = r"""(?x)
     >|\$\ |//|/\*|\#!|[+-][^\s+-]|\+\s|[\[{]\s*["{]|"[\w-]+":|</?\w+[^>]*>\s*(<|$)
@@ -20,11 +25,11 @@ _LIST_MARKS = "-*•0123456789"
 def typed_text(prompt: str) -> str:
     text = prompt.replace("\r\n", "\n").replace("\r", "\n")
     if "```" in text or "~~~" in text:
-        text = re.sub(r"(?s)(`{3,}|~{3,}).*?(\1|\Z)", "\n", text)
+        text = _replaced(r"(?s)(`{3,}|~{3,}).*?(\1|\Z)", "\n", text)
     if "<" in text:
-        text = re.sub(r"(?s)<!--.*?(-->|\Z)|<([a-z]+[-_][\w-]{1,40}|pre|code|log)\b[^>]{0,200}>.*?</\2>", "\n", text)
+        text = _replaced(r"(?s)<!--.*?(-->|\Z)|<([a-z]+[-_][\w-]{1,40}|pre|code|log)\b[^>]{0,200}>.*?</\2>", "\n", text)
     if "[skillstack]" in text:
-        text = re.sub(r"\[skillstack\].*(\n+\s*- \S+ .*\.md.*)*", "", text)
+        text = _replaced(r"\[skillstack\].*(\n+\s*- \S+ .*\.md.*)*", "", text)
     for start in ("@@ -", "Traceback (most"):
         text = text.replace(start, "\n" + start)
     if "\n" in text.strip() or not text[:1].isalpha() or text[:4].isupper() or ":" in text.partition(" ")[0]:
@@ -32,7 +37,15 @@ def typed_text(prompt: str) -> str:
     return _without_quotations(text)
 
 
+def _replaced(pattern: str, replacement: str | Callable[[re.Match[str]], str], text: str) -> str:
+    import re  # Only now, as a plain prompt needs no pattern.
+
+    return re.sub(pattern, replacement, text)
+
+
 def _typed_lines(lines: list[str]) -> list[str]:
+    import re
+
     is_output = re.compile(_OUTPUT_LINE).match
     typed: list[str] = []
     in_diff = in_output = False
@@ -68,5 +81,5 @@ def _without_quotations(text: str) -> str:
         for mark in "“”«»「」":
             text = text.replace(mark, '"')
     if '"' in text or "`" in text or ": '" in text:
-        return re.sub(r""""[^"]*"|`[^`\n]*`|(?<=: )'[^\n]{1,500}'(?!\w)""", keep_terms, text)
+        return _replaced(r""""[^"]*"|`[^`\n]*`|(?<=: )'[^\n]{1,500}'(?!\w)""", keep_terms, text)
     return text

@@ -6,14 +6,19 @@ from skillstack.routing import weights
 from skillstack.routing.tokens import is_unspaced
 from skillstack.routing.word_frequency import TERMS_BY_RARITY
 
-_COMMON: dict[str, float] = {}
-for _tenths, _terms in TERMS_BY_RARITY.items():
-    _COMMON.update(dict.fromkeys(_terms.split(), _tenths / 10))
+
+class _Rarities(dict[str, float]):
+    """Filled as terms are asked for. A prompt asks for few, and the whole table takes a millisecond."""
+
+    def __missing__(self, term: str) -> float:
+        levels = (tenths / 10 for tenths, listed in _LEVELS if f" {term} " in listed)
+        self[term] = weights.UNSPACED_RARITY if is_unspaced(term[0]) else next(levels, 1.0)
+        return self[term]
 
 
-def general_rarity(term: str) -> float:
-    """In programmers' everyday talk. The same on every machine, whatever is installed."""
-    return _COMMON.get(term) or (weights.UNSPACED_RARITY if is_unspaced(term[0]) else 1.0)
+_LEVELS = [(tenths, listed.replace("\n", " ")) for tenths, listed in TERMS_BY_RARITY.items()]
+# In programmers' everyday talk. The same on every machine, whatever is installed.
+general_rarity = _Rarities().__getitem__
 
 
 def idf(holders: int, size: int) -> float:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from skillstack.routing.mentions import Mentions
 from skillstack.routing.pasted import typed_text
 from skillstack.routing.tokens import fold, terms, words
@@ -50,7 +48,7 @@ _ALTERNATIVES = r"""(?x)
   | \boutside\ (of\ )?(the|my|this|our)\ profile\b
   | \b(show|list|suggest|any)\ (me\ )?(some\ |the\ )?alternatives(?!\ to\b)
 """
-_BOUNDARY = r"[.!?;,:]\s+(?:and |then |also )+|[.!?;]\s+|\n| and (?:then |also )?| then | puis | et "
+_JOINERS = ("and", "then", "puis", "et")
 _UNSPACED_BOUNDARIES = ("。", "；", "！", "？", "然后", "然後", "并且", "それから", "그리고")
 # Words that lean on the conversation so far. A new task names its subject.
 _BACK_REFERENCES = frozenset("it that this there then these those them they one now still instead just again".split())
@@ -76,8 +74,7 @@ class Request:
         self.pass_through = self._pass_through(prompt)
         asking = self._says(_ALTERNATIVES, "skill", "profile", "alternatives")
         self.wants_alternatives = bool(asking)
-        rest = re.sub("(?i)" + re.escape(asking), " ", self.mentions.rest) if asking else self.mentions.rest
-        self.clauses = _clauses(rest)
+        self.clauses = _clauses(_without(asking, self.mentions.rest) if asking else self.mentions.rest)
         self.is_reply = self.folded.partition(" ")[0].strip(",.!:") in _REPLY_OPENERS
         spoken = sum(clause.length for clause in self.clauses) + 3
         self.back_references = sum(clause.back_references for clause in self.clauses) / spoken
@@ -92,7 +89,11 @@ class Request:
         return request
 
     def _says(self, pattern: str, *cues: str) -> str:
-        found = any(cue in self.folded for cue in cues) and re.search(pattern, self.folded)
+        if not any(cue in self.folded for cue in cues):
+            return ""
+        import re
+
+        found = re.search(pattern, self.folded)
         return found[0] if found else ""
 
     def _pass_through(self, prompt: str) -> str | None:
@@ -118,6 +119,12 @@ def request_terms(prompt: str) -> list[str]:
     return list(dict.fromkeys(term for clause in _clauses(request_text(prompt)) for term in clause.terms))
 
 
+def _without(phrase: str, text: str) -> str:
+    import re
+
+    return re.sub("(?i)" + re.escape(phrase), " ", text)
+
+
 def _plain(chunk: str) -> tuple[str, bool]:
     """What a word says about the task, and whether it names something in the code."""
     if chunk.isalpha() and chunk[1:].islower():
@@ -132,11 +139,31 @@ def _plain(chunk: str) -> tuple[str, bool]:
     return chunk, bare[:1] == "`" or (bare.isalpha() and bare[:2].islower() and not bare.islower())
 
 
+def _parts(text: str) -> list[str]:
+    """The text, cut at each line, after each sentence and at each joining word."""
+    parts: list[list[str]] = [[]]
+    *chunks, last = text.replace("\n", " \n ").replace("\t", " ").split(" ")
+    for at, chunk in enumerate(chunks):
+        part = parts[-1]
+        follows_pause = bool(part) and part[-1].endswith((",", ":"))
+        if at and (chunk in _JOINERS or (chunk == "also" and (follows_pause or not part))):
+            if follows_pause:
+                part[-1] = part[-1][:-1]
+            parts.append([])
+        elif chunk.endswith((".", "!", "?", ";", "\n")):
+            part.append(chunk[:-1])
+            parts.append([])
+        elif chunk:
+            part.append(chunk)
+    parts[-1].append(last)
+    return [joined for part in parts if (joined := " ".join(part)).strip()]
+
+
 def _clauses(text: str) -> list[Clause]:
     if not text.isascii():
         for boundary in _UNSPACED_BOUNDARIES:
             text = text.replace(boundary, "\n")
-    parts = [part for part in re.split(_BOUNDARY, text) if part.strip()]
+    parts = _parts(text)
     step = -(-len(parts) // MAX_CLAUSES) or 1
     clauses = [Clause(" ".join(parts[at : at + step])) for at in range(0, len(parts), step)]
     if sum(len(clause.terms) for clause in clauses) > MAX_TERMS:

@@ -1,15 +1,15 @@
 """Text to terms: folded, stemmed words, and character pairs for scripts written without spaces."""
 
-import re
+from functools import cache
 
 try:
     from Stemmer import Stemmer
 
-    _stem = Stemmer("english", 0).stemWord  # With no cache of its own: `_Terms` already asks once for each word.
+    _stem = cache(Stemmer("english", 0).stemWord)  # Its own cache is slower than none.
 except ImportError:  # PyStemmer has no wheel for Python 3.15. This is the same algorithm, slower to load.
     from snowballstemmer import stemmer
 
-    _stem = stemmer("english").stemWord
+    _stem = cache(stemmer("english").stemWord)
 
 STOP_WORDS = frozenset(
     """
@@ -32,6 +32,8 @@ STOP_WORDS = frozenset(
 # Pronouns and particles. A pair that holds one is almost never a word.
 _GRAMMAR_CHARACTERS = frozenset("的了我你他她它们們吗嗎呢吧啊这這那把请請帮幫是在和就也都很をはがにのでともへ")
 _LONGEST_WORD = 40
+# ASCII in lower case, with a space for all else. Other bytes stay.
+_LETTERS_AND_DIGITS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
 
 
 def is_unspaced(character: str) -> bool:
@@ -43,6 +45,7 @@ def fold(text: str) -> str:
     """Lower case, one apostrophe, no accents, and full-width forms as plain ones."""
     if text.isascii():
         return text.lower()
+    import re
     import unicodedata
 
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", _one_apostrophe(text)))
@@ -56,11 +59,12 @@ def _one_apostrophe(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    text = fold(text)
     if text.isascii():
-        return re.findall("[a-z0-9]+", text)
+        return text.translate(_LETTERS_AND_DIGITS).split()
+    import re
+
     # Indic and Thai vowel signs are part of a word, though \w leaves them out.
-    return re.findall("[\\w\u0900-\u0963\u0966-\u0e7f]+", text.replace("_", " "))
+    return re.findall("[\\w\u0900-\u0963\u0966-\u0e7f]+", fold(text).replace("_", " "))
 
 
 def _split_scripts(word: str) -> list[str]:
@@ -78,7 +82,8 @@ def _pairs(run: str) -> list[str]:
     ]
 
 
-def units(word: str) -> list[str]:
+@cache
+def units(word: str) -> tuple[str, ...]:
     """The parts of a word that carry meaning, unstemmed."""
     found = []
     for run in _split_scripts(word):
@@ -86,13 +91,14 @@ def units(word: str) -> list[str]:
             found += _pairs(run)
         elif 1 < len(run) <= _LONGEST_WORD and not run.isdigit():
             found.append(run)
-    return [unit for unit in found if unit not in STOP_WORDS]
+    return tuple(unit for unit in found if unit not in STOP_WORDS)
 
 
-class _Terms(dict[str, str]):
-    def __missing__(self, word: str) -> str:
-        self[word] = " ".join(map(_stem, units(word)))
-        return self[word]
+class _Terms(dict[bytes, str]):
+    def __missing__(self, chunk: bytes) -> str:
+        found = words(chunk.decode(errors="replace"))
+        self[chunk] = " ".join([_stem(unit) for word in found for unit in units(word)])
+        return self[chunk]
 
 
 _terms_of = _Terms().__getitem__
@@ -100,7 +106,8 @@ _terms_of = _Terms().__getitem__
 
 def term_text(text: str) -> str:
     """The terms in order, joined by single spaces."""
-    return " ".join(filter(None, map(_terms_of, words(text))))
+    chunks = text.encode(errors="replace").translate(_LETTERS_AND_DIGITS).split()  # Far faster than a pattern.
+    return " ".join(filter(None, map(_terms_of, chunks)))
 
 
 def terms(text: str) -> list[str]:

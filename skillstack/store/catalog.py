@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import json
-
+from skillstack import quick_json
 from skillstack.store.database import Database
 
 TYPE_CHECKING = False
@@ -38,33 +37,44 @@ class Catalog(Database):
     def document(self, number: int) -> tuple[str, str, str, Signals]:
         """Its name, description and body as terms, and its author's signals."""
         query = "SELECT signals, name, description, body FROM documents WHERE id = ?"
-        found: list[tuple[str, str, str, Signals]] = self.rows(query, [number], lambda s, *t: (*t, json.loads(s)))
+        found: list[tuple[str, str, str, Signals]] = self.rows(query, [number], lambda s, *t: (*t, quick_json.loads(s)))
         return found[0]
 
     def records(self) -> list[tuple[int, int, Json]]:
         """Each skill's root, document and record."""
-        return self.rows("SELECT root, document, record FROM skills", (), lambda a, b, text: (a, b, json.loads(text)))
+        return self.rows(
+            "SELECT root, document, record FROM skills", (), lambda a, b, text: (a, b, quick_json.loads(text))
+        )
 
     def listings(self) -> list[Json]:
         """In the order of the records."""
-        return self.rows("SELECT listing FROM skills", (), json.loads)
+        return self.rows("SELECT listing FROM skills", (), quick_json.loads)
 
     def outlines(self) -> list[tuple[str, str, str, int]]:
         """Each skill's root, real path, name and number of issues, at a fraction of the cost of its record."""
         columns = "root, json_extract(record, '$.real_path', '$.name'), json_array_length(record, '$.issues')"
         roots = self.meta["roots"]
-        return self.rows(f"SELECT {columns} FROM skills", (), lambda r, t, n: (roots[r]["path"], *json.loads(t), n))
+        return self.rows(
+            f"SELECT {columns} FROM skills", (), lambda r, t, n: (roots[r]["path"], *quick_json.loads(t), n)
+        )
 
     def identities(self) -> list[tuple[int, list[str]]]:
         """Each row, and what tells whether its skill has changed."""
-        return self.rows("SELECT rowid, identity FROM skills", (), lambda row, text: (row, json.loads(text)))
+        return self.rows("SELECT rowid, identity FROM skills", (), lambda row, text: (row, quick_json.loads(text)))
 
     def entry(self, row: int) -> tuple[Json, Json, str, dict[str, str], Json, Json | None]:
         """A skill's record and listing, and its document's key, fields, signals and corpus."""
 
         def read(record: str, listing: str, key: str, signals: str, corpus: str, *texts: str) -> tuple[Any, ...]:
             fields = dict(zip(TEXT_FIELDS, texts, strict=True))
-            return json.loads(record), json.loads(listing), key, fields, json.loads(signals), json.loads(corpus)
+            return (
+                quick_json.loads(record),
+                quick_json.loads(listing),
+                key,
+                fields,
+                quick_json.loads(signals),
+                quick_json.loads(corpus),
+            )
 
         columns = f"record, listing, key, signals, corpus, {', '.join(TEXT_FIELDS)}"
         query = f"SELECT {columns} FROM skills JOIN documents ON id = document WHERE skills.rowid = ?"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 from _sqlite3 import DatabaseError, connect  # The wrapper around it loads `datetime`, a twentieth of a prompt's time.
 
+from skillstack import quick_json
 from skillstack.errors import SkillstackError
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ class Database:
         self.connection = connection
         self.path = path
         self.remake: Callable[[], Self] | None = None  # With this, damage is mended without the reader noticing.
-        self.meta: dict[str, Any] = json.loads(connection.execute("SELECT json FROM meta").fetchone()[0])
+        self.meta: dict[str, Any] = quick_json.loads(connection.execute("SELECT json FROM meta").fetchone()[0])
 
     def __del__(self) -> None:
         self.connection.close()

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from skillstack import limits, places
+from skillstack import limits, places, quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,4 +61,4 @@ def _content(path: str) -> Any:
         import tomllib
 
         return tomllib.loads(text)
-    return json.loads(text)
+    return quick_json.loads(text)
