@@ -15,6 +15,7 @@ class Event:
     def __init__(self, spec: HostSpec, payload: dict[str, Any]) -> None:
         self.name = payload.get("hook_event_name", spec.prompt_event)
         self.starts_session = self.name == spec.session_event
+        self.session = session if isinstance(session := payload.get("session_id"), str) else ""
         self.source = payload.get("source")
         cwd = payload["cwd"] if "cwd" in payload else os.environ.get("SKILL_ROUTER_CWD", ".")
         self.cwd = os.path.realpath(cwd) if isinstance(cwd, str) and os.path.isdir(cwd) else ""

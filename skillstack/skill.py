@@ -46,6 +46,8 @@ class Record:
     mtime: float = 0.0
     issues: list[Issue] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
+    kinds: dict[str, float] = field(default_factory=dict)  # Those that it is a general skill for, and how well.
+    technologies: list[str] = field(default_factory=list)  # It needs one of them.
     platforms: list[str] = field(default_factory=list)
     frontmatter_keys: list[str] = field(default_factory=list)
     references: dict[str, str] = field(default_factory=dict)
@@ -72,6 +74,8 @@ class Record:
             "name": self.name,
             "display_name": self.name.replace("-", " ").title(),
             "summary": self.summary,
+            "kinds": list(self.kinds),
+            "technologies": self.technologies,
             "scope": self.scope,
             "project_root": self.root.project or None,
             "origin": self.root.origin,

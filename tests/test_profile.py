@@ -76,7 +76,7 @@ def test_the_project_decides_between_equal_skills(machine):
     write(machine.project / "pyproject.toml", '[project]\ndependencies = ["pytest>=8"]\n')
     (suggestion,) = machine.json("profile", "--goal", "write unit tests")["suggestions"]
     assert suggestion["skill"] == "pytest-tests"
-    assert "pyproject.toml lists pytest" in suggestion["reason"]
+    assert "the project has pyproject.toml" in suggestion["reason"]
 
 
 def test_a_missing_skill_is_reported_and_skipped(profiled):

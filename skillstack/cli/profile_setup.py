@@ -11,12 +11,11 @@ from skillstack.cli.recall_check import show_report
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
-from skillstack.profile import templates
+from skillstack.profile import confirmed, templates
 from skillstack.profile.model import Profile
 from skillstack.project import PROFILE
 from skillstack.recall import cases, check, starter
 from skillstack.setup import focus, hooks
-from skillstack.stack.traits import read_traits
 from skillstack.suggest import profile_health
 from skillstack.suggest.profile_edits import Editor, as_command
 from skillstack.suggest.proposals import Adviser, Proposal
@@ -68,12 +67,15 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     if not asks and not wishes.names_skills and not existed:
         fix = "Run it in a terminal, or pass --skill NAME, --goal TEXT or --template NAME."
         raise SkillstackError("needs_terminal", "The wizard needs a terminal.", fix)
+    inherited = [route.intent for route in profile.routes]
     suggestions = _edit(workspace, host, profile, wishes, plan)
     if asks:
         _run_wizard(workspace, host, profile)
     if not profile.skills and not existed:
         raise SkillstackError("empty_profile", "No skill was chosen, so there is no profile to write.", _FIND)
     profile.stage(plan)
+    if consent.yes or consent.may_ask:
+        _confirm_intents(plan, profile, wishes, inherited)
     if wishes.start_cases:
         _stage_cases(plan, profile, starter.starter_cases(profile, workspace.inventory(host)))
     focus.follow(plan, workspace, profile)
@@ -86,7 +88,7 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
         output.say("To get these answers back without the wizard:", "dim")
         output.verbatim(f"  {as_command(profile)}", "dim")
     if result["status"] == "applied":
-        result["status"] = "updated" if existed else "created"
+        result["status"] = "unchanged" if not plan.visible else "updated" if existed else "created"
     if consent.apply and result["status"] != "declined":
         result |= _follow_up(options.open_workspace(workspace.project.cwd), host, consent, asks and consent.may_ask)
     return result
@@ -105,7 +107,7 @@ def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, pl
     for route in wishes.routes:
         editor.add_route(route)
     if wishes.template or wishes.goals:
-        adviser = Adviser(workspace, host, read_traits(profile.folder))
+        adviser = Adviser(workspace, host)
         goals = [{"intent": goal.strip()} for goal in wishes.goals]
         routes = templates.load(wishes.template)["routes"] if wishes.template else []
         proposals, unmatched = adviser.for_template({"routes": [*goals, *routes]}, profile)
@@ -120,13 +122,25 @@ def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, pl
     return [{"intent": p.intent, "skill": p.skill.name, "reason": p.reason} for p in proposals]
 
 
+def _confirm_intents(plan: Plan, profile: Profile, wishes: Wishes, inherited: list[str]) -> None:
+    """A run that only edits one thing vouches for no intent that came with the repository."""
+    is_review = wishes == Wishes()
+    typed = [*(route.partition("=")[0].strip() for route in wishes.routes), *map(str.strip, wishes.goals)]
+    unread = confirmed.unconfirmed(intent for intent in inherited if profile.route_for(intent))
+    if is_review and unread:
+        plan.notes.append("Applying also lets your agent read these intents, which you have not confirmed before:")
+        plan.notes += [f'"{intent}"' for intent in unread]
+    own = set(typed) | ({route.intent for route in profile.routes} - set(() if is_review else inherited))
+    confirmed.confirm(plan, sorted(own))
+
+
 def _run_wizard(workspace: Workspace, host: Host, profile: Profile) -> None:
     from skillstack.cli.wizard import Wizard
 
     if not workspace.inventory(host).candidates:
         fix = "Install some, or add their folder with `skillstack index build --root DIR`."
         raise SkillstackError("no_skills", "Found no skills to choose from.", fix)
-    Wizard(Adviser(workspace, host, read_traits(profile.folder)), profile).run()
+    Wizard(Adviser(workspace, host), profile).run()
 
 
 def _stage_cases(plan: Plan, profile: Profile, started: list[cases.Case]) -> None:

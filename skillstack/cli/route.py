@@ -13,6 +13,7 @@ from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.registry import HOSTS
+from skillstack.kinds import all_kinds
 from skillstack.project import Project
 from skillstack.reports.route import Router
 from skillstack.reports.route_report import RouteReport, Scored
@@ -133,6 +134,10 @@ def _show_working(result: RouteReport) -> None:
     output.say()
     for capability in result.capabilities:
         output.say(f"Request: {capability}", hang=2)
+    for kind, sign in result.kinds.items():
+        output.say(f"Kind of work: {all_kinds()[kind].label}, from {sign}", hang=2)
+    if result.stack:
+        output.say(f"The project's stack: {', '.join(result.stack)}", hang=2)
     if result.policy.name or result.matched_rules:
         rules = ", ".join(result.matched_rules) or "none"
         output.say(f"Policy {result.policy.name or 'of the profile'} ({result.policy.mode}); rules that match: {rules}")
@@ -144,7 +149,9 @@ def _show_working(result: RouteReport) -> None:
             for c in result.candidates
         )
         output.table(["Candidate", "Score", "Evidence", "Profile", "Matched"], rows)
-        output.say("Outside the profile, a hint needs evidence above 0. Profile skills need less.", "dim")
+        output.say(
+            "A match by words needs evidence above 0, or less in the profile. One by kind of work needs none.", "dim"
+        )
     if result.hint:
         output.say()
         output.heading("The agent is told:")
@@ -154,4 +161,5 @@ def _show_working(result: RouteReport) -> None:
 
 def _why(candidate: Scored) -> str:
     policy = f"policy {candidate.match.policy_score:+g} ({candidate.policy_reason}); " * bool(candidate.policy_reason)
-    return policy + ", ".join(candidate.words)
+    kind = [f"[{all_kinds()[candidate.match.activity.kind].label}]"] if candidate.match.activity else []
+    return policy + " ".join([*kind, ", ".join(candidate.words)])

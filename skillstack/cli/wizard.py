@@ -65,7 +65,7 @@ class Wizard:
         output.heading(f"A skill profile for {self.profile.name}")
         skills = output.count(len(self.inventory.candidates), "skill")
         output.say(f"{self.inventory.host.title} can use {skills} here. Nothing is written until you confirm.")
-        if technologies := list(self.adviser.traits.technologies):
+        if technologies := list(self.adviser.stack):
             output.say(f"The project uses {output.some(technologies, 8)}.")
         if self.profile.skills:
             output.say(f"Starting from the profile's skills: {output.some(self.profile.skills, 8)}.")

@@ -47,28 +47,12 @@ class _Run:
             self.hint(event, event.prompt)
 
     def hint(self, event: dialects.Event, prompt: str) -> None:
-        from skillstack.routing.decide import decide
-        from skillstack.routing.hint import hint_text
-        from skillstack.routing.model import Turn
-        from skillstack.store.view import current_view
+        from skillstack.hook.prompt import Answer
 
-        try:
-            view = current_view(self.spec, self.cwd)
-            decision = view and decide(Turn(prompt), view, view.guidance)
-        except Exception:  # Whatever is wrong with a saved view, a new one does not have it.
-            view = decision = None
-        if not view or not decision:
-            from skillstack.hook.refresh import rebuild_view
-
-            if not (view := rebuild_view(self.spec, self.cwd)):
-                self.needs_refresh = True
-                return
-            decision = decide(Turn(prompt), view, view.guidance)
-        self.say(event, hint_text(decision.picks, self.spec.sigil, view.guidance["has_profile"]))
-        if view.meta["log"] or os.environ.get("SKILL_ROUTER_LOG"):
-            from skillstack.hook.journal import log_decision
-
-            log_decision(self.spec.name, decision, time.monotonic() - self.started)
+        answer = Answer(self.spec, event, prompt)
+        self.say(event, answer.text)
+        self.needs_refresh = answer.needs_refresh
+        answer.record()
 
     def say(self, event: dialects.Event, context: str) -> None:
         if context:

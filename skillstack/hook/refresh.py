@@ -4,6 +4,7 @@ import os
 import sys
 from contextlib import suppress
 
+from skillstack import files
 from skillstack.errors import SkillstackError
 from skillstack.hook import journal
 from skillstack.host_specs import SPECS, HostSpec
@@ -18,12 +19,13 @@ from skillstack.workspace.workspace import Workspace
 
 
 def workspace_as_indexed(cwd: str) -> Workspace | None:
-    """With the project's own skills read now, and the user's as last indexed. None before the first build."""
+    """With the project's own skills read now, and the rest as last read. None before the first build."""
     workspace = Workspace(Project.at(cwd))
     catalog = Catalog.open(workspace.library_path)
     if not catalog:
         return None
     workspace.library = Refreshed(catalog)
+    workspace.stack_note = files.peek_settings(workspace.stack_path)
     return workspace
 
 

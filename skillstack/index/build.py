@@ -105,6 +105,7 @@ class _Build:
         self.stored = _stored(previous)
         self.writer = CatalogWriter()
         self.ids: dict[str, int] = {}
+        self.fits: list[dict[str, float]] = []
         self.with_corpus: list[Document] = []
         self.parsed = self.calibrated = 0
 
@@ -147,6 +148,7 @@ class _Build:
         if document.key not in self.ids:
             number = self.ids[document.key] = len(self.ids)
             self.writer.add_document(number, document.key, document.fields, document.signals, document.corpus)
+            self.fits.append(document.signals.get("fits", {}))
             if document.corpus:
                 self.with_corpus.append(document)
         return self.ids[document.key]
@@ -169,13 +171,17 @@ class _Build:
         return texts
 
     def _index(self, examples: list[str]) -> None:
+        from skillstack.index import vocabulary
+
+        self.writer.add_vocabulary(vocabulary.compiled().entries)
         if not self.ids:
             return
-        from skillstack.index.postings import invert
+        from skillstack.index.postings import invert, invert_fits
 
         for name in TEXT_FIELDS:
             self.writer.add_postings(name, invert(name, self.writer.texts(name)))
         self.writer.add_postings("examples", invert("examples", examples))
+        self.writer.add_postings("kinds", invert_fits(self.fits))
 
 
 def _corpus_names(record: Json) -> list[str]:

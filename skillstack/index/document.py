@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from skillstack.files import Json
+from skillstack.index import vocabulary
 from skillstack.routing.model import Skill
 from skillstack.store.catalog import TEXT_FIELDS, unpacked
 
@@ -42,7 +43,12 @@ class MemoryLibrary:
         self.set_signals([document.signals for document in documents])
 
     def set_signals(self, signals: list[Json]) -> None:
+        from skillstack.index.postings import invert_fits
+
         self._fields["examples"] = self._inverted("examples", list(map(examples_text, signals)))
+        self._fields["kinds"] = {
+            term: (ids, fits) for term, ids, fits in invert_fits([s.get("fits", {}) for s in signals])
+        }
         self._skills = [
             Skill(
                 d.key, d.key, False, d.fields["name"], d.fields["description"], d.fields["body"], cast("Signals", own)
@@ -61,6 +67,9 @@ class MemoryLibrary:
 
     def skill(self, skill_id: int) -> Skill | None:
         return self._skills[skill_id]
+
+    def look_up(self, keys: Iterable[str]) -> dict[str, list[Any]]:
+        return vocabulary.compiled().look_up(keys)
 
     def named(self, names: Iterable[str]) -> dict[str, int]:
         wanted = set(names)

@@ -1,5 +1,6 @@
 """BM25's term weights from rank-bm25, inverted so that the hook has only to add them up."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import count
@@ -9,6 +10,7 @@ import numpy
 from rank_bm25 import BM25Okapi
 
 from skillstack.routing import weights
+from skillstack.routing.activities import POSTING
 
 _TERM = "term"
 
@@ -51,3 +53,10 @@ def invert(field: str, texts: list[str]) -> Iterator[tuple[str, bytes, bytes]]:
     ends = (4 * numpy.cumsum(numpy.bincount(all_terms))).tolist()
     for term, start, end in zip(vocabulary, [0, *ends], ends, strict=False):
         yield term, documents[start:end], impacts[start:end]
+
+
+def invert_fits(fits: list[dict[str, float]]) -> Iterator[tuple[str, bytes, bytes]]:
+    """For each kind of work, the documents that serve it and how well."""
+    for kind in sorted({kind for held in fits for kind in held}):
+        serving = {number: held[kind] for number, held in enumerate(fits) if held.get(kind, 0.0) >= weights.GENERAL}
+        yield POSTING + kind, array("I", serving).tobytes(), array("f", serving.values()).tobytes()

@@ -2,11 +2,12 @@
 
 import hashlib
 import os
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skillstack import files, limits, safe_yaml
+from skillstack import files, kinds, limits, safe_yaml
 from skillstack.errors import SkillstackError
 from skillstack.files import Json, table
 from skillstack.host_specs import SPECS
@@ -14,6 +15,8 @@ from skillstack.index import calibration, corpus, frontmatter, skill_text
 from skillstack.index.discovery import CORPUS, POLICY_FILE, SKILL_SPEC, Found
 from skillstack.index.document import Document
 from skillstack.index.frontmatter import Markdown, phrases_of, text_of
+from skillstack.index.traits import Traits
+from skillstack.routing import weights
 from skillstack.routing.tokens import terms
 from skillstack.skill import Record, spellings
 
@@ -49,18 +52,33 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> Reading:
 
     names = list(dict.fromkeys([record.name, record.folder]))
     fields = skill_text.fields(names, claims, markdown.body)
-    signals = {"triggers": list(map(terms, triggers)), "negative_triggers": list(map(terms, refusals))}
+    counts = Counter(fields["body"].split())
+    traits = Traits(record.name, claimed, markdown.body, counts)
+    record.technologies = traits.technologies
+    record.kinds = {kind: fit for kind, fit in traits.fits.items() if fit >= weights.GENERAL}
+    signals = traits.signals() | {
+        "triggers": list(map(terms, triggers)),
+        "negative_triggers": list(map(terms, refusals)),
+    }
+    labels = [kinds.all_kinds()[kind].label for kind in record.kinds]
     examples = _read_corpus(found, record, overlays, markdown)
     record.issues = [*found.issues, *markdown.issues]
     headings = skill_text.headings(markdown.body)
     listing = {
-        "aliases": skill_text.aliases(names, record.tags + triggers, claims, fields["body"]),
+        "aliases": skill_text.aliases(names, labels + record.tags + triggers, claims, counts),
         "capability_terms": skill_text.capability_terms(" ".join([record.name, claimed, *headings])),
         "headings": headings,
     }
     identity = files.to_json([record.fingerprint or found.path, names, claims, examples], None)
     key = hashlib.sha256(identity.encode()).hexdigest()
     return Reading(record, listing, Document(key, fields, {k: v for k, v in signals.items() if v}, examples))
+
+
+def text_document(name: str, description: str, body: str) -> Document:
+    """For a skill that is no file."""
+    claimed = skill_text.without_disclaimers(description)
+    fields = skill_text.fields([name], claimed, body)
+    return Document(name, fields, Traits(name, claimed, body, Counter(fields["body"].split())).signals())
 
 
 def _read_file(found: Found, record: Record) -> Markdown:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from skillstack.routing.rarity import general_rarity
-from skillstack.routing.tokens import spellings, term_text, units, words
+from skillstack.routing.tokens import spellings, split_humps, term_text, units, words
 
 OPENING_TERMS = 120
 ALIAS_TERMS = 8
@@ -15,9 +15,12 @@ _DISCLAIMER = re.compile(
     r"""(?ix)
       \b( (do\ not|don['’]t|never)\ (use|trigger|load|invoke|activate)
         | not\ (for|when|intended|meant|suitable|to\ be\ used)
-        | (does\ not|doesn['’]t)\ (cover|handle|apply|trigger)
-        | skip\ (for|when|if) | ne\ pas\ utiliser
+        | (does\ not|doesn['’]t|never|will\ not|won['’]t|should\ not|must\ not)\ (be\ )?
+            (cover|handle|appl|trigger|activat|fire|used\b|invoke|load\ (for|on|when)|run\ (for|on|when))\w*
+        | skip\ (for|when|if|this|it) | avoid\ (for|when|using) | exclud(es|ing) | except\ for | out\ of\ scope
+        | un(suitable|suited)\ (for|to) | not\ (designed|applicable|appropriate|needed) | ne\ pas\ utiliser
       )\b .*? (\.(?=\s|$)|$)
+    | \b(skip|exclude[sd]?|exclusions?|not|avoid|anti-triggers?|negative\ triggers?): .*? (\.(?=\s|$)|$)
     | (?<=[.;]\ ) for\ [^.]{1,200}?\ (see|use)\ [^.]* (\.|$)
     | (不适用|不適用|不要用于|不用于) [^。]*
     """
@@ -43,7 +46,7 @@ def fields(names: list[str], claims: str, body: str) -> dict[str, str]:
     sections = [("", parts[0]), *zip(parts[1::2], parts[2::2], strict=True)]
     kept = [(title, text) for title, text in sections if not _WHEN_NOT.search(title.lower())]
     when = " ".join(text for title, text in kept if _WHEN.search(title.lower()))
-    name = " ".join(dict.fromkeys(term_text(" ".join(names)).split()))
+    name = " ".join(dict.fromkeys(term_text(" ".join([*names, *map(split_humps, names)])).split()))
     description = term_text(claims)
     rest = term_text(" ".join(title + text for title, text in kept))
     lead = " ".join(rest.split(" ", OPENING_TERMS)[:OPENING_TERMS])
@@ -55,10 +58,9 @@ def fields(names: list[str], claims: str, body: str) -> dict[str, str]:
     }
 
 
-def aliases(names: list[str], authored: list[str], claims: str, body_terms: str) -> list[str]:
-    """Name variants, the author's tags and triggers, and the description's most telling words."""
+def aliases(names: list[str], authored: list[str], claims: str, counts: Counter[str]) -> list[str]:
+    """Name variants, its kinds of work, the author's tags and triggers, and the description's most telling words."""
     written = spellings(claims)
-    counts = Counter(body_terms.split())
     telling = sorted(written, key=lambda term: (-(general_rarity(term) ** 2) * min(counts[term], 6), term))
     variants = [variant for name in names for variant in (name, " ".join(words(name)))]
     return list(dict.fromkeys(filter(None, [*variants, *authored, *map(written.get, telling[:ALIAS_TERMS])])))
@@ -87,3 +89,11 @@ def typed_references(body: str) -> dict[str, str]:
         kind = next((kind for kind, cues in _EDGE_CUES.items() if any(cue in line for cue in cues)), None)
         edges[found[1]] = kind or edges.get(found[1], "compose_with")
     return edges
+
+
+def brand(name: str, description: str) -> str:
+    """The term of a one-word name that the description writes as a proper noun, as in "issues in Linear"."""
+    is_proper = name.isalpha() and re.search(
+        rf"[^.!?] {re.escape(name.capitalize())}\b|^{re.escape(name.capitalize())}\b", description
+    )
+    return term_text(name) if is_proper and name.lower() not in description.split() else ""

@@ -43,7 +43,7 @@ def stored_sources(path: Path) -> Sources | None:
 
 def publish(workspace: Workspace, path: Path | None = None) -> None:
     """Refresh, write the index if anything changed, and note that the skills were checked just now."""
-    own = workspace.catalogs
+    own, _ = workspace.catalogs, workspace.stack
     projects = () if workspace.standalone else writing.project_catalogs()
     catalogs = own + [catalog for catalog in projects if catalog.path != workspace.project_path]
     target = path or default_path()

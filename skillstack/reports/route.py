@@ -4,14 +4,17 @@ from functools import cached_property
 
 from skillstack.hosts.base import Host
 from skillstack.index.agents import Agent
+from skillstack.kinds import all_kinds
 from skillstack.policy.model import Policy
 from skillstack.profile.model import Profile
 from skillstack.reports.route_report import Hinted, RouteReport, Scored
+from skillstack.routing import evidence
+from skillstack.routing.activities import Activity
 from skillstack.routing.decide import decide
 from skillstack.routing.hint import hint_text
 from skillstack.routing.model import Decision, Match, Turn
 from skillstack.routing.request import request_text
-from skillstack.routing.tokens import spellings
+from skillstack.routing.tokens import is_unspaced, spellings
 from skillstack.spelling import unknown
 from skillstack.workflows.flow import Flow, WorkPlan
 from skillstack.workspace.view_builder import build_view
@@ -79,6 +82,8 @@ class Router:
             ],
             hint=hint_text(decision.picks, self.host.spec.sigil, guidance["has_profile"]),
             capabilities=decision.capabilities,
+            kinds={activity.kind: _sign(activity) for activity in decision.activities},
+            stack=guidance["stack"],
             candidates=[self._scored(match, decision, written) for match in decision.candidates[:top]],
             policy=self.policy,
             matched_rules=decision.matched_rules,
@@ -90,6 +95,16 @@ class Router:
         if not self.by_id:
             return f"{self.host.title} has no usable skill here."
         reason = REASONS[decision.bypass_reason]
+        leader = next(iter(decision.candidates), None)
+        if not decision.picks and leader and leader.id in decision.foreign and evidence.passes(leader):
+            needs = " or ".join(leader.skill.signals["stack"])
+            return f"The best match, {leader.skill.name}, is for {needs}, which neither project nor prompt names."
+        if (
+            decision.bypass_reason in ("no_candidates", "low_confidence")
+            and decision.activities
+            and not decision.excluded
+        ):
+            return f"It reads as {all_kinds()[decision.activities[0].kind].label}, and no usable skill is for that."
         if decision.bypass_reason in ("no_candidates", "low_confidence") and decision.excluded:
             names = sorted(self.by_id[i].name for i in decision.excluded if i in self.by_id)
             return f"The prompt, a lesson or a policy rules out {', '.join(names[:5])}. No other skill fits."
@@ -115,6 +130,12 @@ class Router:
             policy_reason="; ".join(decision.policy_reasons.get(match.id, ())),
             in_profile=match.id in self.view.guidance["active"],
         )
+
+
+def _sign(activity: Activity) -> str:
+    if not activity.said:
+        return "a pasted failure"
+    return '"' + ("" if is_unspaced(activity.said[-1][0]) else " ").join(activity.said) + '"'
 
 
 def find_agent(workspace: Workspace, name: str) -> Agent:

@@ -43,6 +43,8 @@ class RouteReport:
     skills: list[Hinted]
     hint: str
     capabilities: list[str]
+    kinds: dict[str, str]  # Each with what in the prompt shows it.
+    stack: list[str]
     candidates: list[Scored]
     policy: Policy
     matched_rules: list[str]
@@ -70,6 +72,8 @@ class RouteReport:
             "skills": skills,
             "hint": self.hint or None,
             "capabilities": self.capabilities,
+            "kinds": list(self.kinds),
+            "stack": self.stack,
             "candidates": list(map(_candidate, self.candidates)),
             "policy": {
                 "name": self.policy.name,

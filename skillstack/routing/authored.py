@@ -28,8 +28,7 @@ class Authored:
 
     def score(self, match: Match, span: Span) -> None:
         self._score_triggers(match, span)
-        if match.skill.signals:
-            self._score_examples(match, span)
+        self._score_examples(match, span)
 
     def _score_triggers(self, match: Match, span: Span) -> None:
         phrases = [phrase for skill, phrase in self._triggers if skill == match.id]

@@ -5,13 +5,17 @@ from __future__ import annotations
 from skillstack.routing import weights
 from skillstack.routing.field import Field
 from skillstack.routing.hint import fitting
+from skillstack.routing.kind_stage import with_workers
 from skillstack.routing.model import Decision, Pick
 from skillstack.routing.profile_stage import ProfileStage
 from skillstack.routing.request import Request
 from skillstack.routing.search_stage import SearchStage
+from skillstack.routing.tokens import fold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Collection
+
     from skillstack.routing.model import Chosen, Guidance, Library, Match, Turn
 
 
@@ -21,19 +25,19 @@ def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0) -> De
         return Decision("muted")
     request = Request(turn.prompt, library)
     if request.pass_through:
-        return Decision(request.pass_through)
+        decision = Decision(request.pass_through)
+        decision.called = [skill.name for skill in map(library.skill, request.mentions.called) if skill]
+        return decision
     if not library.candidates:
         return Decision("no_candidates")
     field = Field(request, library, guidance)
-    profile = ProfileStage(field)
-    chosen = _with_favoured(field, _with_requested(field, profile.run()))
-    if request.wants_alternatives:
-        chosen = SearchStage(field, profile).alternatives(chosen)
-    elif not guidance["strict"]:
-        chosen = SearchStage(field, profile).run(chosen)
+    chosen = _choose(field)
+    fresh = _not_yet_given(field, chosen.picks, turn.known)
 
-    decision = Decision("ambiguous_match" if chosen.is_ambiguous else None)
-    decision.picks = fitting(chosen.picks)
+    decision = Decision("ambiguous_match" if chosen.is_ambiguous and len(fresh) > 1 else None)
+    decision.picks = fitting(fresh)
+    decision.repeats = [pick.skill.name for pick in chosen.picks if pick not in fresh]
+    decision.activities, decision.foreign = request.activities, field.foreign
     decision.capabilities = [clause.text for clause in request.clauses if clause.terms]
     decision.excluded = field.excluded
     decision.matched_rules, decision.policy_reasons = field.ruling.matched, field.ruling.reasons
@@ -43,6 +47,53 @@ def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0) -> De
         if not decision.picks:
             decision.bypass_reason = _why_silent(field, decision.candidates)
     return decision
+
+
+def _choose(field: Field) -> Chosen:
+    """Routes, then the profile, then the rest."""
+    profile = ProfileStage(field)
+    search = SearchStage(field, profile)
+    chosen = _with_favoured(field, _with_requested(field, profile.run()))
+    if field.request.wants_alternatives:
+        return search.alternatives(chosen)
+    own = with_workers(field, chosen, field.active, weights.SURE_FIT)
+    among: Collection[int] = field.active
+    if not field.guidance["strict"]:
+        # A general skill leaves room for one that is about the very subject.
+        found = [pick for pick in search.run(chosen).picks[len(chosen.picks) :] if _adds_to(own, pick)]
+        own = own.plus(*found, is_ambiguous=search.is_tied and not own.picks)
+        among = field.outside | field.active if field.request.activities else ()
+    return with_workers(field, with_workers(field, own, among), among, near=True).in_order()
+
+
+def _adds_to(own: Chosen, pick: Pick) -> bool:
+    kinds = [other.activity.kind for other in own.picks if other.activity]
+    is_rival = any(pick.match.fit(kind) >= weights.GENERAL for kind in kinds)
+    return pick.match.id not in own and not is_rival and not (kinds and pick.role == "alternative")
+
+
+def _not_yet_given(field: Field, picks: tuple[Pick, ...], known: Collection[str]) -> list[Pick]:
+    """A need that an earlier hint covers gets silence, and not the next best skill."""
+    if not known or not picks:
+        return list(picks)
+    ranker = field.ranker
+    given = [m for i in ranker.library.named(map(fold, known)).values() if (m := ranker.match(ranker.whole, i))]
+
+    def is_covered(pick: Pick) -> bool:
+        if pick.skill.name in known:
+            return True
+        if (
+            pick.source == "route"
+            or pick.match.id in field.request.mentions.requested
+            or field.request.wants_alternatives
+        ):
+            return False
+        if pick.activity:
+            needed = max(weights.GENERAL, weights.ALTERNATIVE * pick.match.fit(pick.activity.kind))
+            return any(other.fit(pick.activity.kind) >= needed for other in given)
+        return pick.role == "alternative" and any(is_covered(other) for other in picks if other.role == "primary")
+
+    return [pick for pick in picks if not is_covered(pick)]
 
 
 def _with_requested(field: Field, chosen: Chosen) -> Chosen:

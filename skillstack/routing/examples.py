@@ -31,11 +31,14 @@ def nearest(request: Collection[str], examples: Iterable[Collection[str]]) -> fl
     return max((similarity(example, request) for example in examples), default=0.0)
 
 
+def is_vague(text: str) -> bool:
+    return set(terms(_VAGUE_WORDS)).issuperset(terms(text))
+
+
 def intent_terms(intent: str) -> list[str]:
     """The terms by which an intent matches; none if it is vague."""
     found = list(dict.fromkeys(terms(intent)))
-    telling = set(found) - set(terms(_VAGUE_WORDS))
-    is_distinctive = telling and (len(found) > 1 or general_rarity(found[0]) >= weights.LONE_WORD_RARITY)
+    is_distinctive = not is_vague(intent) and (len(found) > 1 or general_rarity(found[0]) >= weights.LONE_WORD_RARITY)
     return found if is_distinctive else []
 
 

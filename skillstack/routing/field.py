@@ -16,21 +16,25 @@ class Field:
     def __init__(self, request: Request, library: Library, guidance: Guidance) -> None:
         self.request = request
         self.guidance = guidance
-        self.ranker = Ranker(library, request, guidance["triggers"], guidance["rules"])
+        self.ranker = Ranker(library, request, guidance["triggers"], guidance["rules"], guidance["stack"])
         self.ruling = self.ranker.ruling
         excluded = request.mentions.forbidden | self._taught_against() | self.ruling.forbidden
         if guidance["passthrough"]:
             excluded |= set(library.candidates) - self.ruling.favoured
         self.excluded = frozenset(excluded)
         self.active = tuple(skill for skill in guidance["active"] if skill not in excluded)
-        not_outside = excluded.union(guidance["active"])
+        foreign = guidance["foreign"]
+        named = {skill for technology in request.technologies for skill in foreign.get(technology, ())}
+        named |= request.mentions.talked_about | self.ruling.favoured
+        self.foreign = {skill for skills in foreign.values() for skill in skills} - named
+        not_outside = excluded.union(guidance["active"], self.foreign)
         self.outside = dict.fromkeys(skill for skill in library.candidates if skill not in not_outside).keys()
 
     def passes(self, match: Match, needed: float = 0.0) -> bool:
         return self.ruling.lifts(match) or evidence.passes(match, needed)
 
     def may_hint(self, match: Match) -> bool:
-        return match.score > 0 and (not self.guidance["calibrated_only"] or "threshold" in match.skill.signals)
+        return not self.guidance["calibrated_only"] or "threshold" in match.skill.signals
 
     def _taught_against(self) -> set[int]:
         asked = self.ranker.whole.terms

@@ -35,7 +35,9 @@ class Lexical:
             if fields:
                 match.terms[term] = score
                 match.own_score += own
-                match.anchors.update(field for field in fields if field in _AUTHORS_FIELDS)
+                if anchors := [field for field in fields if field in _AUTHORS_FIELDS]:
+                    match.anchors.update(anchors)
+                    match.claimed.append(term)
         pairs = (pair for pair in span.phrases if pair[0] in match.terms and pair[1] in match.terms)
         phrases = sum(self._phrase_score(pair, match) for pair in pairs)
         match.base_score += sum(match.terms.values()) + phrases

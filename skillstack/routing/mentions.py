@@ -19,7 +19,7 @@ _UNSPACED_REFUSALS = ("不要", "不用", "别用", "別用", "不使用", "跳�
 
 class Mentions:
     def __init__(self, text: str, library: Library) -> None:
-        self.called = False
+        self.called: list[int] = []
         self.requested: list[int] = []
         self.forbidden: set[int] = set()
         self.talked_about: set[int] = set()
@@ -40,7 +40,7 @@ class Mentions:
         if _refuses(before, is_name) or after.startswith(("を使わ", "は使わ")):
             self.forbidden.add(skill_id)
         elif name[0] in "$/":
-            self.called = True
+            self.called.append(skill_id)
         elif not is_name:
             return
         elif before and before[-1] in _USING and after not in ("readme", "skill.md"):

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from skillstack.routing import weights
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Sequence
-    from typing import Protocol, TypedDict
+    from typing import Any, Protocol, TypedDict
 
+    from skillstack.routing.activities import Activity
     from skillstack.routing.request import Clause
     from skillstack.routing.span import Span
 
@@ -15,13 +18,17 @@ if TYPE_CHECKING:
     Postings = tuple[str, Sequence[int], Sequence[float]]
 
     class Signals(TypedDict, total=False):
-        """What a skill's author wrote about when it applies."""
+        """What a skill's own text says about when it applies."""
 
         positives: list[Terms]
         negatives: list[Terms]
         threshold: float
         triggers: list[Terms]
         negative_triggers: list[Terms]
+        claims: dict[str, float]  # How much it is about each kind of work...
+        fits: dict[str, float]  # ...and how well it serves as the general skill for it.
+        stack: list[str]
+        brand: str
 
     class Helper(TypedDict):
         skill: int
@@ -30,6 +37,7 @@ if TYPE_CHECKING:
     class Route(TypedDict):
         intent: str
         terms: Terms
+        kinds: list[str]  # If its intent names these kinds of work, and nothing else.
         primary: int
         examples: list[Terms]
         helpers: list[Helper]
@@ -66,8 +74,24 @@ if TYPE_CHECKING:
         lessons: list[Lesson]
         triggers: list[tuple[int, Terms]]
         rules: list[Rule]
+        stack: list[str]
+        foreign: dict[str, list[int]]  # The skills for each technology that the project does not use.
 
-    class Library(Protocol):
+    class Pattern(TypedDict):
+        topic: str  # A kind of work, or a technology.
+        form: str
+        language: str
+        slots: list[str]
+        gaps: list[int]
+        opens: bool
+        closes: bool
+        unspaced: bool
+
+    class Lexicon(Protocol):
+        def look_up(self, keys: Iterable[str]) -> dict[str, list[Any]]:
+            """Entries of the compiled vocabulary."""
+
+    class Library(Lexicon, Protocol):
         """The indexed skills, as one host sees them from one folder."""
 
         size: int
@@ -101,14 +125,17 @@ def no_guidance() -> Guidance:
         "lessons": [],
         "triggers": [],
         "rules": [],
+        "stack": [],
+        "foreign": {},
     }
 
 
 class Turn:
-    """One prompt of a conversation."""
+    """One prompt, and the names of the skills that its conversation has lately been given."""
 
-    def __init__(self, prompt: str) -> None:
+    def __init__(self, prompt: str, known: Collection[str] = ()) -> None:
         self.prompt = prompt
+        self.known = known
 
 
 class Skill:
@@ -132,6 +159,7 @@ class Match:
         self.id = skill_id
         self.skill = skill
         self.base_score = 0.0
+        self.bonus = 0.0  # For the kind of work and the project's stack. It ranks, and is no evidence.
         self.policy_score = 0.0
         self.evidence = 0.0
         # The same two with no statistics of the library in them, so no other skill can move them.
@@ -140,22 +168,34 @@ class Match:
         self.is_slight = True  # It shares only a word or two in passing with the request.
         self.terms: dict[str, float] = {}
         self.anchors: set[str] = set()  # Where the author said so: name, description, trigger, examples.
+        self.claimed: list[str] = []  # The request's terms that its name or description holds.
         self.quotes_trigger = False
         self.like_example = 0.0
+        self.activity: Activity | None = None  # The one that it serves best.
+        self.is_own_stack = False
         self.vetoed = False
 
     @property
     def score(self) -> float:
-        return self.base_score + self.policy_score
+        return self.base_score + self.bonus + self.policy_score
+
+    def fit(self, kind: str) -> float:
+        return self.skill.signals.get("fits", {}).get(kind, 0.0)
+
+    def serves(self, kind: str) -> bool:
+        """As the general skill for it, or as a special one."""
+        claims = self.skill.signals.get("claims", {})
+        return kind in claims and claims[kind] >= max(weights.GENERAL, weights.ALTERNATIVE * max(claims.values()))
 
 
 class Pick:
-    def __init__(self, match: Match, role: str, source: str, reason: str) -> None:
+    def __init__(self, match: Match, role: str, source: str, reason: str, activity: Activity | None = None) -> None:
         self.match = match
         self.skill = match.skill
         self.role = role
         self.source = source
         self.reason = reason
+        self.activity = activity  # If it was picked for a kind of work.
 
 
 class Chosen:
@@ -169,6 +209,14 @@ class Chosen:
     def __contains__(self, skill_id: int) -> bool:
         return any(pick.match.id == skill_id for pick in self.picks)
 
+    def serves(self, kind: str) -> bool:
+        return any((pick.activity and pick.activity.kind == kind) or pick.match.serves(kind) for pick in self.picks)
+
+    def in_order(self) -> Chosen:
+        """The profile's picks first, and mere alternatives last."""
+        picks = sorted(self.picks, key=lambda pick: (pick.source == "fallback", pick.role == "alternative"))
+        return Chosen(tuple(picks), self.uncovered, self.is_ambiguous and sum(p.role == "primary" for p in picks) == 1)
+
     def plus(self, *picks: Pick, covering: Collection[Clause] = (), is_ambiguous: bool = False) -> Chosen:
         uncovered = tuple(clause for clause in self.uncovered if clause not in covering)
         return Chosen(self.picks + picks, uncovered, self.is_ambiguous or is_ambiguous)
@@ -179,10 +227,19 @@ class Decision:
         self.bypass_reason = bypass_reason
         self.picks: list[Pick] = []
         self.candidates: list[Match] = []
+        self.called: list[str] = []
+        self.repeats: list[str] = []  # What would have been hinted, had the conversation not had it.
+        self.activities: list[Activity] = []
+        self.foreign: Collection[int] = ()
         self.capabilities: list[str] = []
         self.matched_rules: list[str] = []
         self.policy_reasons: dict[int, list[str]] = {}
         self.excluded: frozenset[int] = frozenset()
+
+    @property
+    def told(self) -> list[str]:
+        """The skills that the model is given in this turn."""
+        return [*self.called, *(pick.skill.name for pick in self.picks)]
 
     @property
     def outcome(self) -> str:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from skillstack.routing.tokens import is_unspaced
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import re
     from collections.abc import Callable
 
 _OUTPUT_LINE = r"""(?x)
-    >|\$\ |//|/\*|\#!|[+-][^\s+-]|\+\s|[\[{]\s*["{]|"[\w-]+":|</?\w+[^>]*>\s*(<|$)
+    >|[$❯➜]\ |[\u2500-\u257f]|\[\d\d/\d\d/\d
+  | //|/\*|\#!|[+-][^\s+-]|\+\s|[\[{]\s*["{]|"[\w-]+":|</?\w+[^>]*>\s*(<|$)
   | \W{0,2}(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2}\ +\d+\ \d\d:\d\d|\d+\.\d+\.\d+\.\d+\ )
   | \W{0,4}(TRACE|DEBUG|INFO|WARN(ING)?|ERROR|FATAL|FAIL(ED)?|PASS(ED)?|E\ \ )\b
   | \[(trace|debug|info|warn(ing)?|error)\]|(level|time|ts)=|npm\ (ERR|WARN|error|warn)
@@ -17,8 +20,20 @@ _OUTPUT_LINE = r"""(?x)
   | (async\ )?(def|fn|func|function)\ [\w.]*\(|(const|let|var)\ \w+\ ?[=:]|class\ \w+[(:]
   | from\ [\w.]+\ import\ |import\ [\w.]+$|[\w.\[\]]+\ [:+]?=\ \S|[\w.]+\(.*\)$|return\ \S+$
 """
+_FAILURE = r"""(?mx)
+    Traceback\ \(most | \b[A-Z]\w*(Error|Exception|RuntimeWarning)(:\ |\ in\ |\ at\ |$) | ^\s+at\ .*:\d+\)?$
+  | (^|\W\ ?|\d\ |(parse|syntax|type|runtime|compile|build)\ )(?i:error|fatal|panic)(\[\w+\]|\ [A-Z]+\d+)?:\ +[^\s{\["']
+  | goroutine\ \d+\ \[ | panicked\ at | npm\ (ERR!|error) | \.\w+:\d+:\d+:\ (?!warning|note) | \bTS\d{4}:
+  | \b(FAIL(ED|URE)?|ERROR|FATAL|E[A-Z]{2,}(ENT|USE|USED|CES|OUT))\b | \(fail\) | [✗✘✖❌×]\ \w
+  | \b[1-9]\d*\ (failed|failing|errors?)\b | ^\W*Error\ \w+ing\b
+  | (?i:segmentation\ fault | command\ not\ found | permission\ denied | connection\ refused | no\ such\ file
+      | internal\ server\ error | uncaught\  | cannot\ (find|import|resolve|read\ propert) | timed\ out
+      | is\ not\ (defined|a\ function) | exit(ed\ with)?\ (code|status):?\ [1-9]
+      | (^|[:"`|\]-]\ ?)(failed|unable)\ to\ (?!.*(%[wvs]|\$\{)))
+"""
 _CODE_ENDINGS = ("{", "}", ");", "};", "];", "):")
 _DIFF_STARTS = ("@@ ", "diff --git ", "--- a/", "+++ ")
+_REQUEST_HEADINGS = ("\n## My request", "\n## My Request")
 _LIST_MARKS = "-*•0123456789"
 
 
@@ -35,6 +50,22 @@ def typed_text(prompt: str) -> str:
     if "\n" in text.strip() or not text[:1].isalpha() or text[:4].isupper() or ":" in text.partition(" ")[0]:
         text = "\n".join(_typed_lines(text.split("\n")))
     return _without_quotations(text)
+
+
+def shows_failure(prompt: str) -> bool:
+    """Whether what was pasted or quoted holds an error, a failed test or a stack trace."""
+    import re
+
+    lines = (line[:300] for line in prompt.splitlines() if not line.startswith(("+", "-", "@@")) or "FAIL" in line)
+    return bool(re.search(_FAILURE, "\n".join(lines)))
+
+
+def own_part(prompt: str) -> str:
+    """An editor may put open files and a selection before the request."""
+    for heading in _REQUEST_HEADINGS:
+        if heading in prompt and prompt.lstrip().startswith("#"):
+            return prompt.rpartition(heading)[2].partition(":")[2]
+    return prompt
 
 
 def _replaced(pattern: str, replacement: str | Callable[[re.Match[str]], str], text: str) -> str:
@@ -62,10 +93,18 @@ def _typed_lines(lines: list[str]) -> list[str]:
             or bare.startswith("Traceback (most")
             or bare.endswith(_CODE_ENDINGS)
             or is_output(bare[:500])
+            or (len(lines) > 1 and _is_mostly_symbols(bare[:500]))
         )
         if not in_output:
             typed.append(bare)
     return typed
+
+
+def _is_mostly_symbols(line: str) -> bool:
+    """Tables, logs and commands come in more shapes than can be listed, but few of their parts are plain words."""
+    chunks = [chunk.strip(".,;:!?()\"'*") for chunk in line.split() if chunk[0] not in "@`"]
+    plain = sum(chunk.replace("'", "").replace("-", "", 1).isalpha() and chunk[0] != "-" for chunk in chunks)
+    return len(chunks) > 3 and 2 * plain < len(chunks) and not any(map(is_unspaced, line))
 
 
 def _without_quotations(text: str) -> str:

@@ -7,9 +7,11 @@ import math
 from skillstack.routing import evidence, weights
 from skillstack.routing.examples import nearest, similarity, states_intent
 from skillstack.routing.model import Chosen, Pick
+from skillstack.routing.tokens import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from skillstack.routing.activities import Activity
     from skillstack.routing.field import Field
     from skillstack.routing.model import Helper, Match, Route, Terms
     from skillstack.routing.request import Clause
@@ -23,12 +25,15 @@ _LOOKED_AT = 8
 class Claim:
     """A profile skill's match on some clauses."""
 
-    def __init__(self, match: Match, span: Span, way: int, reason: str, route: Route | None) -> None:
+    def __init__(
+        self, match: Match, span: Span, way: int, reason: str, route: Route | None, activity: Activity | None = None
+    ) -> None:
         self.match = match
         self.span = span
         self.way = way
         self.reason = reason
         self.route = route
+        self.activity = activity
 
 
 class ProfileStage:
@@ -50,19 +55,21 @@ class ProfileStage:
     def as_good_as(self, outsider: Match, span: Span) -> Match | None:
         """A skill of the profile that fell short by itself, but fits nearly as well as this outside one."""
         for match in self.ranker.ranking(span, self.field.active, 2)[:1]:
-            if match.anchors and match.score >= weights.AS_GOOD * outsider.base_score:
+            if match.anchors and match.score >= weights.AS_GOOD * (outsider.base_score + outsider.bonus):
                 return match
         return None
 
     def standing_in(self, chosen: Chosen, match: Match, span: Span) -> Chosen:
         route = next((route for route in self.guidance["routes"] if route["primary"] == match.id), None)
-        fitting = [(m.evidence, n) for n, part in enumerate(self._spans) if (m := self.ranker.match(part, match.id))]
+        fitting = [
+            (_snugness(m, part), n) for n, part in enumerate(self._spans) if (m := self.ranker.match(part, match.id))
+        ]
         span = self._spans[max(fitting)[1]] if fitting else span
         reason = "it fits about as well as any skill outside the profile"
         return self._taking(chosen, Claim(match, span, _BY_TEXT, reason, route))
 
     def _taking(self, chosen: Chosen, claim: Claim) -> Chosen:
-        pick = Pick(claim.match, "primary", "route" if claim.route else "profile", claim.reason)
+        pick = Pick(claim.match, "primary", "route" if claim.route else "profile", claim.reason, claim.activity)
         chosen = chosen.plus(pick, covering=claim.span.clauses)
         for helper in claim.route["helpers"] if claim.route else ():
             chosen = self._with_helper(chosen, helper)
@@ -90,12 +97,26 @@ class ProfileStage:
             way, reason = (_BY_TEACHING if is_taught else _BY_EXAMPLE), "it is like one of the profile's examples"
         elif route and (span := self._stating(route["terms"])):
             way, reason = _BY_INTENT, f'it states the intent "{route["intent"]}"'
+        elif route and (claim := self._by_kind(route)):
+            return claim
         elif skill in likely and (span := self._on_own_text(skill)):
             way, reason = _BY_TEXT, "it matches the skill's own text"
         else:
             return None
         match = self.ranker.match(span, skill)
         return Claim(match, span, way, reason, route) if match and (way == _BY_TEACHING or not match.vetoed) else None
+
+    def _by_kind(self, route: Route) -> Claim | None:
+        """An intent that names a kind of work matches every wording of it."""
+        request = self.field.request
+        for activity in (activity for activity in request.activities if activity.kind in route["kinds"]):
+            said = set(terms(" ".join(activity.said)))
+            parts = sorted(request.clauses, key=lambda clause: -len(said.intersection(clause.terms)))
+            span = self.ranker.span(parts[:1])
+            if (match := self.ranker.match(span, route["primary"])) and not match.vetoed:
+                reason = f'it is the kind of work of the intent "{route["intent"]}"'
+                return Claim(match, span, _BY_INTENT, reason, route, activity)
+        return None
 
     def _like_example(self, examples: list[Terms]) -> Span | None:
         if not examples or not self._spans:
@@ -117,7 +138,7 @@ class ProfileStage:
 
     def _on_own_text(self, skill: int) -> Span | None:
         matches = [(match, span) for span in self._spans if (match := self.ranker.match(span, skill))]
-        matches = sorted((pair for pair in matches if pair[0].anchors), key=lambda pair: -pair[0].evidence)
+        matches = sorted((pair for pair in matches if pair[0].anchors), key=lambda pair: -_snugness(*pair))
         # Any span may prove the match, but it covers only the one that it fits best.
         return matches[0][1] if any(self._is_convincing(*pair) for pair in matches) else None
 
@@ -146,6 +167,8 @@ class ProfileStage:
 
     def _is_free(self, claim: Claim, chosen: Chosen) -> bool:
         """Whether the claim answers a need that the picks so far do not."""
+        if claim.activity and claim.match.id not in chosen:
+            return not chosen.serves(claim.activity.kind)
         if claim.match.id in chosen or not all(clause in chosen.uncovered for clause in claim.span.clauses):
             return False
         taken = (self.ranker.match(claim.span, pick.match.id) for pick in chosen.picks)
@@ -163,3 +186,8 @@ class ProfileStage:
         if span and (match := self.ranker.match(span, skill)):
             return chosen.plus(Pick(match, "supporting", "route", reason), covering=span.clauses)
         return chosen
+
+
+def _snugness(match: Match, span: Span) -> float:
+    """Words that a skill does nothing for are left to another one."""
+    return math.log(match.base_score + 0.3) - weights.SNUG * math.log(span.length)

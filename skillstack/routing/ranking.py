@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from skillstack.routing import evidence, weights
+from skillstack.routing.activities import Workers
 from skillstack.routing.authored import Authored
 from skillstack.routing.lexical import Lexical
 from skillstack.routing.model import Match
@@ -19,7 +20,12 @@ if TYPE_CHECKING:
 
 class Ranker:
     def __init__(
-        self, library: Library, request: Request, triggers: Iterable[tuple[int, Terms]] = (), rules: Iterable[Rule] = ()
+        self,
+        library: Library,
+        request: Request,
+        triggers: Iterable[tuple[int, Terms]] = (),
+        rules: Iterable[Rule] = (),
+        stack: Iterable[str] = (),
     ) -> None:
         self.library = library
         self.request = request
@@ -28,7 +34,8 @@ class Ranker:
         self.whole = self.span(request.clauses)
         self.lexical = Lexical(library)
         self.ruling = Ruling(rules, request.folded)
-        self._signals: list[Signal] = [self.lexical, self.ruling, Authored(self.whole, triggers)]
+        self.workers = Workers(library, {*stack, *request.technologies})
+        self._signals: list[Signal] = [self.lexical, self.ruling, Authored(self.whole, triggers), self.workers]
 
     def span(self, clauses: Iterable[Clause]) -> Span:
         key = tuple(clauses)

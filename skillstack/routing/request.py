@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from skillstack.routing import evidence, weights, wording
+from skillstack.routing.activities import GENERAL_KEY, Activity, Reading
 from skillstack.routing.mentions import Mentions
-from skillstack.routing.pasted import typed_text
-from skillstack.routing.tokens import fold, terms, words
+from skillstack.routing.pasted import own_part, shows_failure, typed_text
+from skillstack.routing.tokens import fold, split_humps, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,35 +52,45 @@ _ALTERNATIVES = r"""(?x)
 """
 _JOINERS = ("and", "then", "puis", "et")
 _UNSPACED_BOUNDARIES = ("。", "；", "！", "？", "然后", "然後", "并且", "それから", "그리고")
-# Words that lean on the conversation so far. A new task names its subject.
-_BACK_REFERENCES = frozenset("it that this there then these those them they one now still instead just again".split())
-_REPLY_OPENERS = frozenset("ok okay yes yeah no oh ah hmm sure great thanks so but alright wait well".split())
+_ASKING_AFTER = frozenset("did does do is are was were why where which who have has".split())  # Not "can" or "how".
+_REPLY_OPENERS = frozenset(
+    """ok okay yes yeah no nope oh ah hmm sure great good cool perfect thanks so but alright wait well
+    also and now still continue you you're youre looks seems""".split()
+)
 
 
 class Clause:
     def __init__(self, text: str) -> None:
         self.text = " ".join(text.split())
-        plain = [_plain(chunk) for chunk in self.text.split(" ")]
-        self.code_names = sum(is_code for _, is_code in plain)
-        self.terms = terms(" ".join(chunk for chunk, _ in plain))
-        spoken = words(text)
-        self.length = len(spoken)
-        self.back_references = sum(word in _BACK_REFERENCES for word in spoken)
+        self.terms = terms(" ".join(map(_plain, self.text.split(" "))))
+        if "go" in self.terms or "golang" in self.terms:  # Mostly it is the verb.
+            meant = ["go", "golang"] if "golang" in wording.spoken(self.text.replace(".go", "")) else []
+            self.terms = [new for term in self.terms for new in (meant if term in ("go", "golang") else [term])]
 
 
 class Request:
     def __init__(self, prompt: str, library: Library) -> None:
-        self.text = request_text(prompt)
+        prompt = _bounded(prompt)
+        typed = typed_text(prompt)
+        self.has_paste = prompt.split() != typed.split()
+        self.text = _with_humps_split(typed, library)
         self.folded = " ".join(fold(self.text).split())
         self.mentions = Mentions(self.text, library)
         self.pass_through = self._pass_through(prompt)
         asking = self._says(_ALTERNATIVES, "skill", "profile", "alternatives")
         self.wants_alternatives = bool(asking)
-        self.clauses = _clauses(_without(asking, self.mentions.rest) if asking else self.mentions.rest)
+        rest = _without(asking, self.mentions.rest) if asking else self.mentions.rest
+        self.clauses = _clauses(rest)
+        self.proper_nouns = terms(" ".join(word for word in rest.split() if word[0].isupper()))
+        self.reading = Reading(rest, library, (self.has_paste or "\n" in typed) and shows_failure(prompt))
+        self.technologies = self.reading.technologies
+        self.activities = _evident(self.reading)
         self.is_reply = self.folded.partition(" ")[0].strip(",.!:") in _REPLY_OPENERS
-        spoken = sum(clause.length for clause in self.clauses) + 3
-        self.back_references = sum(clause.back_references for clause in self.clauses) / spoken
-        self.code_names = min(2, sum(clause.code_names for clause in self.clauses))
+        said = self.reading.words
+        self.questioning = ("?" in self.text or "？" in self.text) + any(word in _ASKING_AFTER for word in said[:1])
+        self.is_own_matter = "my" in said or "our" in said
+        self.code_names = min(2, said.count("codename") + said.count("md"))
+        self.shop_talk = _shop_talk(self.clauses, library)
 
     @classmethod
     def of_terms(cls, given: list[str], library: Library) -> Request:
@@ -86,6 +98,16 @@ class Request:
         request = cls("", library)
         request.clauses = [Clause("")]
         request.clauses[0].terms = given[:MAX_TERMS]
+        request.shop_talk = _shop_talk(request.clauses, library)
+        return request
+
+    @classmethod
+    def of_label(cls, text: str, library: Library, mended: dict[str, str] | None = None) -> Request:
+        """A search or a goal. There, the mere name of a kind of work asks for it."""
+        request = cls.of_terms([(mended or {}).get(term, term) for term in terms(text)], library)
+        reading = Reading(text, library)
+        request.technologies = reading.technologies
+        request.activities = [Activity(kind, [], [], shows_failure=False) for kind in reading.named_kinds()[0]]
         return request
 
     def _says(self, pattern: str, *cues: str) -> str:
@@ -107,11 +129,34 @@ class Request:
         return "opt_out" if self._says(_OPT_OUT, "skill", "competence") else None
 
 
-def request_text(prompt: str) -> str:
+def _bounded(prompt: str) -> str:
+    prompt = own_part(prompt.removeprefix("\ufeff"))
     if len(prompt) > HEAD_CHARS + TAIL_CHARS:
         # People type before or after what they paste.
-        prompt = prompt[:HEAD_CHARS] + "\n" + prompt[-TAIL_CHARS:].partition("\n")[2]
-    return typed_text(prompt.removeprefix("\ufeff"))
+        return prompt[:HEAD_CHARS] + "\n" + prompt[-TAIL_CHARS:].partition("\n")[2]
+    return prompt
+
+
+def request_text(prompt: str) -> str:
+    return typed_text(_bounded(prompt))
+
+
+def _with_humps_split(text: str, library: Library) -> str:
+    """ "ReleaseNotes" is two words. "GitHub" is one, since skills write it so."""
+    humped = {word for chunk in text.split() if (word := chunk.strip(".,;:!?")).isalpha() and word[0].isupper()}
+    for word in sorted(word for word in humped if not word.istitle() and not word.endswith(("Error", "Exception")))[
+        :20
+    ]:
+        if not any(field == "description" for term in terms(word) for field, _, _ in library.postings(term)):
+            text = text.replace(word, split_humps(word))
+    return text
+
+
+def _evident(reading: Reading) -> list[Activity]:
+    """The kinds of work that pass the gate, the plainest first."""
+    weighed = [(evidence.weigh(evidence.activity_features(a, reading)), a) for a in reading.activities]
+    best = sorted((pair for pair in weighed if pair[0] >= 0), key=lambda pair: (-pair[0], pair[1].start))
+    return [activity for _, activity in best[: weights.KINDS]]
 
 
 def request_terms(prompt: str) -> list[str]:
@@ -125,18 +170,24 @@ def _without(phrase: str, text: str) -> str:
     return re.sub("(?i)" + re.escape(phrase), " ", text)
 
 
-def _plain(chunk: str) -> tuple[str, bool]:
-    """What a word says about the task, and whether it names something in the code."""
-    if chunk.isalpha() and chunk[1:].islower():
-        return chunk, False
+def _shop_talk(clauses: list[Clause], library: Library) -> set[str]:
+    """The terms that any talk about software has, and that therefore name no subject."""
+    found = library.look_up({GENERAL_KEY + term for clause in clauses for term in clause.terms})
+    return {key.removeprefix(GENERAL_KEY) for key in found}
+
+
+def _plain(chunk: str) -> str:
+    """What a word says about the task: of an address its site, and of a file its type."""
+    if chunk.isalpha():
+        return chunk
     if "://" in chunk:
-        return chunk.split("/")[2].removeprefix("www.").rpartition(".")[0], False
+        return chunk.split("/")[2].removeprefix("www.").rpartition(".")[0]
     bare = chunk.strip(".,;:!?\"'")
     if bare.count("/") > 1 or ("/" in bare and "." in bare):
-        return bare.rpartition("/")[2].partition(".")[2], False
+        return bare.rpartition("/")[2].partition(".")[2]
     if "_" in bare.strip("_") or "()" in bare:
-        return bare.partition(".")[2] if "(" not in bare else "", "." not in bare
-    return chunk, bare[:1] == "`" or (bare.isalpha() and bare[:2].islower() and not bare.islower())
+        return bare.partition(".")[2] if "(" not in bare else ""
+    return chunk
 
 
 def _parts(text: str) -> list[str]:

@@ -21,6 +21,7 @@ class SearchStage:
         self.field = field
         self.ranker = field.ranker
         self.profile = profile
+        self.is_tied = False
         self.clauses = field.request.clauses
 
     def run(self, chosen: Chosen) -> Chosen:
@@ -41,12 +42,14 @@ class SearchStage:
         return chosen
 
     def _ranking(self, span: Span, chosen: Chosen) -> list[Match]:
-        """Without skills that a policy raised in vain, which would hide the real leader."""
+        """Without skills that a policy or the kind of work raised in vain, which would hide the real leader."""
         return [
             match
             for match in self.ranker.ranking(span, self.field.outside)
-            if self.field.may_hint(match)
+            if match.score > 0
+            and self.field.may_hint(match)
             and match.id not in chosen
+            and (not match.activity or self.field.passes(match))
             and (match.policy_score <= 0 or self.field.passes(match))
         ]
 
@@ -59,9 +62,9 @@ class SearchStage:
         chosen = self._with_second_need(chosen, self._not_covered_by(leader))
         close = [m for m in ranking[1:3] if m.score >= weights.ALTERNATIVE * leader.score and m.anchors]
         close = [match for match in close if match.id not in chosen and not self.profile.as_good_as(match, span)]
-        is_tied = bool(close) and len(chosen.picks) == 1 and close[0].score >= weights.AMBIGUOUS * leader.score
+        self.is_tied = bool(close) and len(chosen.picks) == 1 and close[0].score >= weights.AMBIGUOUS * leader.score
         others = (Pick(match, "alternative", "fallback", "it scores nearly as well") for match in close)
-        return chosen.plus(*others, is_ambiguous=is_tied)
+        return chosen.plus(*others)
 
     def _not_covered_by(self, leader: Match) -> list[Clause]:
         """The clauses before or after the one that the leader fits best."""

@@ -20,5 +20,6 @@ class Span:
         self.is_part = len(clauses) < len(request.clauses)
         self.terms = dict.fromkeys(term for clause in clauses for term in clause.terms)
         self.phrases = dict.fromkeys(pair for clause in clauses for pair in pairwise(clause.terms))
+        self.activities = () if self.is_part else request.activities
         self.length = len(self.terms) + 1
-        self.specificity = sum(map(general_rarity, self.terms)) / self.length
+        self.specificity = sum(general_rarity(t) for t in self.terms if t not in request.shop_talk) / self.length

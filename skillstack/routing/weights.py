@@ -21,15 +21,26 @@ SHORTLIST = 15
 
 # The gate: evidence is the weighted sum of these features, and an outside skill needs it above zero.
 GATE = {
-    "strength": 6.8,
-    "length": -3.7,
-    "specificity": 11.0,
-    "back_references": -5.0,
-    "reply_opener": -2.5,
-    "code_names": -2.0,
-    "library_size": -0.35,
-    "bias": -6.9,
+    "strength": 9.03,
+    "length": -3.41,
+    "specificity": 11.09,
+    "reply_opener": -5.36,
+    "library_size": -0.17,
+    "mere_mention": -2.01,
+    "question": -1.31,
+    "own_matter": 2.49,
+    "code_names": -1.36,
+    "pasted": -3.68,
+    "bias": -9.93,
     "like_example": 1.5,
+    # A kind of work counts when these sum to above zero.
+    "asked": 7.39,
+    "reported": 6.19,
+    "pasted_failure": 6.2,
+    "signs": 1.04,
+    "depth": -1.09,
+    "words": -0.97,
+    "kind_bias": -1.97,
 }
 # A specific request has evidence to spare, and in a small library a stray word would win it. So any match
 # also needs an own score that grows with the request's length, counted up to FLOOR_TERMS.
@@ -42,13 +53,26 @@ FLOOR_LIBRARY = 40  # Past this many skills the floor sinks, as rivals take over
 PROFILE_DISCOUNT = 3.0  # A profile's skill needs this much less evidence...
 CROWD_LIBRARY = 200  # ...from this many installed skills on, and a share of it below.
 PART_HANDICAP = 2.0  # One part of a prompt needs this much more, since a prompt has many parts.
-CERTAIN = 9.0  # Own evidence at which a profile's skill matches whatever else is installed.
+CERTAIN = 12.0  # Own evidence at which a profile's skill matches whatever else is installed.
 CROWD_RANK = 8  # Below that, it must beat the outside skill of this rank...
 CROWD_MARGIN = 1.5  # ...by this factor.
 AS_GOOD = 0.85  # It also takes the place of an outside skill if it reaches this share of that one's score.
+SNUG = 0.45  # It covers the part where its score is highest for this power of the length.
 UNCOVERED = 0.5  # A part is uncovered if the chosen skills reach less than this share of its best score.
 ALTERNATIVE = 0.8
 AMBIGUOUS = 0.95
+
+# Kinds of work.
+KINDS = 2  # The most that one prompt is read as asking for.
+GENERAL = 0.55  # The fit from which a skill counts as a general one for a kind.
+SURE_FIT = 0.8  # From this fit on, a profile's skill takes its kind whatever else is installed.
+KIND_SCORE = 2.0  # What a perfect fit adds to the score.
+WORKERS = 6  # How many of the best fits are compared...
+OWN_STACK_FIT = 0.3  # ...with this much for the project's own stack...
+TIE_FIT = 0.5  # ...and up to this much for shared words...
+TIE_SCORE = 4.0  # ...of which it takes this score to earn half.
+OWN_STACK = 0.1  # The share that the project's own stack adds to a score.
+PLAIN_WORD = 0.2
 
 # What people told us.
 INTENT_SHARE = 0.75  # Of an intent's words, by rarity.

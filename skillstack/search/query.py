@@ -24,9 +24,7 @@ class Search:
     def run(self, query: str, limit: int) -> Json:
         written = tokens.spellings(query)
         mended = {term: better for term, word in written.items() if (better := _mend(term, word, self.view))}
-        ranker = Ranker(
-            self.view, Request.of_terms([mended.get(term, term) for term in tokens.terms(query)], self.view)
-        )
+        ranker = Ranker(self.view, Request.of_label(query, self.view, mended))
         as_name = tokens.fold(query).strip()
         named = [i for i, entry in self.by_id.items() if tokens.fold(entry.name) == as_name]
         exact = list(filter(None, (ranker.match(ranker.whole, skill_id) for skill_id in named)))
@@ -51,7 +49,7 @@ def _mend(term: str, word: str, view: View) -> str | None:
     # A word that a few bodies hold may be their authors' typo, too.
     if any(name in ("name", "description") or len(ids) > view.size // 200 for name, ids, _ in postings):
         return None
-    vocabulary = view.vocabulary(term[0])
+    vocabulary = view.terms_from(term[0])
     # A typo in the ending defeats the stemmer, so the word's beginnings are tried as well.
     for spelling in (term, word[:-2], word[:-3], word[:-4]):
         if len(spelling) >= SHORTEST_TYPO and (

@@ -7,6 +7,7 @@ from skillstack.store.database import Database
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from skillstack.routing.model import Postings, Signals
@@ -29,7 +30,11 @@ class Catalog(Database):
     def postings(self, term: str) -> list[Postings]:
         return self.rows("SELECT field, ids, impacts FROM postings WHERE term = ?", [term], unpacked)
 
-    def vocabulary(self, first_letter: str) -> list[str]:
+    def look_up(self, keys: Iterable[str]) -> dict[str, list[Any]]:
+        query = "SELECT key, entries FROM vocabulary WHERE key IN"
+        return dict(self.rows_among(query, keys, lambda key, text: (key, quick_json.loads(text))))
+
+    def terms_from(self, first_letter: str) -> list[str]:
         """The terms of names and descriptions that start with a letter."""
         query = "SELECT term FROM postings WHERE term >= ? AND term < ? AND field IN ('name', 'description')"
         return self.rows(query, [first_letter, chr(ord(first_letter) + 1)], str)

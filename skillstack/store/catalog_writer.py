@@ -12,6 +12,7 @@ _TABLES = """
     CREATE TABLE documents (id INTEGER PRIMARY KEY, key TEXT, signals TEXT, corpus TEXT,
                             name TEXT, description TEXT, opening TEXT, body TEXT);
     CREATE TABLE postings (term TEXT, field TEXT, ids BLOB, impacts BLOB);
+    CREATE TABLE vocabulary (key TEXT PRIMARY KEY, entries TEXT) WITHOUT ROWID;
 """
 
 
@@ -36,6 +37,10 @@ class CatalogWriter:
     def add_postings(self, field: str, postings: Iterable[tuple[str, bytes, bytes]]) -> None:
         rows = ((term, field, ids, impacts) for term, ids, impacts in postings)
         self._connection.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", rows)
+
+    def add_vocabulary(self, entries: Json) -> None:
+        rows = ((key, json.dumps(held)) for key, held in entries.items())
+        self._connection.executemany("INSERT INTO vocabulary VALUES (?, ?)", rows)
 
     def finish(self, meta: Json, path: str, *, save: bool) -> Catalog:
         self._connection.execute("CREATE INDEX by_term ON postings (term)")

@@ -10,12 +10,13 @@ from skillstack.errors import SkillstackError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from sqlite3 import Connection
     from typing import Any, Self
 
 # SQLite's codes for busy, locked, out of memory, disk full and cannot open. They say nothing about the file.
 _PASSING_FAULTS = (5, 6, 7, 13, 14)
+_VARIABLES_PER_QUERY = 900
 
 
 class DamagedError(SkillstackError):
@@ -57,6 +58,12 @@ class Database:
                 raise SkillstackError("cache_busy", f"Cannot read {self.path}: {error}.", "Try again.") from error
             self._mend(error)
         return self.rows(query, values, read)
+
+    def rows_among(self, query: str, keys: Iterable[str], read: Callable[..., Any] | None = None) -> list[Any]:
+        """For a query that ends in IN."""
+        wanted = [key for key in keys if key.isprintable()]
+        batches = (wanted[at : at + _VARIABLES_PER_QUERY] for at in range(0, len(wanted), _VARIABLES_PER_QUERY))
+        return [row for some in batches for row in self.rows(f"{query} ({','.join('?' * len(some))})", some, read)]
 
     def _mend(self, error: Exception) -> None:
         from contextlib import suppress

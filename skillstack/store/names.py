@@ -48,6 +48,15 @@ def session_list(host: str, folder: str) -> str:
     return cache_file("session", host, folder)
 
 
+def conversation(host: str, session: str) -> str:
+    """A session's id is anyone's text, and reaches the name only as a checksum."""
+    return cache_file("conversation", host, ascii(session[:1000]))
+
+
+def stack(folder: str) -> str:
+    return cache_file("stack", folder)
+
+
 def last_error() -> str:
     return os.path.join(places.cache(), "last-error.json")
 

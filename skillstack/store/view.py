@@ -16,11 +16,10 @@ from skillstack.store.database import Database
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+    from typing import Any
 
     from skillstack.host_specs import HostSpec
     from skillstack.routing.model import Guidance, Postings
-
-_VARIABLES_PER_QUERY = 900
 
 
 class View:
@@ -47,8 +46,8 @@ class View:
                 fields[field] = field, ids, impacts
         return list(fields.values())
 
-    def vocabulary(self, first_letter: str) -> set[str]:
-        return {term for _, catalog in self._catalogs for term in catalog.vocabulary(first_letter)}
+    def terms_from(self, first_letter: str) -> set[str]:
+        return {term for _, catalog in self._catalogs for term in catalog.terms_from(first_letter)}
 
     def skill(self, skill_id: int) -> Skill | None:
         if skill_id not in self._skills:
@@ -67,13 +66,10 @@ class View:
         return None
 
     def named(self, names: Iterable[str]) -> dict[str, int]:
-        wanted = [name for name in names if name.isprintable()]
-        found: dict[str, int] = {}
-        for start in range(0, len(wanted), _VARIABLES_PER_QUERY):
-            some = wanted[start : start + _VARIABLES_PER_QUERY]
-            query = f"SELECT spelling, id FROM names WHERE spelling IN ({','.join('?' * len(some))})"
-            found.update(self._database.rows(query, some))
-        return found
+        return dict(self._database.rows_among("SELECT spelling, id FROM names WHERE spelling IN", names))
+
+    def look_up(self, keys: Iterable[str]) -> dict[str, list[Any]]:
+        return self._catalogs[0][1].look_up(keys)
 
     def serves(self, spec: HostSpec, cwd: str) -> bool:
         """Whether it holds in its own folder, or in a bare one below that, as `shared_folder` finds them."""

@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 _CLOCK_TICK_NS = 20_000_000  # File times lag the clock by up to a tick of the kernel's.
 
 
-def taken(paths: Iterable[tuple[object, Keys]], read_from_ns: int) -> Watch:
+def taken(paths: Iterable[tuple[object, Keys]], read_from_ns: int | None = None) -> Watch:
     """A file that changed after reading began may have been read before that, so it counts as changed."""
     import time
 
     watch: Watch = {}
     for path, keys in ((str(path), keys) for path, keys in paths):
         values, stamp = _values(path, keys) if keys else "", places.stamp(path)
-        is_racy = stamp and read_from_ns - _CLOCK_TICK_NS <= int(stamp.split(":")[1]) <= time.time_ns()
+        is_racy = read_from_ns and stamp and read_from_ns - _CLOCK_TICK_NS <= int(stamp.split(":")[1]) <= time.time_ns()
         watch[path] = ("racy", (), "") if is_racy else (stamp, keys, values)
     return watch
 

@@ -11,10 +11,11 @@ from pathlib import Path
 from skillstack import places
 from skillstack.changes.atomic import replacing
 from skillstack.files import Json
+from skillstack.store import memory
 from skillstack.store.catalog import Catalog
 from skillstack.store.version import code_digest
 
-KEPT = {"library": 4, "project": 200, "view": 100}
+KEPT = {"library": 4, "project": 200, "view": 100, "stack": 200, "session": 100, "conversation": 500}
 _ABANDONED_SECONDS = 3600
 
 
@@ -81,9 +82,10 @@ def prune(in_use: list[str]) -> None:
         old = [path for path in temporary if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS]
         for kind, kept in KEPT.items():
             old += sorted(_files_of(kind), key=os.path.getmtime, reverse=True)[kept:]
+        old += [path for path in _files_of("conversation") if time.time() - os.path.getmtime(path) > memory.SECONDS]
         for path in old:
             if str(path) not in in_use:
-                path.unlink()
+                path.unlink(missing_ok=True)
 
 
 def _files_of(kind: str) -> list[Path]:

@@ -12,7 +12,6 @@ from skillstack.routing.rarity import general_rarity
 from skillstack.routing.request import Request
 from skillstack.routing.tokens import spellings, term_text, terms
 from skillstack.skill import Installed
-from skillstack.stack.traits import Traits
 from skillstack.workflows.flow import Flow
 from skillstack.workspace.view_builder import search_view
 from skillstack.workspace.workspace import Workspace
@@ -36,9 +35,9 @@ class Proposal:
 
 
 class Adviser:
-    def __init__(self, workspace: Workspace, host: Host, traits: Traits) -> None:
+    def __init__(self, workspace: Workspace, host: Host) -> None:
         self.inventory = workspace.inventory(host)
-        self.traits = traits
+        self.stack = workspace.stack
         self.by_id = {skill.record.document: skill for skill in self.inventory.candidates}
         self.view = search_view(workspace, self.inventory.candidates)
         self.flow = Flow(workspace.agents, self.inventory)
@@ -84,12 +83,9 @@ class Adviser:
         return [Proposal(s, "it is installed in this project") for s in self.by_id.values() if s.record.root.project]
 
     def for_project(self) -> list[Proposal]:
-        """One skill for each technology that a skill is named after, and the best for the README."""
+        """One skill for each of its technologies."""
         found: dict[str, Proposal] = {}
-        about = self._ranking(self.traits.about)
-        if about and about[0].evidence > 0 and about[0].anchors:
-            found["README"] = Proposal(self.by_id[about[0].id], "it matches the README")
-        context = Ranker(self.view, Request.of_terms(terms(" ".join(self.traits.technologies)), self.view))
+        context = Ranker(self.view, Request.of_terms(terms(" ".join(self.stack)), self.view))
         totals = context.lexical.totals(context.whole)
         for skill in sorted(self.by_id.values(), key=lambda s: (len(terms(s.record.name)), -totals[s.record.document])):
             if evidence := self._technology(skill):
@@ -125,9 +121,4 @@ class Adviser:
 
     def _technology(self, skill: Installed) -> str:
         """How we know that the project uses what the skill is named after."""
-        name = f" {term_text(skill.record.name)} "
-        for technology, evidence in self.traits.technologies.items():
-            wanted = term_text(technology)
-            if wanted and f" {wanted} " in name and max(map(general_rarity, wanted.split())) >= 0.4:
-                return evidence
-        return ""
+        return next((self.stack[name] for name in skill.record.technologies if name in self.stack), "")

@@ -1,11 +1,14 @@
 """Resolve the names in a profile, a policy and the agent files to one host's skills."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from skillstack import kinds
 from skillstack.index.agents import Agent
 from skillstack.policy.model import Policy, Rule, in_force
 from skillstack.profile.model import Profile
-from skillstack.routing.examples import intent_terms
+from skillstack.routing.activities import Reading
+from skillstack.routing.examples import intent_terms, is_vague
 from skillstack.routing.model import no_guidance
 from skillstack.routing.request import request_terms
 from skillstack.routing.tokens import fold, terms
@@ -17,10 +20,17 @@ if TYPE_CHECKING:
 
 
 def resolve(
-    inventory: Inventory, profile: Profile | None, policy: Policy, agents: list[Agent], calibrated_only: bool
+    inventory: Inventory,
+    profile: Profile | None,
+    policy: Policy,
+    agents: list[Agent],
+    calibrated_only: bool,
+    stack: list[str],
+    lexicon: "model.Lexicon",
 ) -> "model.Guidance":
     guidance = no_guidance()
     guidance["calibrated_only"] = calibrated_only
+    guidance["stack"], guidance["foreign"] = stack, _foreign(inventory, stack)
     guidance["passthrough"] = policy.mode != "route"
     guidance["rules"] = [_rule(rule, inventory) for rule in in_force(policy.rules + (profile.rules if profile else []))]
     guidance["triggers"] = [
@@ -36,16 +46,38 @@ def resolve(
         guidance["muted"], guidance["strict"] = profile.muted, profile.strict
         guidance["calibrated_only"] = profile.routing.get("calibrated_only", calibrated_only)
         guidance["active"] = [skill.record.document for skill in inventory.candidates_among(profile.skills)]
-        guidance["routes"] = _routes(profile, inventory)
+        guidance["routes"] = _routes(profile, inventory, lexicon)
         guidance["lessons"] = _lessons(profile, inventory)
     return guidance
 
 
-def _routes(profile: Profile, inventory: Inventory) -> "list[model.Route]":
+def is_foreign(skill: Installed, stack: Collection[str]) -> bool:
+    """With no stack known, nothing is. Nor is a skill that the project itself holds."""
+    needs = skill.record.technologies
+    return bool(stack and needs) and not skill.record.root.project and not any(name in stack for name in needs)
+
+
+def _foreign(inventory: Inventory, stack: list[str]) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for skill in inventory.candidates:
+        for technology in skill.record.technologies if is_foreign(skill, stack) else ():
+            found.setdefault(technology, []).append(skill.record.document)
+    return found
+
+
+def intent_kinds(intent: str, lexicon: "model.Lexicon") -> list[str]:
+    """ "Fix bugs" is all of debugging. "Fix Kubernetes bugs" is not, and a lone "review" may be of anything."""
+    named, rest = Reading(intent, lexicon).named_kinds()
+    is_whole = named and kinds.general_terms().issuperset(terms(" ".join(rest)))
+    return named if is_whole and (len(intent.split()) > 1 or not is_vague(intent)) else []
+
+
+def _routes(profile: Profile, inventory: Inventory, lexicon: "model.Lexicon") -> "list[model.Route]":
     return [
         {
             "intent": route.intent,
             "terms": intent_terms(route.intent),
+            "kinds": intent_kinds(route.intent, lexicon),
             "primary": primary.record.document,
             "examples": _examples(route.examples),
             "helpers": [

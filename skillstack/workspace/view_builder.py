@@ -27,8 +27,11 @@ def build_view(
         if spelling.isprintable()
     }
     meta: Json = {
-        "guidance": guidance.resolve(inventory, profile, chosen, workspace.agents, calibrated_only),
+        "guidance": guidance.resolve(
+            inventory, profile, chosen, workspace.agents, calibrated_only, list(workspace.stack), workspace.catalogs[0]
+        ),
         "log": settings.get("log", False),
+        "manifests": workspace.stack_note.get("watch"),
         **_reach(workspace),
     }
     path = None

@@ -30,7 +30,8 @@ def of_view(workspace: Workspace, host: Host) -> "Watch":
         *workspace.agent_folders,
         *(agent.path for agent in workspace.agents if agent.triggers),
     ]
-    return _taken(workspace, paths, host.skills.deciding_files(project).items())
+    own_note = watch.taken([(workspace.stack_path, ())])  # This very workspace may just have written it.
+    return _taken(workspace, paths, host.skills.deciding_files(project).items()) | own_note
 
 
 def of_library(workspace: Workspace, host: Host) -> "Watch":

@@ -5,9 +5,10 @@ import time
 from functools import cached_property
 from pathlib import Path
 
-from skillstack import config
+from skillstack import config, files
 from skillstack.config import Sources
 from skillstack.errors import SkillstackError
+from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS, installed_hosts
 from skillstack.index import agents, build
@@ -17,7 +18,9 @@ from skillstack.profile.model import Profile
 from skillstack.project import Project
 from skillstack.skill import Installed, Record
 from skillstack.spelling import unknown
-from skillstack.store import version
+from skillstack.stack.manifests import USUAL_MANIFESTS
+from skillstack.stack.survey import Stack, read_stack
+from skillstack.store import names, version, watch, writing
 from skillstack.store.catalog import Catalog
 from skillstack.workspace import roots, visibility_states
 from skillstack.workspace.inventory import Inventory
@@ -87,6 +90,26 @@ class Workspace:
         """The project's first. Document ids run through both catalogs."""
         library, *own = self.catalogs
         return [*(r for catalog in own for r in build.records(catalog, library.size)), *build.records(library)]
+
+    @cached_property
+    def stack_note(self) -> Json:
+        """The project's stack, and a watch on the manifests that told it. A prompt takes the last one saved."""
+        root = self.project.root
+        stack = read_stack(root) if root in self.project.ancestors else Stack()
+        paths = [(path, ()) for path in dict.fromkeys([*stack.manifests, *(root / name for name in USUAL_MANIFESTS)])]
+        note = {"technologies": stack.technologies, "watch": watch.taken(paths)}
+        if self.save and files.to_json(files.peek_settings(self.stack_path)) != files.to_json(note):
+            writing.write_note(str(self.stack_path), note)
+        return note
+
+    @property
+    def stack_path(self) -> Path:
+        return Path(names.stack(str(self.project.root)))
+
+    @property
+    def stack(self) -> dict[str, str]:
+        """Each technology, and how we know."""
+        return files.table(self.stack_note, "technologies")
 
     @cached_property
     def profile(self) -> Profile | None:

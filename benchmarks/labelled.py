@@ -1,0 +1,68 @@
+"""Route a labelled set through the pure core, and score it.
+
+Usage: python benchmarks/labelled.py [FOLDER]...
+
+A folder holds skills.jsonl, with lines of {"name", "description", "body"}, and prompts.jsonl, with lines of
+{"prompt", "want", "ok", "stack"}: the skills of which one should be hinted, others that would do, and the
+technologies of the project. The default is the project's own set, which is model-written and model-labelled.
+"""
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean
+
+from skillstack import kinds
+from skillstack.index.document import MemoryLibrary
+from skillstack.index.reading import text_document
+from skillstack.routing.decide import decide
+from skillstack.routing.model import Turn, no_guidance
+
+OWN_SET = Path(__file__).parent / "labelled_set"
+
+
+@dataclass
+class Prompt:
+    prompt: str
+    want: list[str]
+    ok: list[str]
+    stack: list[str]
+
+
+class LabelledSet:
+    def __init__(self, folder: Path) -> None:
+        self.name = folder.name
+        documents = [text_document(s["name"], s["description"], s["body"]) for s in _rows(folder / "skills.jsonl")]
+        self.library = MemoryLibrary(documents)
+        rows = _rows(folder / "prompts.jsonl")
+        self.prompts = [Prompt(r["prompt"], r["want"], r.get("ok", []), r.get("stack", [])) for r in rows]
+
+    def guidance(self, prompt: Prompt) -> dict:
+        stack = kinds.with_foundations(name for name in prompt.stack if name in kinds.technologies())
+        foreign: dict[str, list[int]] = {}
+        for number, document in enumerate(self.library.documents if stack else ()):
+            needs = document.signals.get("stack", ())
+            for technology in needs if set(stack).isdisjoint(needs) else ():
+                foreign.setdefault(technology, []).append(number)
+        return {**no_guidance(), "stack": stack, "foreign": foreign}
+
+    def hint(self, prompt: Prompt) -> list[str]:
+        return decide(Turn(prompt.prompt), self.library, self.guidance(prompt)).told
+
+    def figures(self, prompts: list[Prompt] | None = None) -> dict[str, float]:
+        hints = [(prompt, set(self.hint(prompt))) for prompt in prompts or self.prompts]
+        return {
+            "recall": mean([bool(hint & set(p.want)) for p, hint in hints if p.want] or [0]),
+            "precision": mean([bool(hint & {*p.want, *p.ok}) for p, hint in hints if hint] or [0]),
+            "stray": mean([bool(hint - set(p.ok)) for p, hint in hints if not p.want] or [0]),
+        }
+
+
+def _rows(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+
+
+if __name__ == "__main__":
+    for labelled in map(LabelledSet, map(Path, sys.argv[1:] or [OWN_SET])):
+        print(labelled.name, *(f"{name} {value:.3f}" for name, value in labelled.figures().items()))

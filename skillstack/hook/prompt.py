@@ -1,0 +1,55 @@
+"""Answer a prompt."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from skillstack.routing.decide import decide
+from skillstack.routing.hint import hint_text
+from skillstack.routing.model import Turn
+from skillstack.store import watch
+from skillstack.store.memory import Memory
+from skillstack.store.view import current_view
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from skillstack.dialects import Event
+    from skillstack.host_specs import HostSpec
+
+
+class Answer:
+    def __init__(self, spec: HostSpec, event: Event, prompt: str) -> None:
+        self.spec = spec
+        self.started = time.monotonic()
+        self.memory = Memory.of(spec.name, event.session)
+        turn = Turn(prompt, self.memory.known)
+        try:
+            view = current_view(spec, event.cwd)
+            decision = view and decide(turn, view, view.guidance)
+        except Exception:  # Whatever is wrong with a saved view, a new one does not have it.
+            view = decision = None
+        if not view:
+            from skillstack.hook.refresh import rebuild_view
+
+            view = rebuild_view(spec, event.cwd)
+            decision = view and decide(turn, view, view.guidance)
+        self.view, self.decision = view, decision
+        self.text = hint_text(decision.picks, spec.sigil, view.guidance["has_profile"]) if view and decision else ""
+
+    @property
+    def needs_refresh(self) -> bool:
+        """With no catalog, or with a stack that is unread or out of date."""
+        manifests = self.view.meta["manifests"] if self.view else None
+        return manifests is None or watch.has_changed(manifests)
+
+    def record(self) -> None:
+        """Only once the hint is out, so that none is remembered that never arrived."""
+        if not self.view or not self.decision:
+            return
+        if self.decision.bypass_reason != "host_message":
+            self.memory.note_prompt(self.decision.told)
+        if self.view.meta["log"] or os.environ.get("SKILL_ROUTER_LOG"):
+            from skillstack.hook.journal import log_decision
+
+            log_decision(self.spec.name, self.decision, time.monotonic() - self.started)

@@ -1,0 +1,68 @@
+"""The kinds of work and the technologies that the vocabulary knows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from skillstack import files
+from skillstack.routing.tokens import terms
+
+FOLDER = Path(__file__).parent / "vocabulary"
+ENGLISH = FOLDER / "en.toml"  # It defines the kinds. The other languages add their words for them.
+_TECHNOLOGIES = FOLDER / "technologies.toml"
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    example: str
+    near: list[str]  # Kinds whose skills will do when no skill is for this one.
+
+
+@dataclass(frozen=True)
+class Technology:
+    says: str
+    uses: str = ""
+    tags: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    packages: list[str] = field(default_factory=list)
+
+    @property
+    def is_language(self) -> bool:
+        return not self.files and not self.packages
+
+
+def language_files() -> list[Path]:
+    return sorted(path for path in FOLDER.glob("*.toml") if path != _TECHNOLOGIES)
+
+
+@cache
+def vocabulary_file(path: Path) -> files.Json:
+    return files.read_settings(path)
+
+
+@cache
+def all_kinds() -> dict[str, Kind]:
+    entries = vocabulary_file(ENGLISH)["kinds"].items()
+    return {name: Kind(entry["label"], entry["example"], entry.get("near", [])) for name, entry in entries}
+
+
+@cache
+def technologies() -> dict[str, Technology]:
+    return {name: Technology(**entry) for name, entry in vocabulary_file(_TECHNOLOGIES).items()}
+
+
+def with_foundations(names: Iterable[str]) -> list[str]:
+    """Django brings Python with it."""
+    found = list(dict.fromkeys(names))
+    for name in found:
+        if (below := technologies()[name].uses) and below not in found:
+            found.append(below)
+    return found
+
+
+@cache
+def general_terms(key: str = "words") -> frozenset[str]:
+    """Those of software work in general."""
+    return frozenset(terms(vocabulary_file(ENGLISH)["general"][key] + " codename number md"))

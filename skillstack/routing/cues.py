@@ -1,0 +1,128 @@
+"""Find the vocabulary's patterns in a run of words.
+
+The vocabulary is compiled into look-ups, so only the phrases that start with one of the words are ever loaded.
+A slot is a set of phrases, and a pattern is a row of slots with gaps between them.
+"""
+
+from __future__ import annotations
+
+from skillstack.routing.tokens import is_unspaced
+from skillstack.routing.wording import PAUSE, STOP
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from skillstack.routing.model import Lexicon, Pattern
+
+STEM_CHARS = 3  # A phrase that starts with `word*` is filed under this many of its letters.
+NEAR, FAR = 4, 9  # The words that `~` and `~~` may skip. A character of Chinese, Japanese or Korean is half a word.
+_GUARD_BEFORE, _GUARD_AFTER = 4, 1.5
+_GUARDS = {"asks": "not_asked", "reports": "not_so", "hints": "not_so"}
+
+
+class Cue:
+    def __init__(self, pattern: Pattern, start: int, end: int) -> None:
+        self.topic = pattern["topic"]
+        self.form = pattern["form"]
+        self.start = start
+        self.end = end
+
+    def overlaps(self, other: Cue) -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Scan:
+    def __init__(self, words: list[str], lexicon: Lexicon) -> None:
+        self.words = words
+        self._lexicon = lexicon
+        self._slots: dict[str, list[tuple[int, int]]] = {}  # Where each occurs.
+        phrases = lexicon.look_up({key for word in words for key in (word, word[:STEM_CHARS] + "*")})
+        for at, word in enumerate(words):
+            for phrase, slots in (*phrases.get(word, ()), *phrases.get(word[:STEM_CHARS] + "*", ())):
+                if self._says(phrase, at):
+                    for slot in slots:
+                        self._slots.setdefault(slot, []).append((at, at + len(phrase)))
+
+    def cues(self) -> list[Cue]:
+        """Without those that are negated, supposed, or part of something else."""
+        by_first_slot = self._lexicon.look_up(self._slots)
+        patterns = (p for group in by_first_slot.values() for p in group if all(s in self._slots for s in p["slots"]))
+        found = [cue for pattern in patterns if self._is_in_its_language(pattern) for cue in self._matches(pattern)]
+        others = [cue for cue in found if cue.form == "unless"]
+        return [cue for cue in found if not any(cue.topic == other.topic and cue.overlaps(other) for other in others)]
+
+    def _is_in_its_language(self, pattern: Pattern) -> bool:
+        """Other languages borrow "debug" and "commit", and their rules for them must not fire on English."""
+        if pattern["language"] in ("", "en") or pattern["form"] not in _GUARDS:
+            return True
+        if pattern["unspaced"]:
+            return is_unspaced(max(self.words)[0])
+        own, english = (len(self._slots.get(f"#{language}.markers", ())) for language in (pattern["language"], "en"))
+        return own >= english
+
+    def _says(self, phrase: list[str], at: int) -> bool:
+        said = self.words[at : at + len(phrase)]
+        return said == phrase or (
+            len(said) == len(phrase)
+            and all(a.startswith(b[:-1]) if b[-1] == "*" else a == b for a, b in zip(said, phrase, strict=True))
+        )
+
+    def _matches(self, pattern: Pattern) -> Iterator[Cue]:
+        language, guard = pattern["language"], _GUARDS.get(pattern["form"])
+        for start, end in self._slots[pattern["slots"][0]]:
+            if pattern["opens"] and not self._opens(start, language):
+                continue
+            ends = {end}
+            for slot, gap in zip(pattern["slots"][1:], pattern["gaps"], strict=True):
+                ends = {b for a, b in self._slots[slot] for e in ends if e <= a and self._skips(e, a, gap, language)}
+            end = min((e for e in ends if not pattern["closes"] or self._closes(e, language)), default=0)
+            if pattern["form"] == "asks" and self._is_described(start, language):
+                continue
+            if end and not (guard and self._is_guarded(start, end, f"#{language}.{guard}")):
+                yield Cue(pattern, start, end)
+
+    def _width(self, start: int, end: int) -> float:
+        return sum(0.5 if is_unspaced(word[0]) else 1 for word in self.words[start:end])
+
+    def _skips(self, start: int, end: int, gap: int, language: str) -> bool:
+        """A near gap stays within one noun phrase, and a far one within the sentence."""
+        if start == end:
+            return True
+        if end - start > 2 * gap or self._width(start, end) > gap or STOP in self.words[start:end]:
+            return False
+        return gap == FAR or not any(self._breaks_at(at, language) for at in range(start, end))
+
+    def _breaks_at(self, at: int, language: str) -> bool:
+        return self.words[at] in (STOP, PAUSE) or any(a == at for a, _ in self._slots.get(f"#{language}.breaks", ()))
+
+    def _closes(self, end: int, language: str) -> bool:
+        return (
+            end == len(self.words) or self._breaks_at(end, language) or self.words[end] in ("number", "md", "codename")
+        )
+
+    def _opens(self, start: int, language: str) -> bool:
+        """Whether a request can begin here: "commit", "ok commit" and "can you commit", but not "the commit"."""
+        if not start or self.words[start - 1] in (STOP, PAUSE, "number"):
+            return True
+        if any(end == start for _, end in self._slots.get(f"#{language}.openers", ())):
+            return True
+        fillers = self._slots.get(f"#{language}.fillers", ())
+        return any(end == start and self._opens(before, language) for before, end in fillers)
+
+    def _is_described(self, start: int, language: str) -> bool:
+        """In "add a button that opens a pull request", the rest of the sentence is what the button does."""
+        return any(
+            end <= start and STOP not in self.words[end:start]
+            for _, end in self._slots.get(f"#{language}.describes", ())
+        )
+
+    def _is_guarded(self, start: int, end: int, guard: str) -> bool:
+        def is_close(first: int, last: int, width: float) -> bool:
+            if not 0 <= last - first <= 2 * width:
+                return False
+            return self._width(first, last) <= width and {STOP, PAUSE}.isdisjoint(self.words[first:last])
+
+        return any(is_close(e, start, _GUARD_BEFORE) for _, e in self._slots.get(guard, ())) or any(
+            e > end and is_close(end, max(a, end), _GUARD_AFTER) for a, e in self._slots.get(f"{guard}_after", ())
+        )

@@ -1,0 +1,76 @@
+"""Text as the plain run of words that the vocabulary is written in. Small words stay, and nothing is stemmed."""
+
+from functools import cache
+
+from skillstack.routing.tokens import fold, is_unspaced, words
+
+STOP, PAUSE = ".", ","
+_MARKS = ".,;:!?()[]\"'`*"
+_SPELLED = (("can't", "can not"), ("won't", "will not"), ("n't", " not"), ("c++", "cpp"), ("c#", "csharp"))
+_TYPED_FAST = {f"{verb}nt": [verb, "not"] for verb in "do does did is are was should would could has have".split()}
+_TYPED_FAST |= {"cant": ["can", "not"], "cannot": ["can", "not"], "wont": ["will", "not"]}
+_WIDE_MARKS = {"。": ". ", "！": ". ", "？": ". ", "；": ". ", "，": ", ", "、": ", ", "：": ", ", "¿": "", "¡": ""}
+_AFTER_THE_VERB_GO = frozenset("ahead to through back over on for into with live up down out away from".split())
+_AFTER_THE_LANGUAGE_GO = frozenset(
+    "code module modules mod project test tests service package function struct program file files app binary server "
+    "interface version build vet generics concurrency".split()
+)
+
+
+def spoken(text: str) -> list[str]:
+    """A name from the code becomes one stand-in word, so that `commit_hash` asks for no commit."""
+    if not text.isascii():
+        for c in set(text):
+            text = (
+                text.replace(c, f" {c} " if is_unspaced(c) else _WIDE_MARKS[c])
+                if c in _WIDE_MARKS or is_unspaced(c)
+                else text
+            )
+    chunks = text.replace("\n", " . ").split()
+    for at, chunk in enumerate(chunks):
+        if chunk.strip(_MARKS) in ("go", "Go") and _is_the_language(chunks, at):
+            chunks[at] = chunk.lower().replace("go", "golang")
+    return [word for chunk in chunks for word in _with_ending(chunk)]
+
+
+@cache
+def _with_ending(chunk: str) -> list[str]:
+    found, ending = _chunk_words(chunk.strip(_MARKS), chunk), chunk.rstrip(")\"'`*")[-1:]
+    if ending in (".", "!", "?", ";"):
+        return [*found, STOP]
+    return [*found, PAUSE] if ending in (",", ":") or chunk in ("-", "--", "–", "—", "->", "*") else found
+
+
+def _chunk_words(bare: str, chunk: str) -> list[str]:
+    if "://" in bare:
+        return ["link"]
+    if bare.endswith(("Error", "Exception")) and bare not in ("Error", "Exception"):
+        return ["errorname"]
+    stem, dot, ending = bare.rpartition("/")[2].partition(":")[0].rpartition(".")
+    if dot and ending.lower() == "md":
+        return [*words(stem), "md"] if "docs/" not in bare else ["docs"]
+    if bare.lstrip("vV").replace(".", "").isdecimal() and len(bare) != 3 + ("." in bare):
+        return ["number"]
+    is_path = bare.count("/") > 1 or (dot and ("/" in bare or ending == "go"))
+    is_literal = chunk.lstrip("[{(")[:1] == "'" and chunk.rstrip(",:]})")[-1:] == "'"
+    if (
+        is_path
+        or is_literal
+        or bare.startswith("@")
+        or "_" in bare
+        or "()" in chunk
+        or (bare[:2].islower() and bare.isalpha() and not bare.islower())
+    ):
+        return ["codename", *(["golang" if ending == "go" else ending.lower()] if dot and ending.isalpha() else [])]
+    text = fold(bare) if not chunk.lower().startswith(".net") else "dotnet"
+    for short, full in _SPELLED:
+        text = text.replace(short, full)
+    return [part for word in words(text) for part in _TYPED_FAST.get(word) or (word,)]
+
+
+def _is_the_language(chunks: list[str], at: int) -> bool:
+    before = chunks[at - 1].lower() if at else STOP
+    after = "".join(chunks[at + 1 : at + 2]).strip(_MARKS).lower() if chunks[at][-1].isalpha() else ""
+    if before in ("in", "idiomatic", "using") or after in _AFTER_THE_LANGUAGE_GO:
+        return before not in ("let's", "lets", "to", "and") or chunks[at][0] == "G"
+    return chunks[at].strip(_MARKS) == "Go" and before[-1] not in ".!?" and after not in _AFTER_THE_VERB_GO

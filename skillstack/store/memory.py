@@ -1,0 +1,66 @@
+"""What one conversation has been told: a small file of skill names. A fault here costs a repeated hint, no more."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from skillstack.store import names
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+PROMPTS = 20  # After so many, an earlier hint is too far back to count on.
+SECONDS = 3 * 86400
+_BYTES = 20_000
+
+
+class Memory:
+    """Without a file, it lasts as long as the object."""
+
+    def __init__(self, path: str | None = None) -> None:
+        self.path = path
+        self._ages: dict[str, int] = _read(path) if path else {}
+
+    @classmethod
+    def of(cls, host: str, session: str) -> Memory:
+        return cls(names.conversation(host, session) if session else None)
+
+    @property
+    def known(self) -> list[str]:
+        return list(self._ages)
+
+    def note_prompt(self, told: Iterable[str]) -> None:
+        older = {name: age + 1 for name, age in self._ages.items() if age + 1 < PROMPTS}
+        self._set(older | dict.fromkeys(told, 0))
+
+    def forget(self) -> None:
+        self._set({})
+
+    def _set(self, ages: dict[str, int]) -> None:
+        was_empty, self._ages = not self._ages, ages
+        if not self.path or (was_empty and not ages):
+            return
+        try:
+            # Removed first, so that a file which cannot be rewritten does not keep a skill silent.
+            if os.path.lexists(self.path):
+                os.unlink(self.path)
+            if ages:
+                with open(self.path, "xb") as file:
+                    file.write(os.fsencode("".join(f"{age} {name}\n" for name, age in ages.items())))
+        except (OSError, ValueError):
+            pass
+
+
+def _read(path: str) -> dict[str, int]:
+    try:
+        if not os.path.isfile(path) or time.time() - os.path.getmtime(path) > SECONDS:
+            return {}
+        if not os.access(os.path.dirname(path), os.W_OK):  # It could never grow older.
+            return {}
+        with open(path, "rb") as file:
+            lines = (line.partition(" ") for line in os.fsdecode(file.read(_BYTES)).split("\n")[:-1])
+        return {name: int(age) for age, _, name in lines if 0 <= int(age) < PROMPTS}
+    except (OSError, ValueError):
+        return {}
