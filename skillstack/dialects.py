@@ -10,22 +10,51 @@ if TYPE_CHECKING:
 
     from skillstack.host_specs import HostSpec
 
+SUBAGENT_EVENT = "SubagentStart"
+_CONTEXT_END, _SKILL_START = "</hook_context>", '<skill name="'
+
 
 class Event:
+    """With a `prompt` it is a prompt. Otherwise it `starts` something, `compacts`, or is none of our business."""
+
     def __init__(self, spec: HostSpec, payload: dict[str, Any]) -> None:
-        self.name = payload.get("hook_event_name", spec.prompt_event)
-        self.starts_session = self.name == spec.session_event
-        self.session = session if isinstance(session := payload.get("session_id"), str) else ""
-        self.source = payload.get("source")
+        self.name = _name(spec, payload)
+        session = payload.get("session_id", payload.get("sessionId"))
+        self.session = session if isinstance(session, str) else ""
         cwd = payload["cwd"] if "cwd" in payload else os.environ.get("SKILL_ROUTER_CWD", ".")
         self.cwd = os.path.realpath(cwd) if isinstance(cwd, str) and os.path.isdir(cwd) else ""
-        prompt = payload.get("prompt", payload.get("user_message"))
-        self.prompt = prompt if self.name == spec.prompt_event and isinstance(prompt, str) else None
+        self.is_subagent = self.name == SUBAGENT_EVENT
+        self.continues = payload.get("source") in ("resume", "fork")
+        self.starts = self.is_subagent or (self.name == spec.session_event and not (self.continues and spec.keeps_start))
+        self.compacts = self.name == spec.compaction_event and payload.get("trigger") in spec.compaction_triggers
+        prompt = payload.get("submitted_prompt") or payload.get("prompt", payload.get("user_message"))
+        self.prompt = _as_typed(prompt) if self.name == spec.prompt_event and isinstance(prompt, str) else ""
 
 
-def reply(spec: HostSpec, event: Event, context: str) -> dict[str, Any]:
-    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}
+def _name(spec: HostSpec, payload: dict[str, Any]) -> object:
+    if spec.dialect == "flat" and "prompt" not in payload:  # Such a host does not name its events.
+        return spec.session_event if "source" in payload else spec.compaction_event
+    return spec.prompt_event if spec.dialect == "flat" else payload.get("hook_event_name", spec.prompt_event)
 
 
-def context_of(spec: HostSpec, answer: dict[str, Any]) -> str:
-    return str(answer["hookSpecificOutput"]["additionalContext"])
+def _as_typed(prompt: str) -> str:
+    """Without what a host has put in front of it, or in place of a skill's call."""
+    if prompt.startswith("<hook_context>"):
+        prompt = prompt.partition(_CONTEXT_END)[2].lstrip()
+    if prompt.startswith(_SKILL_START):
+        return "/" + prompt[len(_SKILL_START) : 200].partition('"')[0]
+    return prompt if prompt.strip() else ""
+
+
+def reply(spec: HostSpec, event: Event, context: str, notice: str = "", listed: str = "") -> dict[str, Any]:
+    """`notice` is for the user's eyes. `listed` names, a line each, the only skills that a script may leave listed."""
+    if spec.dialect == "flat":
+        return {"additionalContext": context} if context else {}
+    answer: dict[str, Any] = {"systemMessage": notice} if notice else {}
+    if context:
+        answer["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": context}
+    return answer | ({"listed": listed} if listed else {})
+
+
+def context_of(answer: dict[str, Any]) -> str:
+    return str(answer.get("hookSpecificOutput", answer).get("additionalContext", ""))

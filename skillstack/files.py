@@ -7,8 +7,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from skillstack import limits
+from skillstack import commented_json, limits, places
 from skillstack.errors import SkillstackError
+from skillstack.host_specs import SPECS
 
 Json = dict[str, Any]
 
@@ -54,13 +55,37 @@ def parse_json(text: str, path: Path, first_line: int = 1, *, unique_keys: bool 
     try:
         return json.loads(text, object_pairs_hook=without_repeats if unique_keys else None)
     except json.JSONDecodeError as error:
-        where = f"{path}, line {error.lineno + first_line - 1}"
-        raise SkillstackError("invalid_json", f"{where}: not valid JSON ({error.msg}).", "Mend that line.") from error
+        at, cause, fix = _json_fault(text, error)
+        where = f"{path}, line {text.count(chr(10), 0, at) + first_line}"
+        raise SkillstackError("invalid_json", f"{where}: not valid JSON ({cause}).", fix) from error
     except (RecursionError, ValueError) as error:
         raise SkillstackError("invalid_json", f"{path}: a value is too deep or too long.", "Simplify it.") from error
 
 
+def _json_fault(text: str, error: json.JSONDecodeError) -> tuple[int, str, str]:
+    """The parser reports what it expected after a stray comma or at a comment. Say what is there."""
+    rest, before = text[error.pos :], text[: error.pos].rstrip()
+    if rest.startswith(("//", "/*", "#")):
+        return error.pos, "a comment", "This file cannot hold comments. Remove it."
+    if (before.endswith(",") and rest.startswith(("]", "}"))) or "trailing comma" in error.msg:
+        return len(before) - before.endswith(","), "a trailing comma", "Remove the comma after the last entry."
+    if rest.startswith(("'", "“", "‘")):
+        return error.pos, "the wrong kind of quotation mark", 'Use straight double quotes (").'
+    return error.pos, error.msg, "Mend that line."
+
+
+def allows_comments(path: Path) -> bool:
+    return any(
+        path.name.startswith(spec.name)
+        or path.parent.name == spec.home_folder
+        or str(path.parent) == places.host_home(spec)
+        for spec in SPECS.values()
+        if path.name in spec.commented_files
+    )
+
+
 def json_object(text: str, path: Path, *, unique_keys: bool = False) -> Json:
+    text = commented_json.plain(text) if allows_comments(path) else text
     value = parse_json(text, path, unique_keys=unique_keys) if text.strip() else {}
     if not isinstance(value, dict):
         raise SkillstackError("invalid_json", f"{path}: expected a JSON object.", "Wrap its content in { }.")

@@ -19,7 +19,9 @@ def home() -> str:
 
 
 def host_home(spec: HostSpec) -> str:
-    return folder_from(spec.home_variable, os.path.join(home(), spec.home_folder))
+    if os.environ.get(spec.home_variable):
+        return os.path.normpath(os.path.join(folder_from(spec.home_variable, ""), spec.under_variable))
+    return os.path.join(home(), os.path.normpath(spec.home_folder))
 
 
 def index_path() -> str:

@@ -24,6 +24,11 @@ class Root:
     plugin_id: str = ""
     project: str = ""
 
+    @property
+    def place(self) -> tuple[str, str, str, bool, bool]:
+        """Equal for hosts that share the folder."""
+        return self.path, self.plugin, self.plugin_id, self.layout == "commands", self.origin == "extra"
+
 
 @dataclass(frozen=True)
 class Issue:

@@ -3,8 +3,11 @@ from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
+import real_hosts
 from hypothesis import HealthCheck, settings
 from machine import Machine
+
+from skillstack.host_specs import SPECS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -42,3 +45,11 @@ def ready(profiled):
     """And the hooks, installed and approved."""
     profiled.install_hooks()
     return profiled
+
+
+@pytest.fixture(params=SPECS)
+def host(request):
+    """The name of a real host that can run here."""
+    if reason := real_hosts.obstacle(request.param):
+        (pytest.fail if request.param in real_hosts.REQUIRED else pytest.skip)(reason)
+    return request.param

@@ -3,6 +3,8 @@
 import io
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -12,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
-from skillstack import files, places
+from skillstack import dialects, files, places
 from skillstack.cli.main import main
 from skillstack.config import config_path
 from skillstack.hosts.codex.hooks import approval_hash
@@ -136,7 +138,7 @@ class Machine:
         return [skill["name"] for skill in self.json("list", *arguments, **options)["skills"]]
 
     def hook_command(self, host="claude"):
-        return HOSTS[host].hooks.entry(hooks.hook_argv(HOSTS[host]))["command"]
+        return shlex.join(hooks.hook_argv(HOSTS[host])) + "; exit 0"
 
     def send(self, data, host="claude", command=None, **options):
         """Run the hook's command line in a shell, as a host does."""
@@ -149,14 +151,22 @@ class Machine:
             **options,
         )
 
-    def event(self, prompt, cwd=None):
-        event = {"hook_event_name": "UserPromptSubmit", "cwd": str(cwd or self.project), "prompt": prompt}
+    def event(self, prompt, cwd=None, host="claude", **more):
+        event = {"hook_event_name": HOSTS[host].spec.prompt_event, "cwd": str(cwd or self.project), "prompt": prompt}
+        event |= more
         return json.dumps(event).encode()
 
-    def hook(self, prompt, host="claude", cwd=None, **options):
-        done = self.send(self.event(prompt, cwd), host, **options)
+    def hook(self, prompt, host="claude", cwd=None, session=None, **options):
+        return self.context(self.event(prompt, cwd, host, session_id=session), host, **options)
+
+    def start(self, host="claude", source="startup", session=None, name=None, **options):
+        event = {"hook_event_name": name or HOSTS[host].spec.session_event, "cwd": str(self.project), "source": source}
+        return self.context(json.dumps(event | {"session_id": session}).encode(), host, **options)
+
+    def context(self, event, host, **options):
+        done = self.send(event, host, **options)
         assert (done.returncode, done.stderr) == (0, b"")
-        return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
+        return dialects.context_of(json.loads(done.stdout)) if done.stdout else ""
 
     def wait_until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
@@ -171,11 +181,21 @@ class Machine:
         """Write what Codex stores when the user trusts the project and approves its hooks."""
         lines = [f"[projects.{json.dumps(str(self.project))}]", 'trust_level = "trusted"']
         for handler in HOSTS["codex"].handlers(Project.at(self.project)) if hooks else ():
-            event = {"UserPromptSubmit": "user_prompt_submit", "SessionStart": "session_start"}[handler.event]
+            event = re.sub("(?<=.)([A-Z])", r"_\1", handler.event).lower()
             key = json.dumps(f"{handler.path}:{event}:{handler.group}:{handler.position}")
             lines += [f"[hooks.state.{key}]", f'trusted_hash = "{approval_hash(handler)}"']
         with (self.codex / "config.toml").open("a") as config:
             config.write("\n".join(lines) + "\n")
+
+    def trust(self, host):
+        """Answer a host's questions about the project and the hooks, as a user would."""
+        if host == "codex":
+            self.codex.mkdir(exist_ok=True)
+            self.approve_in_codex()
+        elif host == "copilot":
+            write(self.home / ".copilot/config.json", {"trustedFolders": [str(self.project)]})
+        elif host == "pi":
+            write(self.home / ".pi/agent/trust.json", {str(self.project): True})
 
     def install_hooks(self):
         self.run("hook", "install", *APPLY)

@@ -1,59 +1,66 @@
-"""Run the real Codex or Claude Code with no network, and capture what it sends to its model.
+"""Run a real host with no network, and capture what it sends to its model.
 
 As a script it is the part inside the private network namespace: it serves a mock model on loopback,
-starts the host, and prints the first request.
+starts the host, and prints the requests.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
 ISOLATED = ["unshare", "--net", *([] if os.getuid() == 0 else ["--map-root-user"])]
 INSTALLED_IN = Path(os.environ.get("SKILLSTACK_HOSTS", Path(__file__).parent.parent / ".hosts")) / "node_modules"
-REQUIRED = bool(os.environ.get("SKILLSTACK_REQUIRE_HOSTS"))
-_PROGRAMS = {"codex": "@openai/codex-linux-*/vendor/*/bin/codex", "claude": "@anthropic-ai/claude-code-linux-*/claude"}
-
-_ANSWERS = {
-    "/v1/responses": [{"type": "response.completed", "response": {"id": "mock"}}],
-    "/v1/messages": [
-        {
-            "type": "message_start",
-            "message": {"id": "mock", "role": "assistant", "content": [], "usage": {"input_tokens": 1}},
-        },
-        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
-        {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": "done"}},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 1}},
-        {"type": "message_stop"},
-    ],
+REQUIRED = os.environ.get("SKILLSTACK_REQUIRE_HOSTS", "").split()
+NODE = shutil.which("node")
+# Where npm puts each program, and the Node that it needs.
+_PROGRAMS = {
+    "codex": ("@openai/codex-linux-*/vendor/*/bin/codex", 0),
+    "claude": ("@anthropic-ai/claude-code-linux-*/claude", 0),
+    "gemini": (".bin/gemini", 20),
+    "qwen": (".bin/qwen", 22),
+    "copilot": ("@github/copilot-linux-*/copilot", 0),
+    "opencode": ("opencode-linux-*/bin/opencode", 0),
+    "pi": (".bin/pi", 22),
 }
 
 
 def program(host):
-    return min(INSTALLED_IN.glob(_PROGRAMS[host]), key=lambda path: len(str(path)), default=None)
+    return min(INSTALLED_IN.glob(_PROGRAMS[host][0]), key=lambda path: len(str(path)), default=None)
 
 
+@cache
 def obstacle(host):
     """Why the host cannot be run here, if it cannot."""
     if not program(host):
         return f"{host} is not installed in .hosts; .ci/run shows how"
+    node = int(subprocess.check_output([NODE, "--version"], env={})[1:].split(b".")[0]) if NODE else 0
+    if node < _PROGRAMS[host][1]:
+        return f"{host} needs Node {_PROGRAMS[host][1]}"
     check = f"{' '.join(ISOLATED)} ip link set lo up"
     if subprocess.run(["/bin/sh", "-c", check], env={"PATH": SYSTEM_PATH}, capture_output=True).returncode:
         return "a private network namespace needs Linux, unshare and ip"
     return None
 
 
-def model_request(host, home, cwd, prompt, *arguments):
-    """Every text in the host's first request, joined."""
-    command = [*ISOLATED, sys.executable, "-I", __file__, host, program(host), home, prompt, *arguments]
+def model_requests(host, home, cwd, prompt, *arguments, calls=()):
+    """Every text of each request, joined. `calls` are the tools, with their inputs, that the model calls in turn."""
+    job = {"host": host, "program": str(program(host)), "home": str(home), "prompt": prompt}
+    job |= {
+        "arguments": arguments,
+        "calls": calls,
+        "path": f"{Path(NODE).parent}:{SYSTEM_PATH}" if NODE else SYSTEM_PATH,
+    }
+    command = [*ISOLATED, sys.executable, "-I", __file__, json.dumps(job)]
     done = subprocess.run(command, cwd=cwd, env={"PATH": SYSTEM_PATH}, capture_output=True, timeout=180)
     assert done.returncode == 0, done.stderr.decode()[-2000:]
-    return "\n".join(_texts(json.loads(done.stdout)))
+    return ["\n".join(_texts(request)) for request in json.loads(done.stdout)]
 
 
 def _texts(value):
@@ -64,55 +71,127 @@ def _texts(value):
             yield from _texts(inner)
 
 
+def _responses(call, serial):
+    item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
+    if call:
+        namespace, _, name = call[0].rpartition(".")
+        item = {"type": "function_call", "call_id": f"c{serial}", "name": name, "arguments": json.dumps(call[1])}
+        item |= {"namespace": namespace} if namespace else {}
+    return [
+        {"type": "response.output_item.done", "item": item},
+        {"type": "response.completed", "response": {"id": "r"}},
+    ]
+
+
+def _messages(call, serial):
+    block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "done"}
+    if call:
+        block = {"type": "tool_use", "id": f"toolu_{os.getpid()}_{serial}", "name": call[0], "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
+    message = {"id": f"m{os.getpid()}{serial}", "role": "assistant", "content": [], "usage": {"input_tokens": 1}}
+    ending = {"delta": {"stop_reason": "tool_use" if call else "end_turn"}, "usage": {"output_tokens": 1}}
+    return [
+        {"type": "message_start", "message": message},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", **ending},
+        {"type": "message_stop"},
+    ]
+
+
+def _completions(call, serial):
+    delta = {"role": "assistant", "content": "done"}
+    if call:
+        function = {"name": call[0], "arguments": json.dumps(call[1])}
+        delta = {"role": "assistant", "tool_calls": [{"index": 0, "id": "c", "type": "function", "function": function}]}
+    choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls" if call else "stop"}
+    usage = dict.fromkeys(("prompt_tokens", "completion_tokens", "total_tokens"), 1)
+    return [{"id": "c", "object": "chat.completion.chunk", "model": "mock", "choices": [choice], "usage": usage}]
+
+
+def _generated(call, serial):
+    part = {"functionCall": {"name": call[0], "args": call[1]}} if call else {"text": "done"}
+    return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
+
+
+_APIS = {"responses": _responses, "messages": _messages, "completions": _completions, "GenerateContent": _generated}
+
+
 class _Model(BaseHTTPRequestHandler):
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        events = _ANSWERS.get(self.path.split("?")[0])
-        if not events:
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        answer = next((api for end, api in _APIS.items() if self.path.split("?")[0].endswith(end)), None)
+        if not answer:
             return self.send_error(404)
-        self.server.requests.append(body)
+        request, call = json.loads(body), None
+        if answer is not _completions or request.get("tools"):  # The others only ask for a title.
+            self.server.requests.append(request)
+            call = self.server.calls.pop(0) if self.server.calls else None
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for event in events:
-            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+        for event in answer(call, len(self.server.requests)):
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+        self.wfile.write(b"data: [DONE]\n\n" * (answer is _completions))
 
     def log_message(self, *_):
         pass
 
 
-def _inside(host, executable, home, prompt, *arguments):
+def _start(host, home, url, prompt, arguments):
+    """The arguments and the variables that point a host at the mock."""
+    api = f"{url}/v1"
+    if host == "codex":
+        provider = {"name": "mock", "base_url": api, "wire_api": "responses", "env_key": "MOCK_KEY"}
+        settings = {f"model_providers.mock.{key}": value for key, value in provider.items()}
+        settings |= {"model_provider": "mock", "analytics.enabled": False, "check_for_update_on_startup": False}
+        flags = [f"--config={key}={json.dumps(value)}" for key, value in settings.items()]
+        (home / ".codex").mkdir(exist_ok=True)
+        return ["exec", *flags, *arguments, "--", prompt], {"CODEX_HOME": f"{home}/.codex", "MOCK_KEY": "mock"}
+    if host == "claude":
+        variables = {"CLAUDE_CONFIG_DIR": f"{home}/.claude", "ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "mock"}
+        return ["--print", *arguments, "--", prompt], variables | {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+    if host == "gemini":
+        path = home / ".gemini/settings.json"
+        path.parent.mkdir(exist_ok=True)
+        login = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
+        path.write_text(json.dumps(json.loads(path.read_text() if path.exists() else "{}") | login))
+        variables = {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "mock", "GEMINI_MODEL": "gemini-2.5-pro"}
+        return [*arguments, f"--prompt={prompt}"], variables | {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    if host == "qwen":
+        variables = {"OPENAI_BASE_URL": api, "OPENAI_API_KEY": "mock", "OPENAI_MODEL": "mock"}
+        return ["--auth-type=openai", *arguments, f"--prompt={prompt}"], variables
+    if host == "copilot":
+        variables = {"COPILOT_PROVIDER_BASE_URL": api, "COPILOT_MODEL": "mock", "COPILOT_OFFLINE": "true"}
+        return [*arguments, f"--prompt={prompt}"], variables | {"COPILOT_AUTO_UPDATE": "false"}
+    if host == "opencode":
+        provider = {"npm": "@ai-sdk/openai-compatible", "models": {"mock": {}}, "options": {"baseURL": api}}
+        config = json.dumps({"provider": {"mock": provider}, "enabled_providers": ["mock"], "model": "mock/mock"})
+        quiet = {"OPENCODE_DISABLE_AUTOUPDATE": "1", "OPENCODE_DISABLE_MODELS_FETCH": "1", "npm_config_offline": "true"}
+        return ["run", *arguments, "--", prompt], {"OPENCODE_CONFIG_CONTENT": config} | quiet
+    provider = {"baseUrl": api, "api": "openai-completions", "apiKey": "mock", "models": [{"id": "mock"}]}
+    (home / ".pi/agent").mkdir(parents=True, exist_ok=True)
+    (home / ".pi/agent/models.json").write_text(json.dumps({"providers": {"mock": provider}}))
+    return ["--print", "--model", "mock/mock", *arguments, "--", prompt], {"PI_OFFLINE": "1"}
+
+
+def _inside(host, program, home, prompt, arguments, calls, path):
     links = json.loads(subprocess.check_output(["ip", "-json", "link"]))
     assert not any("UP" in link["flags"] for link in links), "this is no fresh network namespace"
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Model)
-    server.requests = []
+    server.requests, server.calls = [], calls
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    url = f"http://127.0.0.1:{server.server_port}"
-    for folder in (".tmp", f".{host}"):
-        Path(home, folder).mkdir(exist_ok=True)
-    environment = {"PATH": SYSTEM_PATH, "HOME": home, "TMPDIR": f"{home}/.tmp", "LANG": "C.UTF-8"}
+    Path(home, ".tmp").mkdir(exist_ok=True)
+    flags, environment = _start(host, Path(home), f"http://127.0.0.1:{server.server_port}", prompt, arguments)
+    environment |= {"PATH": path, "HOME": home, "TMPDIR": f"{home}/.tmp", "LANG": "C.UTF-8"}
     environment["SKILLSTACK_SYSTEM_DIR"] = str(Path(home).parent / "etc")
-    if host == "codex":
-        settings = {
-            "model_provider": "mock",
-            "model_providers.mock.name": "mock",
-            "model_providers.mock.base_url": f"{url}/v1",
-            "model_providers.mock.wire_api": "responses",
-            "model_providers.mock.env_key": "MOCK_KEY",
-            "analytics.enabled": False,
-            "check_for_update_on_startup": False,
-        }
-        flags = ["exec", *(f"--config={key}={json.dumps(value)}" for key, value in settings.items())]
-        environment |= {"CODEX_HOME": f"{home}/.codex", "MOCK_KEY": "mock"}
-    else:
-        flags = ["--print"]
-        environment |= {"CLAUDE_CONFIG_DIR": f"{home}/.claude", "ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "mock"}
-        environment["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
-    command = [executable, *flags, *arguments, "--", prompt]
+    command = [program, *flags]
     subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, stdout=sys.stderr, timeout=150, check=True)
-    sys.stdout.buffer.write(server.requests[0])
+    json.dump(server.requests, sys.stdout)
 
 
 if __name__ == "__main__":
-    _inside(*sys.argv[1:])
+    _inside(**json.loads(sys.argv[1]))

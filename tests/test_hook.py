@@ -23,7 +23,8 @@ FUZZ_INPUTS = int(os.environ.get("SKILLSTACK_FUZZ_INPUTS", "60"))
 def assert_harmless(done):
     assert (done.returncode, done.stderr) == (0, b"")
     if done.stdout:
-        (reply,) = json.loads(done.stdout).values()
+        notice, reply = json.loads(done.stdout).values()
+        assert notice.startswith("skillstack: ")
         assert reply["hookEventName"] == "UserPromptSubmit"
         assert 0 < len(reply["additionalContext"]) <= 500
         assert 1 <= reply["additionalContext"].count("\n- ") <= 3

@@ -43,6 +43,7 @@ def test_install_get_a_hint_and_uninstall_to_the_byte(machine, name, scope):
 def test_a_projects_skills_stay_in_it(machine, name):
     roots = HOSTS[name].skills.project_roots(Project.at(machine.project))
     assert {Path(root.path).relative_to(machine.project).parts[0] for root in roots} <= {*SPECS[name].project_folders}
+    machine.trust(name)
     add_skill(Path(roots[0].path), "bees", BEES)
     assert machine.listed("--host", name) == ["bees"]
     assert machine.listed("--host", name, cwd=machine.new_project("other")) == []

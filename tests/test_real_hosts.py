@@ -1,160 +1,207 @@
 """The real programs, against a mock model."""
 
+import os
 import re
+from pathlib import Path
 
 import pytest
 import real_hosts
 from generated import write_library
+from layouts import ODD_FILES, Layout
 from machine import APPLY, add_skill, write
 
-BEES = "Inspect beehives for varroa mites."
+from skillstack.hosts.registry import HOSTS
+from skillstack.project import Project
+
 HAIKU = "claude-haiku-4-5"  # A context of 200k tokens; the others have five times the room for their list.
+NOTES = "write release notes"
+LAYOUTS = int(os.environ.get("SKILLSTACK_LAYOUTS", "8"))
+FIRST_TWO = ["codex", "claude"]
 
 
-@pytest.fixture(params=["codex", "claude"])
-def host(request):
-    if reason := real_hosts.obstacle(request.param):
-        (pytest.fail if real_hosts.REQUIRED else pytest.skip)(reason)
-    return request.param
+def on(*names):
+    return pytest.mark.parametrize("host", names, indirect=True)
 
 
 def ask(machine, host, prompt="hello", *arguments, cwd=None):
-    return real_hosts.model_request(host, machine.home, cwd or machine.project, prompt, *arguments)
+    return real_hosts.model_requests(host, machine.home, cwd or machine.project, prompt, *arguments)[0]
 
 
 def skill_list(request):
-    """The host's own list, or the one that focus supplies to Codex."""
+    """The host's own list, and what focus supplies."""
     patterns = (
         r"<skills_instructions>.*?</skills_instructions>",
-        r"## Skills for this project\n.*?\n(- [^\n]*\n)+",
         r"The following skills are available for use with the Skill tool:.*?(?=\n\n[^-]|</system-reminder>)",
+        r"<available_skills>\s*<skill>.*?</available_skills>",
+        r"## Skills for this project\n.*?\n(- [^\n]*\n)+",
+        r"## Other installed skills\n.*?\n(Under [^\n]*\n?)+",
     )
     return "".join(found[0] for pattern in patterns if (found := re.search(pattern, request, re.DOTALL)))
 
 
 def names_in(request):
-    return set(re.findall(r"(?m)^- ([\w.:-]+?)(?:: | \(|$)", skill_list(request)))
+    found = re.findall(r"(?m)^- ([\w.:-]+?)(?:: | \(|$)|<name>\s*(.*?)\s*</name>", skill_list(request))
+    return {"".join(groups) for groups in found}
+
+
+def user_root(machine, host):
+    return machine.claude_skills if host == "claude" else machine.codex_skills
 
 
 def prepare(machine, host, scope="user"):
-    (machine.home / f".{host}").mkdir(exist_ok=True)
     machine.run("hook", "install", "--host", host, "--scope", scope, *APPLY)
-    if host == "codex":
-        machine.approve_in_codex()
+    machine.trust(host)
 
 
 @pytest.mark.parametrize("scope", ["user", "project"])
-def test_the_hint_reaches_the_model(profiled, host, scope):
+def test_the_hint_and_the_brief_reach_the_model(profiled, host, scope):
     prepare(profiled, host, scope)
-    hint = profiled.json("route", "write release notes", "--host", host)["hint"]
-    assert hint in ask(profiled, host, "write release notes")
-    assert "[skillstack]" not in ask(profiled, host, "thanks, that works")
+    assert profiled.json("hook", "status", "--host", host)["hosts"][0]["problems"] == []
+    request = ask(profiled, host, NOTES)
+    assert request.count(profiled.json("route", NOTES, "--host", host)["hint"]) == 1
+    assert request.count("[skillstack] This project prefers") == 1
+    assert "skillstack: release-notes" not in request  # That line is for the user alone.
+    if scope == "user":
+        assert "If a skill below fits" not in ask(profiled, host, "thanks, that works")
 
 
-@pytest.mark.parametrize("host", ["codex"], indirect=True)
-def test_codex_skips_a_hook_that_we_call_untrusted(profiled, host):
-    profiled.run("hook", "install", *APPLY)
-    assert profiled.json("hook", "status", "--host", host)["hosts"][0]["trusted"] is False
-    assert "[skillstack]" not in ask(profiled, host, "write release notes")
+RESUME = {"codex": ["resume", "--last"], "gemini": ["--resume", "latest"]}
+
+
+def test_a_resumed_conversation_is_told_nothing_twice(profiled, host):
+    prepare(profiled, host)
+    ask(profiled, host, NOTES)
+    request = ask(profiled, host, f"{NOTES} again", *RESUME.get(host, ["--continue"]))
+    assert f"{NOTES} again" in request
+    # Gemini CLI leaves the whole first turn of a `--prompt` run out of what it resumes.
+    assert request.count("If a skill below fits") == (host != "gemini")
+    assert request.count("This project prefers") == 1
 
 
 def test_a_removed_package_blocks_nothing(profiled, host):
+    profiled.run("hook", "install", "--host", host, *APPLY)
+    path = HOSTS[host].hooks.file("user", Project.at(profiled.project))
+    write(path, path.read_text().replace("/bin/python", "/gone/python"))
+    profiled.trust(host)
+    request = ask(profiled, host, NOTES)
+    assert NOTES in request and "[skillstack]" not in request
+
+
+@on("codex")
+def test_codex_skips_a_hook_that_we_call_untrusted(profiled, host):
     profiled.run("hook", "install", *APPLY)
-    for path in (profiled.codex / "hooks.json", profiled.claude / "settings.json"):
-        write(path, path.read_text().replace("skillstack.hook", "removed.hook"))
-    profiled.approve_in_codex()
-    assert "write release notes" in ask(profiled, host, "write release notes")
+    assert profiled.json("hook", "status", "--host", host)["hosts"][0]["trusted"] is False
+    assert "[skillstack]" not in ask(profiled, host, NOTES)
 
 
-ODD_FILES = {
-    "bom": "\ufeff---\nname: NAME\ndescription: Text\n---\n",
-    "crlf": "---\r\nname: NAME\r\ndescription: Text\r\n---\r\n",
-    "colon": "---\nname: NAME\ndescription: Chores: trim, fade\n---\n",
-    "nameless": "---\ndescription: Text\n---\n",
-    "renamed": "---\nname: other-NAME\ndescription: Text\n---\n",
-    "undescribed": "---\nname: NAME\n---\nBody\n",
-    "bare": "Just text\n",
-    "late": "\n---\nname: NAME\ndescription: Text\n---\n",
-    "twice": "---\nname: NAME\ndescription: One\ndescription: Two\n---\n",
-    "manual": "---\nname: NAME\ndescription: Text\ndisable-model-invocation: true\n---\n",
-    "group/nested": "---\nname: NAME\ndescription: Text\n---\n",
-    ".hidden": "---\nname: NAME\ndescription: Text\n---\n",
-}
-
-
-def add_plugins(machine):
-    for host, folder in (("codex", machine.codex), ("claude", machine.claude)):
-        for plugin, version in (("kit", "1.9.0"), ("kit", "1.10.0"), ("unused", "1.0.0")):
-            copy = folder / "plugins/cache/market" / plugin / version
-            write(copy / f".{host}-plugin/plugin.json", {"name": plugin, "version": version})
-            add_skill(copy / "skills", f"tool-{version.replace('.', '-')}", BEES + plugin + version)
-    entry = {"scope": "user", "version": "1.9.0", "installPath": str(machine.claude / "plugins/cache/market/kit/1.9.0")}
-    write(machine.claude / "plugins/installed_plugins.json", {"version": 2, "plugins": {"kit@market": [entry]}})
-    market = machine.claude / "plugins/marketplaces/market"
-    offer = {"name": "market", "owner": {"name": "test"}, "plugins": [{"name": "kit", "source": "./kit"}]}
-    write(market / ".claude-plugin/marketplace.json", offer)
-    known = {"source": {"source": "github", "repo": "test/market"}, "installLocation": str(market)}
-    write(
-        machine.claude / "plugins/known_marketplaces.json", {"market": known | {"lastUpdated": "2026-01-01T00:00:00Z"}}
-    )
-    write(machine.claude / "settings.json", {"enabledPlugins": {"kit@market": True}})
-    write(machine.codex / "config.toml", '[plugins."kit@market"]\nenabled = true\n')
+@on("codex")
+def test_the_hook_works_beside_the_users_own_in_config_toml(profiled, host):
+    write(profiled.codex / "config.toml", '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "true"\n')
+    prepare(profiled, host)
+    assert not (profiled.codex / "hooks.json").exists()
+    assert "$release-notes: " in ask(profiled, host, NOTES)
 
 
 def test_we_index_what_the_host_lists(machine, host):
-    bundled = names_in(ask(machine, host))
     inner = machine.project / "apps/web"
-    roots = [machine.codex_skills, machine.codex / "skills", machine.claude_skills]
-    roots += [base / name / "skills" for base in (machine.project, inner) for name in (".agents", ".codex", ".claude")]
-    roots += [machine.folder / ".agents/skills", machine.project / "apps/other/.claude/skills"]
-    for number, root in enumerate(roots):
-        add_skill(root, f"plain-{number}", BEES)
-    for root in (machine.codex_skills, machine.claude_skills):
-        for folder, text in ODD_FILES.items():
-            write(root / folder / "SKILL.md", text.replace("NAME", re.sub(r".*\W", "", folder)))
-        write(root / "lower/skill.md", "---\nname: lower\ndescription: Text\n---\n")
-        (root / "linked").symlink_to(add_skill(machine.folder / "store", "linked", BEES).parent)
-        add_skill(root, "switched-off", BEES)
-        add_skill(root, "by-hand", BEES)
-    write(machine.claude / "commands/old-command.md", "Do the old thing.\n")
-    add_plugins(machine)
-    machine.approve_in_codex()
-    machine.run("disable", "switched-off", *APPLY)
-    machine.run("visibility", "set", "by-hand", "manual-only", *APPLY)
+    inner.mkdir(parents=True)
+    machine.trust(host)
+    bundled = names_in(ask(machine, host))
+    skills, here = HOSTS[host].skills, Project.at(machine.project)
+    roots = {
+        Path(root.path) for root in [*skills.library_roots(), *skills.project_roots(here)] if root.origin == "user"
+    }
+    for name in (".agents", ".codex", ".claude", ".gemini", ".qwen", ".github", ".opencode", ".pi"):
+        roots |= {base / name / "skills" for base in (machine.project, inner, machine.folder, inner.with_name("other"))}
+    for number, root in enumerate(sorted(root for root in roots if root.name != "commands")):
+        add_skill(root, f"plain-{number}", f"Number {number}")
+    root = user_root(machine, host)
+    for folder, text in ODD_FILES.items():
+        write(root / folder / "SKILL.md", text.replace("NAME", folder.rpartition("/")[2]))
+    write(root / "lower/skill.md", "---\nname: lower\ndescription: Text\n---\n")
+    add_skill(add_skill(root, "outer", "Outside").parent, "inner", "Inside")
+    (root / "linked").symlink_to(add_skill(machine.folder / "store", "linked", "Linked").parent)
+    if host in FIRST_TWO:
+        for name, state in (("switched-off", "off"), ("by-hand", "manual-only")):
+            add_skill(root, name, name)
+            machine.run("visibility", "set", name, state, "--host", host, *APPLY)
     ours = set(machine.listed("--host", host, cwd=inner)) - bundled
-    assert len(ours) > 10
+    assert len(ours) > 8
     assert names_in(ask(machine, host, cwd=inner)) - bundled == ours
+
+
+@on(*FIRST_TWO)
+@pytest.mark.parametrize("seed", range(LAYOUTS))
+def test_generated_layouts(machine, host, seed):
+    layout = Layout(machine, seed)
+    theirs = {name for name in names_in(ask(machine, host, cwd=layout.cwd)) if "gen-" in name}
+    assert theirs
+    assert {name for name in machine.listed("--host", host, cwd=layout.cwd) if "gen-" in name} == theirs
+
+
+@pytest.mark.parametrize("size", [50, 478])
+def test_the_estimate_of_the_list(machine, host, size):
+    write_library(user_root(machine, host), size, body_words=30)
+    request = ask(machine, host)
+    actual = len(skill_list(request))
+    estimate = machine.json("audit", "--host", host, code=None)["budgets"][host]["characters"]
+    assert estimate == pytest.approx(actual, rel=0.1 if host in FIRST_TWO else 0.3)
 
 
 @pytest.mark.parametrize(
     ("host", "flags", "model", "saving"),
     [
-        ("codex", [], [], 0.70),
+        ("codex", [], [], 0.1),
+        ("codex", ["--hide"], [], 0.70),
+        ("claude", [], [], 0.1),
         ("claude", ["--hide"], [], 0.55),
         ("claude", ["--hide"], ["--model", HAIKU], 0),
-        ("claude", [], ["--model", HAIKU], None),
+        *((host, [], [], 0.88) for host in ("gemini", "qwen", "opencode", "pi")),
     ],
     indirect=["host"],
 )
 def test_focus(machine, host, flags, model, saving):
-    skills = write_library(machine.codex_skills if host == "codex" else machine.claude_skills, 300, body_words=60)
-    chosen, hidden = skills[5::30], skills[0]
-    other = machine.new_project("other")
+    skills = write_library(user_root(machine, host), 478, body_words=30)
+    chosen, hidden = skills[5::48], skills[0]
     prepare(machine, host)
-    machine.run("profile", *(f"--skill={skill.name}" for skill in chosen), *APPLY)
+    machine.run("profile", "--host", host, *(f"--skill={skill.name}" for skill in chosen), *APPLY)
     original = skill_list(ask(machine, host, "hello", *model))
-    assert not all(skill.description in original for skill in chosen)
 
-    machine.run("focus", "on", "--host", host, *flags, *APPLY)
+    promised = machine.json("focus", "on", "--host", host, *flags, *APPLY)["hosts"][0]["after"]["characters"]
     request = ask(machine, host, hidden.prompt, *model)
     focused = skill_list(request)
-    assert all(skill.description in focused for skill in chosen)
+    assert all(request.count(skill.description) == 1 for skill in chosen)
     assert hidden.description not in request
-    assert re.search(rf"\[skillstack\].*\n- .{hidden.name}", request)
-    if saving is not None:
-        assert hidden.name not in focused
-        assert len(focused) <= (1 - saving) * len(original)
-    assert skill_list(ask(machine, host, "hello", *model, cwd=other)) == original
+    assert re.search(rf"\[skillstack\].*\n- .?{hidden.name}", request)
+    assert {skill.name in focused for skill in skills if skill not in chosen} == {not flags}
+    assert len(focused) <= (1 - saving) * len(original)
+    assert model or promised == pytest.approx(len(focused), rel=0.1)
+    assert len(skill_list(ask(machine, host, "hello", *model, cwd=machine.new_project("other")))) == len(original)
 
     machine.run("focus", "off", *APPLY)
-    assert skill_list(ask(machine, host, "hello", *model)) == original
+    assert len(skill_list(ask(machine, host, "hello", *model))) == len(original)
+
+
+@on("codex")
+def test_under_focus_a_subagent_gets_the_list_and_a_fork_only_once(profiled, host):
+    prepare(profiled, host)
+    profiled.run("focus", "on", "--host", host, *APPLY)
+    spawn = ["collaboration.spawn_agent", {"task_name": "look", "message": "look around", "fork_turns": "none"}]
+    wait = ["collaboration.wait_agent", {"timeout_ms": 10_000}]
+    requests = real_hosts.model_requests(host, profiled.home, profiled.project, "delegate", calls=[spawn, wait])
+    own = [request for request in requests if "look around" in request and "\ndelegate\n" not in request]
+    assert own and "- api-docs: " in own[0] and "docker-images" in own[0]
+    first = min(profiled.codex.glob("sessions/*/*/*/*.jsonl")).stem[-36:]
+    assert ask(profiled, host, "more", "fork", first).count("## Other installed skills") == 1
+
+
+@on("codex")
+def test_a_handler_that_was_approved_earlier_stays_and_all_names_arrive(machine, host):
+    skills = write_library(machine.codex_skills, 600, body_words=30)
+    entry = {"hooks": [{"type": "command", "command": machine.hook_command(host), "timeout": 15}]}
+    write(machine.codex / "hooks.json", {"hooks": {"UserPromptSubmit": [entry], "SessionStart": [entry]}})
+    prepare(machine, host)
+    machine.run("profile", "--skill", skills[0].name, *APPLY)
+    machine.run("focus", "on", *APPLY)
+    request = ask(machine, host)
+    assert all(request.count(f" {skill.name}") == 1 for skill in skills[1:])

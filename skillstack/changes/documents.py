@@ -6,7 +6,7 @@ from collections.abc import Callable, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from skillstack import files
+from skillstack import commented_json, files
 from skillstack.changes.plan import BOM
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
@@ -38,7 +38,11 @@ def edited(text: str | None, path: Path, edit: Edit) -> str | None:
         content = parsed(text, path)
         edit(content)
         indent = re.search(r"\n([ \t]+)\S", plain)
-        result = files.to_json(content, indent[1] if indent else 2) + "\n"
+        step = indent[1] if indent else "  "
+        has_comments = (bare := commented_json.plain(plain)) != plain and bare.strip()
+        result = commented_json.patched(plain, content, step) if has_comments else files.to_json(content, step) + "\n"
+        if not bare.strip() and plain.strip():
+            result = plain.rstrip() + "\n" + result
     return text if parsed(result, path) == before else in_style_of(text, result)
 
 

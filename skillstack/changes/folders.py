@@ -3,6 +3,7 @@
 import hashlib
 import os
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from skillstack import config
@@ -14,9 +15,10 @@ def _marker(folder: Path) -> Path:
 
 def note_if_new(folder: Path) -> None:
     """Call it before writing a file into the folder."""
-    if not folder.exists():
-        _marker(folder).parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        _marker(folder).touch()
+    for new in takewhile(lambda path: not path.exists(), [folder, *folder.parents]):
+        if not config.state_folder().is_relative_to(new):
+            _marker(new).parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            _marker(new).touch()
 
 
 def is_ours(folder: Path) -> bool:
@@ -24,7 +26,7 @@ def is_ours(folder: Path) -> bool:
 
 
 def remove_if_ours_and_empty(folder: Path) -> None:
-    if is_ours(folder):
-        with suppress(OSError):
-            folder.rmdir()
-            _marker(folder).unlink()
+    with suppress(OSError):
+        for ours in takewhile(is_ours, [folder, *folder.parents]):
+            ours.rmdir()
+            _marker(ours).unlink()

@@ -22,6 +22,7 @@ class Undo:
     after: str | None
     # What `after` replaces, since the file still holds that if we are killed between the two writes.
     replaces: str | None = None
+    mode: str = ""  # How it was set, where the file cannot tell.
 
 
 def record_path(path: Path, purpose: str) -> Path:
@@ -33,7 +34,14 @@ def _from_text(text: str, source: Path) -> Undo:
     stored = files.json_object(text, source)
     files.require_version(stored, "version", VERSION, source)
     try:
-        return Undo(stored["path"], stored["purpose"], stored["before"], stored["after"], stored.get("replaces"))
+        return Undo(
+            stored["path"],
+            stored["purpose"],
+            stored["before"],
+            stored["after"],
+            stored.get("replaces"),
+            stored.get("mode", ""),
+        )
     except KeyError as error:
         raise SkillstackError("invalid_undo", f"{source} lacks the key {error}.", "Delete it.") from error
 
@@ -82,22 +90,29 @@ def without(plan: Plan, path: Path, purpose: str) -> str | None:
     return documents.reverted(path, undo.before, undo.after, now)
 
 
-def change(plan: Plan, path: Path, purpose: str, before: str | None, after: str | None, inside: Path | None) -> None:
+def change(
+    plan: Plan, path: Path, purpose: str, before: str | None, after: str | None, inside: Path | None, mode: str = ""
+) -> None:
     """Stage `after`, with a record that leads back to `before`."""
     now = plan.read(path)
     is_structured = path.suffix in (".json", ".toml")
+    record = load(path, purpose, plan)
     if after == now or (is_structured and documents.parsed(after, path) == documents.parsed(now, path)):
-        return
-    _forget(plan, path, load(path, purpose, plan))
+        if not record or record.mode == mode:
+            return
+        after = now
+    _forget(plan, path, record)
     plan.write(path, after, inside=inside)
-    undo = Undo(str(path), purpose, before, after, now if now != before else None)
+    undo = Undo(str(path), purpose, before, after, now if now != before else None, mode)
     plan.write(record_path(path, purpose), files.to_json({"version": VERSION, **asdict(undo)}), is_record=True)
 
 
-def edit(plan: Plan, path: Path, purpose: str, apply: documents.Edit, inside: Path | None = None) -> None:
+def edit(
+    plan: Plan, path: Path, purpose: str, apply: documents.Edit, inside: Path | None = None, mode: str = ""
+) -> None:
     """Redo this purpose's changes from the start, so that what it no longer needs goes away."""
     before = without(plan, path, purpose)
-    change(plan, path, purpose, before, documents.edited(before, path, apply), inside)
+    change(plan, path, purpose, before, documents.edited(before, path, apply), inside, mode)
 
 
 def take_back(plan: Plan, path: Path, purpose: str, inside: Path | None = None) -> None:

@@ -30,19 +30,22 @@ _STYLE_ONLY = frozenset({"name_mismatch", "missing_name", "unquoted_value"})
 
 
 def run(workspace: Workspace, hosts: list[Host]) -> Json:
-    names = {host.name for host in hosts}
-    unused = {id(s.record) for host in HOSTS.values() for s in workspace.inventory(host).skills if _is_unused(s)}
-    records = [
-        record
-        for record in workspace.records
-        if id(record) not in unused and (record.root.reader in names or record.root.reader not in HOSTS)
-    ]
+    readers: dict[int, list[Host]] = defaultdict(list)
+    for host in hosts:
+        for skill in workspace.inventory(host).skills:
+            readers[id(skill.record)] += [host] * (skill.is_native and not _is_unused(skill))
+    default = {host.name for host in HOSTS.values() if host.spec.is_default}
+    records = [record for record in workspace.records if readers[id(record)] or record.root.reader not in default]
     # What a host ships is not the user's to mend.
     own = [record for record in records if record.root.origin != "bundled"]
     findings = [
-        *(finding for copies in _by_file(own) for finding in _in_file(copies)),
+        *(
+            finding
+            for copies in _by_file(own)
+            for finding in _in_file(copies, [h for h in hosts if any(h in readers[id(c)] for c in copies)])
+        ),
         *_duplicates(workspace, records, hosts),
-        *rivals.findings(workspace, [e for e in listing.entries(workspace) if names & set(e.hosts)]),
+        *rivals.findings(workspace, listing.entries(workspace, hosts)),
         *_unhintable(workspace, hosts),
         *_side_files(workspace),
     ]
@@ -70,9 +73,8 @@ def _by_file(records: list[Record]) -> list[list[Record]]:
     return list(groups.values())
 
 
-def _in_file(copies: list[Record]) -> Iterator[Finding]:
+def _in_file(copies: list[Record], readers: list[Host]) -> Iterator[Finding]:
     """One file, as each root that leads to it sees it."""
-    readers = [host for host in HOSTS.values() if any(copy.root.reader == host.name for copy in copies)]
     for issue, record in {issue.code: (issue, copy) for copy in copies for issue in copy.issues}.values():
         severity, effect = _effect(issue, readers)
         yield Finding(issue.code, severity, f"{issue.message}{effect}", issue.fix, record.path, record.name)
@@ -89,7 +91,7 @@ def _effect(issue: Issue, readers: list[Host]) -> tuple[Severity, str]:
         return "error", ""
     if misreading := [host.title for host in readers if issue.code in host.skills.misreads]:
         return "warning", f" Misread by {' and '.join(misreading)}."
-    if dropping := [host.title for host in HOSTS.values() if issue.code in host.skills.drops]:
+    if dropping := [host.title for host in HOSTS.values() if host.spec.is_default and issue.code in host.skills.drops]:
         return "warning", f" {dropping[0]} would drop it."
     return "info" if issue.code in _STYLE_ONLY else "warning", ""
 
@@ -162,7 +164,8 @@ def _side_files(workspace: Workspace) -> Iterator[Finding]:
 def _overflow(workspace: Workspace, host: Host, shown: Listing) -> Finding | None:
     skills = [skill for skill in workspace.inventory(host).skills if skill.is_listed]
     by_choice = {skill.name for skill in skills if (skill.focus_state or skill.visibility) != "implicit"}
-    losses = {"are cut": shown.cut, "are missing": set(shown.name_only) - by_choice, "go unlisted": shown.dropped}
+    missing = set(shown.name_only) - by_choice if shown.has_descriptions else set()
+    losses = {"are cut": shown.cut, "are missing": missing, "go unlisted": shown.dropped}
     if not any(losses.values()) or host.focus_mode(workspace.project):
         return None
     largest = sorted(skills, key=lambda skill: -len(skill.record.description))[:3]
@@ -171,5 +174,6 @@ def _overflow(workspace: Workspace, host: Host, shown: Listing) -> Finding | Non
         f"{', '.join(f'{len(names):,} {loss}' for loss, names in losses.items() if names)}. "
         f"The longest: {', '.join(skill.name for skill in largest)}."
     )
-    fix = "Give the project a profile and run `skillstack focus on`, or disable skills that you never use."
+    fix = "Disable skills that you never use; `skillstack usage` shows them."
+    fix += " Or give the project a profile and run `skillstack focus on`." * bool(host.controls)
     return Finding("listing_overflow", "warning", message, fix, str(host.home), host=host.name)

@@ -10,6 +10,7 @@ from skillstack import files
 from skillstack.checks.finding import Finding
 from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Handler, Host, is_ours
+from skillstack.hosts.registry import installed_hosts
 from skillstack.project import Project
 from skillstack.recall.starter import direct_request
 from skillstack.reports import index_status
@@ -26,7 +27,8 @@ RECENT_SECONDS = 7 * 86400
 _OTHER_ROUTERS = r"bm25-suggest|emit_routing_hint|skillspec\S* router|skill[-_]?(router|activation|suggest|eval)"
 
 
-def examine(project: Project, hosts: list[Host]) -> Iterator[Finding]:
+def examine(project: Project, name: str | None) -> Iterator[Finding]:
+    hosts = hooks.hosts_in_use(project, name)
     last_error = list(_last_error())  # Before our own event can replace it.
     workspace: Workspace | None = None
     is_fresh = False
@@ -40,17 +42,21 @@ def examine(project: Project, hosts: list[Host]) -> Iterator[Finding]:
     except SkillstackError as error:
         yield Finding.of(error, "error")
         workspace = None
-    if set(hosts).isdisjoint(hooks.hosts_present(project)):
+    if set(hosts).isdisjoint([*hooks.hosts_present(project), *installed_hosts()]):
         message = f"Found no sign of {' or '.join(host.title for host in hosts)} on this machine."
         yield Finding("no_host", "warning", message, "If it is installed, start it once, or pass --host.")
     for host in hosts:
         state = hooks.HookState(host, project)
         yield from _settings(host, project)
+        yield from (Finding.of(fault, "warning", host=host.name) for fault in host.skills.faults(project))
         yield from _hook(state)
         for handler in state.handlers:
             if handler.event == host.spec.prompt_event and os.path.exists(hooks.argv_of(handler)[0]):
                 yield _event(state, handler, workspace if is_fresh else None)
         yield from _focus(workspace, host, project)
+    for host in (host for host in installed_hosts() if host not in hosts and not name):
+        fix = f"Run `{hooks.install_command(host)}`."
+        yield Finding("other_host", "info", f"{host.title} is installed too, and gets no hints.", fix)
     yield from last_error
 
 
@@ -82,7 +88,7 @@ def _settings(host: Host, project: Project) -> Iterator[Finding]:
     hook_files = [path for _, path in host.hooks.sources(project)] if host.hooks else []
     for path in dict.fromkeys([*host.skills.deciding_files(project), *hook_files]):
         try:
-            content = files.read_settings(path)
+            content = files.read_settings(path) if path.suffix in (".json", ".jsonc", ".toml") else {}
             if host.hooks and (fault := host.hooks.file_fault(path, content)):
                 yield Finding.of(fault, "error", path, host.name)
         except SkillstackError as error:
@@ -93,6 +99,7 @@ def _hook(state: hooks.HookState) -> Iterator[Finding]:
     host = state.host
     faults = state.problems()
     yield from (Finding.of(fault, "error", host=host.name) for fault in faults if fault.code != "settings_void")
+    yield from (Finding.of(gap, "warning", host=host.name) for gap in state.gaps())
     if not faults:
         message = f"{host.title} has the hook{', and trusts it' * host.asks_approval}."
         yield Finding("hook_active", "ok", message, path=str(state.handlers[0].path), host=host.name)

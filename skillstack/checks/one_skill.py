@@ -53,19 +53,21 @@ def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
     loads = f"{host.title} loads {skill.record.path}"
     if not skill.is_native:
         return Finding("added_root", "ok", f"{host.title} does not list {skill.record.path}; hints point to the file.")
-    if host.focus_mode(workspace.project) and not skill.record.plugin:
+    if (mode := host.focus_mode(workspace.project)) and (skill.focus_state or host.require_controls().supplies):
         if profile and skill in inventory.candidates_among(profile.skills) and not skill.focus_state:
             return Finding("listed", "ok", f"{loads}, and focus lists it in full.")
-        if skill.focus_state or not host.require_controls().can_list_names:
-            return Finding("hidden_by_focus", "warning", f"{loads}, but focus hides it here.", f"Add it: {add}.")
+        loss = "hides it" if mode == "hide" else "lists only its name"
+        return Finding("hidden_by_focus", "warning", f"{loads}, but focus {loss} here.", f"Add it: {add}.")
     if skill.visibility == "name-only":
         fix = f"Run `skillstack enable {skill.name} --apply`."
         return Finding("name_only", "warning", f"{loads}, and is set to list only its name.", fix)
     shown = host.skills.listing(inventory.skills, workspace.project)
     if skill.name in shown.whole:
         return Finding("listed", "ok", f"{loads}, and lists it in full.")
+    if skill.name in shown.name_only and not shown.has_descriptions:
+        return Finding("listed", "ok", f"{loads}, and lists it by name, as it does every skill.")
     loss = "cuts its description" if skill.name in shown.cut else "likely shows no more than its name"
-    fix = f"Put it in the profile ({add}), then run `skillstack focus on --apply`."
+    fix = f"Put it in the profile ({add})" + (", then run `skillstack focus on --apply`." if host.controls else ".")
     return Finding("listing_overflow", "warning", f"{loads}, but is short of room and {loss}.", fix)
 
 

@@ -8,7 +8,7 @@ from skillstack.checks import audit as checks
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder, Verbose
 from skillstack.files import Json
-from skillstack.hosts.registry import HOSTS, named_or_all
+from skillstack.hosts.registry import HOSTS, default_hosts
 from skillstack.spelling import unknown
 
 app = typer.Typer()
@@ -29,7 +29,7 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Find broken, doubled, vague and rival skills."""
-    result = checks.run(options.open_workspace(project, index, roots), named_or_all(host))
+    result = checks.run(options.open_workspace(project, index, roots), default_hosts(host))
     result["ok"] = not result["counts"]["error"] and not (strict and result["counts"]["warning"])
     if code:
         present = sorted({finding["code"] for finding in result["findings"]})
@@ -56,8 +56,10 @@ def _show(result: Json, in_full: bool) -> None:
         if severity != "info":
             output.say(group[0]["fix"], indent=2)
     for name, budget in result["budgets"].items():
-        if budget["whole"] and not any(f["code"] == "listing_overflow" and f["host"] == name for f in findings):
-            output.say(f"{HOSTS[name].title} lists about {budget['characters']:,} of {budget['budget']:,} characters.")
+        if (budget["whole"] or budget["name_only"]) and not any(
+            f["code"] == "listing_overflow" and f["host"] == name for f in findings
+        ):
+            output.say(f"{HOSTS[name].title} lists about {budget['characters']:,} characters of skills.")
     tally = [output.count(counts["error"], "error"), output.count(counts["warning"], "warning")]
     output.heading(
         f"{output.count(result['skills'], 'skill')}: {', '.join(tally)}, {output.count(counts['info'], 'note')}."

@@ -1,5 +1,6 @@
 """`doctor`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -9,9 +10,8 @@ from skillstack.checks import one_skill
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, OneHost, ProjectFolder
 from skillstack.files import Json
-from skillstack.hosts.registry import HOSTS, named_or_all
+from skillstack.hosts.registry import HOSTS, default_hosts
 from skillstack.project import Project
-from skillstack.setup import hooks
 
 app = typer.Typer()
 
@@ -27,12 +27,17 @@ def doctor(
 ) -> None:
     """Say why hints do not arrive, or why a skill is missing."""
     if skill:
-        hosts = named_or_all(host)
+        hosts = default_hosts(host)
         findings = list(one_skill.examine(options.open_workspace(project), skill, hosts))
         is_ok = len({finding.host for finding in findings if finding.severity == "error"}) < len(hosts)
     else:
         here = Project.at(project)
-        findings = list(checks.examine(here, hooks.hosts_in_use(here, host)))
+        findings = list(checks.examine(here, host))
+        # A script that names no host must not begin to fail because of one that it never knew.
+        judged = {None, *(each.name for each in default_hosts(host))}
+        findings = [
+            replace(f, severity="warning") if f.severity == "error" and f.host not in judged else f for f in findings
+        ]
         is_ok = not any(finding.severity == "error" for finding in findings)
 
     def show(result: Json) -> None:

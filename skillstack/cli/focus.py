@@ -23,14 +23,14 @@ app.add_typer(commands, name="focus", help="Have your agent list only this proje
 @commands.command()
 def on(
     host: OneHost = None,
-    hide: Annotated[bool, typer.Option("--hide", help="On Claude Code, hide other skills' names too.")] = False,
+    hide: Annotated[bool, typer.Option("--hide", help="Leave out the other skills' names too.")] = False,
     project: ProjectFolder = None,
     apply: Apply = False,
     yes: Yes = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show the model the profile's skills in full. Others stay one hint away."""
+    """Show the model the profile's skills in full, and all others by name."""
     consent = Consent(apply, yes, dry_run, as_json)
     workspace = options.preview_workspace(project)
     result = turn_on(workspace, hooks.hosts_in_use(workspace.project, host), hide, consent)
@@ -45,6 +45,13 @@ def turn_on(workspace: Workspace, hosts: list[Host], hide: bool, consent: Consen
         if "after" in entry:
             title = HOSTS[entry["host"]].title
             plan.notes += [f"{title} {when}: {describe(entry[key])}." for when, key in _MOMENTS]
+            change = entry["after"]["characters"] / max(1, entry["before"]["characters"]) - 1
+            if change < 0:
+                plan.notes.append(f"That is {-change:.0%} shorter.")
+            else:
+                plan.warnings.append(
+                    f"On {title} focus saves nothing: the list gets {change:.0%} longer, on every request."
+                )
     consent.diff_lines = SHORT_DIFF
     result = consent.settle(plan, "Turn focus on?")
     if result["status"] == "applied":
@@ -54,7 +61,7 @@ def turn_on(workspace: Workspace, hosts: list[Host], hide: bool, consent: Consen
     return result | {"hosts": lists}
 
 
-_MOMENTS = (("now", "before"), ("with focus", "after"))
+_MOMENTS = (("without focus", "before"), ("with focus", "after"))
 
 
 def describe(listing: Json) -> str:
@@ -87,8 +94,13 @@ def off(
 def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Show whether focus is on here, what the model sees, and any drift."""
     workspace = options.open_workspace(project)
-    states = [focus.status(workspace, each) for each in named_or_all(host)]
-    present = [each.name for each in hooks.hosts_in_use(workspace.project, host)]
+    used = hooks.hosts_in_use(workspace.project, host)
+    hosts = [
+        each
+        for each in named_or_all(host)
+        if each in used or each.spec.is_default or each.focus_mode(workspace.project)
+    ]
+    states, present = [focus.status(workspace, each) for each in hosts], [each.name for each in used]
 
     def show(result: Json) -> None:
         for state in result["hosts"]:
@@ -96,6 +108,8 @@ def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson 
                 f"{HOSTS[state['host']].title}: focus is {'on (' + state['mode'] + ')' if state['on'] else 'off'}"
             )
             output.say(describe(state["listing"]).capitalize() + ".", indent=2)
+            if not HOSTS[state["host"]].controls:
+                output.say("It has no working switch for its list, so focus is not available.", indent=2)
             for drift in state["drift"]:
                 output.say(f"Drift: {drift['message']} {drift['fix']}", "yellow", indent=2)
 

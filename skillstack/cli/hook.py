@@ -9,9 +9,10 @@ from skillstack.changes.plan import Plan
 from skillstack.cli import options, output
 from skillstack.cli.consent import Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
+from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Scope
-from skillstack.hosts.registry import HOSTS, named_or_all
+from skillstack.hosts.registry import HOSTS, default_hosts, named_or_all
 from skillstack.project import Project
 from skillstack.recall import starter
 from skillstack.setup import focus, hooks, probe
@@ -37,9 +38,17 @@ def install(
     consent, here, plan = Consent(apply, yes, dry_run, as_json), Project.at(project), Plan()
     hosts = options.chosen_hosts(host)
     hooks.require_lasting_environment()
-    for each in hosts:
-        hooks.plan_install(plan, each, scope, here)
-        focus.warn_of_new_approval(plan, each, here)
+    for each in list(hosts):
+        try:
+            hooks.plan_install(Plan(), each, scope, here)
+        except SkillstackError as error:
+            if each in default_hosts(host):
+                raise
+            plan.warnings.append(f"{each.title} is left out. {error.message} {error.fix}")
+            hosts.remove(each)
+        else:
+            hooks.plan_install(plan, each, scope, here)
+            focus.warn_of_new_approval(plan, each, here)
     plan.notes += options.skipped_hosts(host, hosts)
     result = consent.settle(plan, "Install the hook?")
     is_installed = apply and result["status"] in ("applied", "unchanged")

@@ -27,7 +27,11 @@ def list_skills(
         show_skills(result["skills"], verbose)
         output.say(f"{output.count(len(result['skills']), 'skill')}.", "dim")
 
-    output.report({"skills": [entry.to_json() for entry in listing.entries(workspace, host)]}, as_json, show)
+    output.report(
+        {"skills": [entry.to_json() for entry in listing.entries(workspace, [HOSTS[host]] if host else None)]},
+        as_json,
+        show,
+    )
 
 
 def show_skills(skills: list[Json], verbose: bool) -> None:
@@ -48,4 +52,4 @@ def _summary(skill: Json) -> str:
     if skill["hosts"]:
         return str(text)
     state = next(iter(skill["not_hinted"].values()), "").replace("_", " ")
-    return f"({state if skill['reader'] in (None, *HOSTS) else skill['reader'] + ' only'}) {text}"
+    return f"({state if state or not skill['reader'] else skill['reader'] + ' only'}) {text}"

@@ -26,7 +26,10 @@ Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show more detail
 ProjectFolder = Annotated[
     Path | None, typer.Option("--project", metavar="DIR", help="Act as if run in this folder.", show_default=False)
 ]
-OneHost = Annotated[HostName | None, typer.Option("--host", case_sensitive=False, help="The agent to act for.")]
+OneHost = Annotated[
+    HostName | None,
+    typer.Option("--host", case_sensitive=False, metavar="AGENT", help=f"The agent to act for: {', '.join(HOSTS)}."),
+]
 IndexFile = Annotated[
     Path | None, typer.Option("--index", metavar="FILE", help="Use an index made with `index build --output`.")
 ]
@@ -66,7 +69,7 @@ def existing_folder(path: Path) -> str:
 
 
 def skipped_hosts(name: str | None, chosen: list[Host]) -> list[str]:
-    others = [] if name else [host for host in HOSTS.values() if host not in chosen]
+    others = [] if name else [host for host in HOSTS.values() if host.spec.is_default and host not in chosen]
     return [f"{host.title} was not found on this machine; `--host {host.name}` acts for it anyway." for host in others]
 
 

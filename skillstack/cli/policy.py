@@ -13,7 +13,7 @@ from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder
 from skillstack.cli.route import show_route
 from skillstack.errors import SkillstackError
 from skillstack.files import Json, table
-from skillstack.hosts.registry import HOSTS
+from skillstack.hosts.registry import default_hosts
 from skillstack.policy import edits as policy_edits
 from skillstack.policy.model import ACTIONS, CONDITIONS, Policy, Rule
 from skillstack.reports.route import Router
@@ -58,7 +58,7 @@ def show(
     workspace = options.open_workspace(project)
     policy, profile = Policy.select(workspace.config, name), workspace.profile
     own = profile.rules if profile else []
-    inventories = list(map(workspace.inventory, HOSTS.values()))
+    inventories = list(map(workspace.inventory, default_hosts()))
     warnings = [w for rule in policy.rules + own for w in guidance.rule_warnings(rule, inventories)]
     if as_json:
         stored = profile.data.get("rules", []) if profile else []
@@ -194,7 +194,7 @@ def set_rule(
         if ":" not in target:
             raise SkillstackError("invalid_target", f"{target!r} is no target.", f"Did you mean skill:{target}?")
     schema.validate(rule, "config", "The rule", "rule")
-    plan.warnings += guidance.rule_warnings(Rule.from_json(rule), list(map(workspace.inventory, HOSTS.values())))
+    plan.warnings += guidance.rule_warnings(Rule.from_json(rule), list(map(workspace.inventory, default_hosts())))
     if in_profile:
         profile = profile_setup.draft(workspace, plan)
         policy_edits.put_rule(profile.data.setdefault("rules", []), rule)

@@ -158,7 +158,7 @@ def _follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) -
     except SkillstackError as error:
         output.say(f"The recall check did not run. {error.message} {error.fix}", "yellow", stderr=True)
     states = [hooks.HookState(each, workspace.project) for each in hooks.hosts_in_use(workspace.project)]
-    unfocused = [s.host for s in states if not s.host.focus_mode(workspace.project)]
+    unfocused = [s.host for s in states if focus.helps(workspace, s.host)]
     ready = [state.host for state in states if not state.faults() and state.host in unfocused] if asks else []
     steps = [f"{fault.message} {fault.fix}" for state in states for fault in state.faults()]
     if not cases.cases_path(profile).exists():
@@ -167,7 +167,7 @@ def _follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) -
         steps.append(f"Commit {PROFILE.as_posix()}.")
     steps.append('Try a prompt with `skillstack route "..."`.')
     if unfocused and not ready:
-        steps.append("With the hook working, `skillstack focus on --apply` shows your agent only these skills.")
+        steps.append("With the hook working, `skillstack focus on --apply` shortens its list of skills.")
     if not consent.as_json:
         output.say()
         if report:
@@ -176,7 +176,7 @@ def _follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) -
         output.heading("Next")
         for step in steps:
             output.say(f"- {step}", hang=2)
-    if ready and confirm("Last, focus: have your agent list only these skills in this project?"):
+    if ready and confirm("Last, focus: describe only these skills here, and list the others by name?"):
         try:
             turn_on(workspace, ready, hide=False, consent=consent)
         except SkillstackError as error:

@@ -9,6 +9,7 @@ from skillstack.cli import options, output
 from skillstack.cli.list_skills import show_skills
 from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder, Verbose
 from skillstack.files import Json
+from skillstack.hosts.registry import HOSTS
 from skillstack.search import listing
 from skillstack.search.query import Search
 
@@ -36,5 +37,5 @@ def search(
         if not result["results"]:
             output.say("No skill matches. Try other words, or `skillstack list`.")
 
-    finder = Search(workspace, listing.entries(workspace, host))
+    finder = Search(workspace, listing.entries(workspace, [HOSTS[host]] if host else None))
     output.report(finder.run(" ".join(query), limit), as_json, show)

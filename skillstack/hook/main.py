@@ -38,27 +38,36 @@ class _Run:
     def answer(self) -> None:
         event = dialects.Event(self.spec, _read_event())
         self.cwd = event.cwd
-        if event.cwd and event.starts_session:
-            from skillstack.hook.session import session_context
+        if not event.cwd:
+            return
+        if event.prompt and not places.switched_off("OMICS_SKILLS_AUTOROUTE"):
+            self.hint(event)
+        elif event.starts or event.compacts:
+            from skillstack.store.memory import Memory
 
-            self.seconds = limits.SESSION_SECONDS
-            self.say(event, session_context(self.spec, event))
-        elif event.cwd and event.prompt is not None and not places.switched_off("OMICS_SKILLS_AUTOROUTE"):
-            self.hint(event, event.prompt)
+            if not event.is_subagent and not event.continues:
+                Memory.of(self.spec.name, event.session).forget(owes_start=event.compacts)
+            self.say(dialects.reply(self.spec, event, self.start(event) if event.starts else ""))
 
-    def hint(self, event: dialects.Event, prompt: str) -> None:
+    def start(self, event: dialects.Event) -> str:
+        from skillstack.hook.session import session_context
+
+        self.seconds = limits.SESSION_SECONDS
+        return session_context(self.spec, event, sys.argv[1:])
+
+    def hint(self, event: dialects.Event) -> None:
         from skillstack.hook.prompt import Answer
 
-        answer = Answer(self.spec, event, prompt)
-        self.say(event, answer.text)
+        answer = Answer(self.spec, event)
+        texts = [self.start(event) if answer.memory.owes_start else "", answer.text]
+        self.say(dialects.reply(self.spec, event, "\n\n".join(filter(None, texts)), answer.notice, answer.listed))
         self.needs_refresh = answer.needs_refresh
         answer.record()
 
-    def say(self, event: dialects.Event, context: str) -> None:
-        if context:
-            reply = quick_json.dumps(dialects.reply(self.spec, event, context))
+    def say(self, reply: dict[str, Any]) -> None:
+        if reply:
             with self.ending:
-                sys.stdout.buffer.write(reply.encode() + b"\n")
+                sys.stdout.buffer.write(quick_json.dumps(reply).encode() + b"\n")
                 sys.stdout.buffer.flush()
 
     def report(self, error: BaseException) -> None:

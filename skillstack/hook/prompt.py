@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 
 class Answer:
-    def __init__(self, spec: HostSpec, event: Event, prompt: str) -> None:
+    def __init__(self, spec: HostSpec, event: Event) -> None:
         self.spec = spec
         self.started = time.monotonic()
         self.memory = Memory.of(spec.name, event.session)
-        turn = Turn(prompt, self.memory.known)
+        turn = Turn(event.prompt, self.memory.known)
         try:
             view = current_view(spec, event.cwd)
             decision = view and decide(turn, view, view.guidance)
@@ -36,6 +36,17 @@ class Answer:
             decision = view and decide(turn, view, view.guidance)
         self.view, self.decision = view, decision
         self.text = hint_text(decision.picks, spec.sigil, view.guidance["has_profile"]) if view and decision else ""
+
+    @property
+    def notice(self) -> str:
+        """The one line that the user sees."""
+        if not (self.text and self.decision and self.view and self.view.meta["announce"]):
+            return ""
+        return "skillstack: " + ", ".join(pick.skill.name for pick in self.decision.picks)
+
+    @property
+    def listed(self) -> str:
+        return "\n".join(self.view.meta["listed"]) if self.view else ""
 
     @property
     def needs_refresh(self) -> bool:

@@ -20,6 +20,8 @@ Scope = Literal["user", "project"]
 Keys = list[tuple[str, ...]]
 HOOK_MODULE = "skillstack.hook"
 FOCUS = "focus"
+UNLIMITED = 10**9
+NO_SWITCH = "skillstack sets no such switch there"
 
 # Faults that leave nothing to load, on any host.
 UNLOADABLE = frozenset({"broken_link", "unreadable", "not_a_file", "too_large", "wrong_file_name", "wrong_depth"})
@@ -52,19 +54,46 @@ class Listing:
     cut: list[str] = field(default_factory=list)
     name_only: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
+    has_descriptions: bool = True  # False if the host lists none, however much room it has.
 
     def to_json(self) -> Json:
-        return {key: len(value) if isinstance(value, list) else value for key, value in vars(self).items()}
+        counts = {key: len(value) for key, value in vars(self).items() if isinstance(value, list)}
+        return {"characters": self.characters, "budget": self.budget, **counts}
+
+
+@dataclass(frozen=True)
+class Duty:
+    """One reason to have a handler. Without a `purpose`, hints or focus do not work when it is missing."""
+
+    event: str
+    purpose: str = ""
+    flag: str = ""  # It is then the second handler of its event, unless the first has the key `needs`.
+    needs: str = ""
+
+    def is_done_by(self, entry: Json) -> bool:
+        return not self.needs or self.needs in entry
+
+
+def usual_duties(spec: HostSpec) -> tuple[Duty, ...]:
+    after_compaction = [Duty(spec.compaction_event, "the reset after compaction")] if spec.compaction_event else []
+    return Duty(spec.prompt_event), Duty(spec.session_event, "the brief at a conversation's start"), *after_compaction
+
+
+@dataclass(frozen=True)
+class Share:
+    """What one handler is to say at the start of a conversation, and in how many bytes."""
+
+    has_profile: bool = True
+    has_names: bool = True
+    room: int = UNLIMITED
 
 
 class Controls(ABC):
     """The host's own switches, as changes to plan."""
 
-    can_list_names: bool  # Whether focus can leave a skill in the list by its name alone.
-    lists_by_hook = False  # Whether focus takes the host's list away, so that the hook must send one.
-
-    def session_list(self, skills: list[Installed]) -> str:
-        return ""
+    # What focus takes out of the host's list, and the hook must therefore send.
+    supplies: Literal["", "names", "all"] = ""
+    filters_by_hook = False  # Whether the hook's answer to each prompt does the hiding.
 
     @abstractmethod
     def focus_file(self, project: Project) -> Path: ...
@@ -82,12 +111,13 @@ class Controls(ABC):
     def plan_unfocus(self, plan: Plan, project: Project) -> None:
         undo.take_back(plan, self.focus_file(project), FOCUS, project.root)
 
-    @abstractmethod
-    def plan_visibility(self, plan: Plan, project: Project, skills: list[Installed], state: Visibility) -> None: ...
+    def plan_visibility(self, plan: Plan, project: Project, skills: list[Installed], state: Visibility) -> None:
+        """Only for skills that it `lacks` nothing for."""
+        return
 
-    @abstractmethod
     def lacks(self, skill: Installed, state: Visibility) -> str:
         """Why the host cannot put the skill in that state, or nothing if it can."""
+        return NO_SWITCH
 
 
 class Skills(ABC):
@@ -118,6 +148,10 @@ class Skills(ABC):
     @abstractmethod
     def listing(self, skills: list[Installed], project: Project) -> Listing: ...
 
+    def faults(self, project: Project) -> list[Issue]:
+        """Skills that its settings promise, and that it cannot load."""
+        return []
+
     def loading(self, record: Record, name: str) -> Installed:
         skill = Installed(record, name)
         if fault := record.issue(self.drops):
@@ -129,7 +163,7 @@ class Hooks(ABC):
     """Our handlers in a host's settings."""
 
     spec: HostSpec
-    events: tuple[str, ...]  # Those that we register for.
+    duties: tuple[Duty, ...]
     asks_approval = False  # Whether a hook runs only once the user has approved it in the host.
 
     @abstractmethod
@@ -148,6 +182,10 @@ class Hooks(ABC):
     @abstractmethod
     def without_ours(self, text: str | None, path: Path) -> str | None:
         """For entries that no undo record covers."""
+
+    def share(self, event: str, arguments: list[str], project: Project) -> Share:
+        """For the handler that was called with these arguments."""
+        return Share()
 
     def file_fault(self, path: Path, content: Json) -> Issue | None:
         """Why the host ignores a file that parses."""
@@ -199,11 +237,26 @@ def refuse(skill: Installed, code: str, message: str, fix: str) -> None:
     skill.blocker = skill.blocker or Issue(code, message, fix)
 
 
-def switch(skill: Installed, state: Visibility, where: str) -> None:
+def switch(skill: Installed, state: Visibility, where: str, fix: str = "") -> None:
     skill.visibility = state
     if state in ("off", "manual-only") and not skill.blocker:
         code = "disabled" if state == "off" else "manual_only"
-        skill.blocker = Issue(code, f"It is {state}: {where}.", f"Run `skillstack enable {skill.name} --apply`.")
+        skill.blocker = Issue(code, f"It is {state}: {where}.", fix or f"Run `skillstack enable {skill.name} --apply`.")
+
+
+def powershell(argv: list[str]) -> str:
+    return "& " + " ".join("'" + part.replace("'", "''") + "'" for part in argv) + "; exit 0"
+
+
+def outside_folders(skills: list[Installed]) -> list[Path]:
+    """Those that a host must be allowed to read. A project's own skills need no leave, and their links earn none."""
+    folders: dict[Path, None] = {}
+    for record in (skill.record for skill in skills if not skill.record.root.project):
+        root, real = Path(record.root.path), Path(record.real_path).parent
+        folders[root] = None
+        if not real.is_relative_to(root):
+            folders[real.parent if real.parent.name == "skills" else real] = None
+    return list(folders)
 
 
 def system_folder() -> Path:

@@ -1,6 +1,6 @@
 """Hooks as most hosts store them: under `hooks`, each event has groups, and each group has handlers."""
 
-from abc import abstractmethod
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,35 +8,45 @@ from typing import Any
 from skillstack import files, limits
 from skillstack.changes import documents
 from skillstack.files import Json, items, table
-from skillstack.hosts.base import Handler, Hooks, is_ours
+from skillstack.hosts.base import Duty, Handler, Hooks, is_ours
 from skillstack.project import Project
 
 
 class JsonHooks(Hooks):
-    @abstractmethod
-    def entry(self, argv: list[str]) -> Json:
-        """The handler that runs a command, in such a way that it cannot block a prompt."""
+    def runner(self, argv: list[str]) -> Json:
+        """The keys that run a command. Some exit codes would block the prompt, even after skillstack is removed."""
+        return {"type": "command", "command": shlex.join(argv) + "; exit 0"}
+
+    def options(self, duty: Duty) -> Json:
+        """The other keys of a new handler. Those of an old one stay, since a host may have approved them."""
+        return {"timeout": limits.HOST_TIMEOUT_SECONDS}
 
     def handlers(self, project: Project) -> Iterator[Handler]:
         for scope, path in self.sources(project):
             hooks = table(files.peek_settings(path), "hooks")
-            for event in (self.spec.prompt_event, self.spec.session_event):
+            for event in dict.fromkeys(duty.event for duty in self.duties):
                 for number, group in enumerate(map(table, items(hooks.get(event)))):
                     for position, entry in enumerate(map(table, items(group.get("hooks")))):
                         yield Handler(path, scope, event, number, position, entry, group.get("matcher"))
 
     def with_ours(self, text: str | None, path: Path, argv: list[str]) -> str | None:
-        entry = self.entry(argv) | {"timeout": limits.HOST_TIMEOUT_SECONDS}
-
-        def add(settings: Json) -> None:
-            for event in self.events:
-                groups = documents.child(documents.child(settings, "hooks", {}, path), event, [], path)
+        def add(content: Json) -> None:
+            events = documents.child(content, "hooks", {}, path)
+            for duty in self.duties:
+                groups = documents.child(events, duty.event, [], path) if duty.event in events else []
                 ours = [e for group in groups for e in items(table(group).get("hooks")) if is_ours(table(e))]
-                # In place or last, since a host may tie each approval to a handler's position.
-                if not ours:
-                    groups.append({"hooks": [entry]})
-                for existing in ours:
-                    existing.update(entry | {"timeout": existing.get("timeout", entry["timeout"])})
+                for entry in ours:
+                    flags = [
+                        d.flag for d in self.duties if d.flag and d.flag in f"{entry['command']} {entry.get('args')}"
+                    ]
+                    entry.update({k: v for k, v in self.runner([*argv, *flags]).items() if entry.get(k) != v})
+                if not any(map(duty.is_done_by, ours)):
+                    # Last, since a host may tie each approval to a handler's position.
+                    group = {"hooks": [self.runner([*argv, *filter(None, [duty.flag])]) | self.options(duty)]}
+                    if groups:
+                        groups.append(group)
+                    else:
+                        events[duty.event] = [group]
 
         return documents.edited(text, path, add)
 

@@ -30,13 +30,24 @@ def named_or_all(name: str | None) -> list[Host]:
     return [HOSTS[name]] if name else list(HOSTS.values())
 
 
+def default_hosts(name: str | None = None) -> list[Host]:
+    """The named host; or the default ones, unless only others have their program on this machine."""
+    if name:
+        return [HOSTS[name]]
+    installed = installed_hosts()
+    others = [] if any(host.spec.is_default for host in installed) else [h for h in installed if shutil.which(h.name)]
+    return others or [host for host in HOSTS.values() if host.spec.is_default]
+
+
 def installed_hosts() -> list[Host]:
     """A folder that we made counts only once something in it is not of our making."""
     ours = {Path(record.path) for record in undo.all_records() if record.before is None}
     ours.add(Path(places.index_path()))
 
+    def is_all_ours(path: Path) -> bool:
+        return path in ours or (folders.is_ours(path) and all(map(is_all_ours, path.glob("*"))))
+
     def is_installed(host: Host) -> bool:
-        is_all_ours = folders.is_ours(host.home) and set(host.home.glob("*")) <= ours
-        return bool(shutil.which(host.name)) or (host.home.is_dir() and not is_all_ours)
+        return bool(shutil.which(host.name)) or (host.home.is_dir() and not is_all_ours(host.home))
 
     return list(filter(is_installed, HOSTS.values()))

@@ -2,7 +2,8 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,7 +16,7 @@ SKILL_FILE = "SKILL.md"
 POLICY_FILE = os.path.join("agents", "openai.yaml")
 CORPUS = os.path.join("evals", "scenarios.json")
 SKILL_SPEC = "skill.spec.yml"
-MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin")
+MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
 NESTED_DEPTH = 6
 
 _SIDE_FILES = {"agents": POLICY_FILE, "evals": CORPUS, SKILL_SPEC: SKILL_SPEC}
@@ -43,19 +44,21 @@ class _Folder:
     path: str
     real_path: str
     depth: int
-    plugin: str
-    loads_at: int  # The one depth at which a "children" reader finds a skill.
 
 
 class Walk:
     def __init__(self, root: Root) -> None:
         self.root = root
         self.folders: list[str] = []
+        self._plugins: dict[str, str] = {}
         self.found = list(self._walk())
 
     def _walk(self) -> Iterator[Found]:
-        top = _Folder(self.root.path, os.path.realpath(self.root.path), 0, self.root.plugin, 1)
+        top = _Folder(self.root.path, os.path.realpath(self.root.path), 0)
         if is_too_wide(top.real_path):
+            return
+        if self.root.layout == "commands" and os.path.isfile(top.path):
+            yield Found(self.root, top.path, top.real_path, Path(top.path).stem, self.root.plugin)
             return
         queue = deque([top])
         seen = {top.real_path}
@@ -68,10 +71,11 @@ class Walk:
             except OSError as error:
                 yield self._unusable(folder.path, "unreadable", f"Cannot open the folder: {error.strerror}.")
                 continue
-            folder = self._as_plugin(folder, entries)
             skills = list(self._skills_in(folder, entries))
             yield from skills
-            if skills and folder.depth >= folder.loads_at and self.root.layout in ("children", "tree"):
+            is_plugin = self.root.layout == "children" and ".claude-plugin" in entries  # It has roots of its own.
+            is_whole = folder.depth or (skills and self.root.plugin)
+            if is_whole and (skills or is_plugin) and self.root.layout in ("children", "tree"):
                 continue
             for entry in self._subfolders(folder, entries):
                 linked = entry.is_symlink()
@@ -80,7 +84,7 @@ class Walk:
                     yield self._unusable(entry.path, "broken_link", "The link leads nowhere.")
                 elif real not in seen and not (linked and (is_too_wide(real) or _holds(real, folder.real_path))):
                     seen.add(real)
-                    queue.append(_Folder(entry.path, real, folder.depth + 1, folder.plugin, folder.loads_at))
+                    queue.append(_Folder(entry.path, real, folder.depth + 1))
             if len(seen) > limits.FOLDERS_PER_ROOT:
                 raise SkillstackError(
                     "root_too_large",
@@ -103,26 +107,32 @@ class Walk:
         # A folder is listed under its own name before any link's.
         return sorted(wanted, key=lambda entry: (entry.is_symlink(), entry.name))
 
-    def _as_plugin(self, folder: _Folder, entries: dict[str, os.DirEntry[str]]) -> _Folder:
-        wanted = MANIFEST_FOLDERS if self.root.layout == "nested" else MANIFEST_FOLDERS[1:]
-        manifests = [Path(folder.path, name, "plugin.json") for name in wanted if name in entries]
-        if not folder.depth or not self.root.reader or not any(map(os.path.isfile, manifests)):
-            return folder
-        name = plugin_manifest(folder.path).get("name") or os.path.basename(folder.path)
-        return _Folder(folder.path, folder.real_path, folder.depth, str(name), 3 if folder.depth == 1 else 1)
+    def _plugin_around(self, real_path: str, entries: Container[str] = MANIFEST_FOLDERS) -> str:
+        """The name in the nearest manifest at or above a folder, wherever a link to it may stand."""
+        if real_path not in self._plugins:
+            manifest = plugin_manifest(real_path) if any(name in entries for name in MANIFEST_FOLDERS) else None
+            if manifest is not None:
+                self._plugins[real_path] = str(manifest.get("name") or os.path.basename(real_path))
+            else:
+                self._plugins[real_path] = (
+                    "" if is_too_wide(real_path) else self._plugin_around(os.path.dirname(real_path))
+                )
+        return self._plugins[real_path]
 
     def _skills_in(self, folder: _Folder, entries: dict[str, os.DirEntry[str]]) -> Iterator[Found]:
         if self.root.layout == "commands":
             for name in sorted(name for name in entries if name.endswith(".md")):
                 path = entries[name].path
                 command = os.path.relpath(path, self.root.path).removesuffix(".md").replace(os.sep, ":")
-                yield Found(self.root, path, os.path.realpath(path), command, folder.plugin)
+                yield Found(self.root, path, os.path.realpath(path), command, self.root.plugin)
             return
         entry = entries.get(SKILL_FILE) or next((e for n, e in entries.items() if n.lower() == "skill.md"), None)
         if not entry:
             return
         found = Found(self.root, entry.path, os.path.join(folder.real_path, entry.name), os.path.basename(folder.path))
-        found.plugin = folder.plugin
+        found.plugin = self.root.plugin
+        if self.root.layout == "nested" and not found.plugin:
+            found.plugin = self._plugin_around(folder.real_path, entries)
         found.side_files = [os.path.join(folder.path, side) for name, side in _SIDE_FILES.items() if name in entries]
         if entry.name != SKILL_FILE:
             found.issues.append(Issue("wrong_file_name", f"The file is named {entry.name}.", "Rename it to SKILL.md."))
@@ -136,7 +146,7 @@ class Walk:
 
     def _is_misplaced(self, folder: _Folder) -> bool:
         if self.root.layout == "children":
-            return folder.depth not in (1, folder.loads_at) and not (self.root.plugin and folder.depth == 0)
+            return folder.depth != 1 and not (self.root.plugin and folder.depth == 0)
         return self.root.layout == "nested" and folder.depth > NESTED_DEPTH
 
     def _unusable(self, folder: str, code: str, message: str) -> Found:
@@ -158,6 +168,9 @@ def is_too_wide(real_path: str) -> bool:
     return os.path.dirname(real_path) == real_path
 
 
-def plugin_manifest(folder: str | Path) -> files.Json:
-    manifests = (files.peek_settings(Path(folder, name, "plugin.json")) for name in MANIFEST_FOLDERS)
-    return next(filter(None, manifests), {})
+def plugin_manifest(folder: str | Path) -> files.Json | None:
+    for path in (Path(folder, name, "plugin.json") for name in MANIFEST_FOLDERS):
+        with suppress(SkillstackError):
+            if os.path.isfile(path):
+                return files.read_settings(path)
+    return None

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -128,7 +129,7 @@ def _describe(record: Record, markdown: Markdown) -> None:
     record.manual_in_frontmatter = bool(safe_yaml.flag(fields.get("disable-model-invocation")))
     record.needs_paths = bool(fields.get("paths"))
     record.frontmatter_keys = list(map(str, fields))
-    record.platforms = [host for host in SPECS if host in text_of(fields.get("platforms")).lower()]
+    record.platforms = [host for host in SPECS if re.search(rf"\b{host}", text_of(fields.get("platforms")).lower())]
 
 
 def _authored(markdown: Markdown, *keys: str) -> list[str]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts.registry import HOSTS
+from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS, default_hosts
 from skillstack.skill import Installed, Record
 from skillstack.workspace.workspace import Workspace
 
@@ -34,8 +35,8 @@ class Entry:
         }
 
 
-def entries(workspace: Workspace, host: str | None = None) -> list[Entry]:
-    """By name. With a host, only the skills that it can use."""
+def entries(workspace: Workspace, hosts: list[Host] | None = None) -> list[Entry]:
+    """By name. With hosts, only the skills that they can use."""
     found: dict[tuple[str, str], Entry] = {}
     profile_skills: list[str] = []
     with suppress(SkillstackError):  # Whoever mends a broken profile needs to look skills up.
@@ -44,7 +45,7 @@ def entries(workspace: Workspace, host: str | None = None) -> list[Entry]:
     def entry_for(record: Record) -> Entry:
         return found.setdefault((record.name, record.fingerprint or record.path), Entry(record, record.name))
 
-    for name in [host] if host else HOSTS:
+    for name in (host.name for host in hosts or default_hosts()):
         inventory = workspace.inventory(HOSTS[name])
         active = set(map(id, inventory.candidates_among(profile_skills)))
         for skill in sorted(inventory.skills, key=lambda skill: bool(skill.blocker)):
@@ -55,5 +56,5 @@ def entries(workspace: Workspace, host: str | None = None) -> list[Entry]:
             entry.in_profile |= id(skill) in active
     for record in workspace.records:
         entry_for(record).paths.append(record.path)
-    shown = [entry for entry in found.values() if not host or entry.hosts]
+    shown = [entry for entry in found.values() if not hosts or entry.hosts]
     return sorted(shown, key=lambda entry: (entry.name.casefold(), entry.record.path))

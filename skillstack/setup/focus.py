@@ -1,5 +1,6 @@
 """Focus: have a host list only the profile's skills in one project."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from skillstack.changes import git_exclude, undo
@@ -13,6 +14,8 @@ from skillstack.project import Project
 from skillstack.setup import hooks
 from skillstack.skill import Issue
 from skillstack.workspace.workspace import Workspace
+
+WORTHWHILE = 0.9
 
 
 def plan_on(plan: Plan, workspace: Workspace, profile: Profile, hosts: list[Host], hide: bool) -> list[Json]:
@@ -36,18 +39,36 @@ def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide:
     project, inventory = workspace.project, workspace.inventory(host)
     project.require_root()
     controls = host.require_controls()
-    for fault in hooks.HookState(host, project).faults():
+    state = hooks.HookState(host, project)
+    for fault in state.faults() + (state.gaps()[:1] if controls.supplies == "names" and not hide else []):
         raise SkillstackError(fault.code, f"Focus needs a working hook. {fault.message}", fault.fix)
     kept = inventory.candidates_among(profile.skills)
     if not kept:
         message = f"{host.title} can use none of the profile's skills, so focus would leave it with nothing."
         raise SkillstackError("empty_profile", message, "See `skillstack profile check`.")
     git_exclude.keep_out_of_git(plan, project, controls.focus_file(project))
-    before = host.skills.listing(inventory.skills, project)
+    before = host.skills.listing([replace(skill, focus_state=None) for skill in inventory.skills], project)
     after = controls.plan_focus(plan, project, inventory.skills, kept, hide)
     if short := [skill.name for skill in kept if skill.is_listed and skill.name not in after.whole]:
         plan.warnings.append(f"The profile is too large for {host.title}'s list: {len(short)} skills get cut.")
+    if not host.spec.looks_up and not controls.filters_by_hook:
+        plan.notes.append(f"{host.title} reads this setting only when it is started in {project.cwd}.")
+    if controls.supplies:
+        plan.warnings += [f"{gap.message} {gap.fix}" for gap in state.gaps()]
     return {"host": host.name, "before": before.to_json(), "after": after.to_json()}
+
+
+def helps(workspace: Workspace, host: Host) -> bool:
+    """Whether it would make the host's list shorter, with or without a working hook."""
+    inventory, project = workspace.inventory(host), workspace.project
+    kept = inventory.candidates_among(workspace.require_profile().skills)
+    if not host.controls or not kept or host.focus_mode(project):
+        return False
+    try:
+        after = host.controls.plan_focus(Plan(), project, inventory.skills, kept, hide=False)
+    except SkillstackError:
+        return False
+    return after.characters < WORTHWHILE * host.skills.listing(inventory.skills, project).characters
 
 
 def follow(plan: Plan, workspace: Workspace, profile: Profile) -> None:
@@ -95,7 +116,11 @@ def warn_of_new_approval(plan: Plan, host: Host, here: Project) -> None:
 
 def _focus_files(host: Host) -> list[Path]:
     paths = (Path(record.path) for record in undo.all_records() if record.purpose == FOCUS)
-    return [path for path in paths if path.parent.name in host.spec.project_folders]
+    return [
+        path
+        for path in paths
+        if host.controls and path.parts[-2:] == host.controls.focus_file(Project(path.parent.parent)).parts[-2:]
+    ]
 
 
 def _focused_projects(host: Host) -> list[Project]:
@@ -120,7 +145,7 @@ def _inspect(workspace: Workspace, host: Host, mode: str | None) -> tuple[Issue 
     if not host.controls:
         return None, None
     path = host.controls.focus_file(workspace.project)
-    hide = " --hide" if mode == "hide" and host.controls.can_list_names else ""
+    hide = " --hide" if mode == "hide" else ""
     again = f"Run `skillstack focus on --host {host.name}{hide} --apply`."
     if not mode:
         gone = Issue("focus_drift", f"Focus's setting is gone from {path}.", again)

@@ -11,8 +11,8 @@ from skillstack.changes import documents, git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts.base import HOOK_MODULE, Handler, Host, Scope, is_ours
-from skillstack.hosts.registry import HOSTS, installed_hosts
+from skillstack.hosts.base import HOOK_MODULE, Duty, Handler, Host, Scope, is_ours
+from skillstack.hosts.registry import HOSTS, default_hosts, installed_hosts
 from skillstack.project import Project
 from skillstack.skill import Issue
 
@@ -58,23 +58,32 @@ class HookState:
             handler, self.project
         )
 
-    def fault(self, event: str = "") -> Issue | None:
-        """Why no handler of ours runs on that event, or on a prompt."""
+    def fault(self, duty: Duty | None = None) -> Issue | None:
+        """Why no handler of ours does that duty, or answers a prompt."""
         if not self.host.hooks:
             return Issue("no_hooks", f"{self.host.title} has no hook that can carry a hint.", "")
-        event = event or self.host.spec.prompt_event
-        obstacles = [self.obstacle(h) for h in self.handlers if h.event == event]
+        duty = duty or self.host.hooks.duties[0]
+        obstacles = [self.obstacle(h) for h in self.handlers if h.event == duty.event and duty.is_done_by(h.entry)]
         if not obstacles:
-            message = f"{self.host.title} lacks skillstack's {event + ' hook' if self.handlers else 'hook'}."
+            message = f"{self.host.title} lacks skillstack's {duty.event + ' hook' if self.handlers else 'hook'}."
             return Issue("hook_missing", message, f"Run `{install_command(self.host)}`.")
         return obstacles[0] if all(obstacles) else None
 
     def faults(self) -> list[Issue]:
-        """The first of each kind, over all the events that the host needs."""
-        found = filter(
-            None, (self.fault(event) for event in reversed(self.host.hooks.events if self.host.hooks else [""]))
-        )
-        return list({fault.code: fault for fault in found}.values())
+        """The first of each kind, over the duties that it cannot do without."""
+        duties = [duty for duty in self.host.hooks.duties if not duty.purpose] if self.host.hooks else [Duty("")]
+        return list({fault.code: fault for fault in filter(None, map(self.fault, reversed(duties)))}.values())
+
+    def gaps(self) -> list[Issue]:
+        """What a working hook still lacks, as one from an older version does."""
+        duties = self.host.hooks.duties if self.host.hooks and not self.faults() else ()
+        return [
+            Issue(
+                "hook_incomplete", f"{self.host.title} gets hints, but lacks {duty.purpose} ({duty.event}).", fault.fix
+            )
+            for duty in duties
+            if duty.purpose and (fault := self.fault(duty))
+        ]
 
     @property
     def doubled(self) -> Issue | None:
@@ -89,7 +98,9 @@ class HookState:
         return [*self.faults(), *filter(None, [self.doubled])]
 
     def to_json(self) -> Json:
-        obstacles = [self.host.require_hooks().obstacle(handler, self.project) for handler in self.handlers]
+        needed = {duty.event for duty in self.host.hooks.duties if not duty.purpose} if self.host.hooks else set()
+        first = {handler.event: handler for handler in reversed(self.handlers) if handler.event in needed}
+        obstacles = [self.host.require_hooks().obstacle(handler, self.project) for handler in first.values()]
         is_trusted = bool(self.handlers) and not any(fault and fault.code in _UNTRUSTED for fault in obstacles)
         return {
             "host": self.host.name,
@@ -99,7 +110,7 @@ class HookState:
             "handlers": [
                 {"scope": h.scope, "event": h.event, "path": str(h.path), "command": h.command} for h in self.handlers
             ],
-            "problems": list(map(vars, self.problems())),
+            "problems": list(map(vars, self.problems() + self.gaps())),
         }
 
 
@@ -108,14 +119,14 @@ def install_command(host: Host, scope: Scope = "user") -> str:
 
 
 def hosts_present(project: Project) -> list[Host]:
-    """Those that are installed, or have our hook."""
-    installed = installed_hosts()
+    """Those that have our hook, and the default ones that are installed."""
+    installed = set(installed_hosts()) & set(default_hosts())
     return [host for host in HOSTS.values() if host in installed or HookState(host, project).handlers]
 
 
 def hosts_in_use(project: Project, name: str | None = None) -> list[Host]:
-    """The named host, or those that are present, or else all."""
-    return [HOSTS[name]] if name else hosts_present(project) or list(HOSTS.values())
+    """The named host, or those that are present, or else the default ones."""
+    return [HOSTS[name]] if name else hosts_present(project) or default_hosts()
 
 
 def any_active(project: Project) -> bool:
@@ -145,7 +156,7 @@ def plan_install(plan: Plan, host: Host, scope: Scope, project: Project) -> None
         git_exclude.keep_out_of_git(plan, project, path)
     after = hooks.with_ours(plan.read(path), path, hook_argv(host))
     undo.change(plan, path, PURPOSE, undo.without(plan, path, PURPOSE), after, _inside(scope, project))
-    if fault := hooks.file_fault(path, documents.parsed(after, path)):
+    if fault := hooks.file_fault(path, documents.parsed(after, path) if path.suffix != ".js" else {}):
         plan.warnings.append(f"{fault.message} {fault.fix}")
     if others := sorted({str(h.path) for h in HookState(host, project).handlers if h.path != path}):
         plan.warnings.append(f"The hook is already installed in {others[0]}. With both, hints may come twice.")

@@ -33,7 +33,7 @@ def send(spec: HostSpec, argv: list[str], cwd: Path, prompt: str, environment: d
             env=(environment or dict(os.environ)) | {"SKILL_ROUTER_LOG": "off"},
         )
         seconds = time.perf_counter() - started
-        hint = dialects.context_of(spec, json.loads(done.stdout)) if done.stdout else ""
+        hint = dialects.context_of(json.loads(done.stdout)) if done.stdout else ""
     except (OSError, ValueError, KeyError, TypeError, subprocess.TimeoutExpired) as error:
         return Reply("", f"{type(error).__name__}: {error}", time.perf_counter() - started)
     return Reply(hint, done.stderr.decode(errors="replace").strip()[-300:], seconds)

@@ -7,7 +7,7 @@ from skillstack import files
 from skillstack.changes import documents, undo
 from skillstack.changes.plan import Change, Plan
 from skillstack.files import Json
-from skillstack.hosts.base import FOCUS, Host
+from skillstack.hosts.base import FOCUS, NO_SWITCH, Host
 from skillstack.project import Project
 from skillstack.skill import Installed, Visibility
 from skillstack.workspace import visibility_states
@@ -49,7 +49,7 @@ def plan_states(
 
 
 def _lack(host: Host, skill: Installed, state: Visibility) -> str:
-    return host.controls.lacks(skill, state) if host.controls else "it has no switch that skillstack can set"
+    return host.controls.lacks(skill, state) if host.controls else NO_SWITCH
 
 
 def _entry(skill: Installed, host: Host, state: Visibility) -> Json:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 PROMPTS = 20  # After so many, an earlier hint is too far back to count on.
 SECONDS = 3 * 86400
+_START = ""  # In place of a name.
 _BYTES = 20_000
 
 
@@ -29,14 +30,19 @@ class Memory:
 
     @property
     def known(self) -> list[str]:
-        return list(self._ages)
+        return [name for name in self._ages if name != _START]
+
+    @property
+    def owes_start(self) -> bool:
+        """After a compaction that the host follows with no start, the next prompt brings what a start would."""
+        return _START in self._ages
 
     def note_prompt(self, told: Iterable[str]) -> None:
-        older = {name: age + 1 for name, age in self._ages.items() if age + 1 < PROMPTS}
+        older = {name: age + 1 for name, age in self._ages.items() if age + 1 < PROMPTS and name != _START}
         self._set(older | dict.fromkeys(told, 0))
 
-    def forget(self) -> None:
-        self._set({})
+    def forget(self, *, owes_start: bool = False) -> None:
+        self._set({_START: 0} if owes_start else {})
 
     def _set(self, ages: dict[str, int]) -> None:
         was_empty, self._ages = not self._ages, ages

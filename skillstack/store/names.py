@@ -16,12 +16,15 @@ _SOURCE_VARIABLES = (
     "SKILL_ROUTER_EXTRA_ROOTS",
     "SKILL_ROUTER_OVERLAY_ROOTS",
     "BM25_SKILLS_ROOT",
+    *(name for spec in SPECS.values() for name in spec.variables),
 )
 
 
 def cache_file(kind: str, *key: str) -> str:
-    homes = [places.home(), *map(places.host_home, SPECS.values())]
-    data = os.fsencode("\0".join([*homes, *(os.environ.get(name, "") for name in _SOURCE_VARIABLES), *key]))
+    homes = [places.host_home(spec) for spec in SPECS.values() if os.environ.get(spec.home_variable)]
+    usual = {os.path.join(places.home(), spec.home_folder) for spec in SPECS.values()} if homes else ()
+    variables = [os.environ.get(name, "") for name in _SOURCE_VARIABLES]
+    data = os.fsencode("\0".join([places.home(), *(home for home in homes if home not in usual), *variables, *key]))
     # Two checksums in place of hashlib, which loads OpenSSL.
     return os.path.join(places.cache(), f"{kind}-{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}")
 
@@ -44,8 +47,8 @@ def export_note(target: str) -> str:
     return cache_file("exported", target)
 
 
-def session_list(host: str, folder: str) -> str:
-    return cache_file("session", host, folder)
+def session_list(*key: str) -> str:
+    return cache_file("session", *key)
 
 
 def conversation(host: str, session: str) -> str:

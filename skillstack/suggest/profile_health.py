@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterator
+from itertools import islice
 
 from skillstack import files, schema
 from skillstack.files import Json
@@ -16,9 +17,11 @@ from skillstack.workspace.workspace import Workspace
 
 
 def _copies(workspace: Workspace, name: str, hosts: list[Host]) -> dict[Host, Installed | None]:
-    """On these hosts; or on all, so that a skill which only another host has is not called uninstalled."""
-    found = {host: workspace.inventory(host).find(name) for host in HOSTS.values()}
-    return {host: found[host] for host in hosts} if any(map(found.get, hosts)) else found
+    """On these hosts, or else on any one that has it, so that it is not called uninstalled."""
+    found = {host: workspace.inventory(host).find(name) for host in hosts}
+    others = () if any(found.values()) else (host for host in HOSTS.values() if host not in hosts)
+    elsewhere = ((host, skill) for host in others if (skill := workspace.inventory(host).find(name)))
+    return found | dict(islice(elsewhere, 1))
 
 
 def skill_states(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[Json]:

@@ -20,7 +20,7 @@ _PLAIN_PATH = re.compile(r"[._@]?[^\W_]{1,24}([._+@/\\-]{1,2}[^\W_]{1,24}){0,11}
 class Inventory:
     def __init__(self, host: Host, records: list[Record], project: Project, states: States, own_states: States) -> None:
         self.host = host
-        native = host.skills.install([record for record in records if record.root.reader == host.name], project)
+        native = host.skills.install([record for record in records if record.root.origin != "extra"], project)
         added = [_added(record, own_states) for record in records if record.root.origin == "extra"]
         self.skills = [*native, *added]
         for skill in self.skills:

@@ -7,6 +7,7 @@ from skillstack import config, places
 from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
+from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.discovery import is_too_wide
 from skillstack.project import Project
@@ -14,18 +15,12 @@ from skillstack.skill import Root
 
 ROOT_VARIABLES = ("SKILLSTACK_ROOTS", "SKILL_ROUTER_EXTRA_ROOTS", "BM25_SKILLS_ROOT")
 # Indexed for `list`, `search` and `audit`, and never hinted.
-_OTHER_PROJECT_FOLDERS = {"gemini": ".gemini", "cursor": ".cursor", "opencode": ".opencode", "copilot": ".github"}
+_OTHER_PROJECT_FOLDERS = {"cursor": ".cursor"}
 
 
 def _other_user_folders() -> dict[str, str]:
-    home = places.home()
-    return {
-        "hermes": places.folder_from("HERMES_HOME", os.path.join(home, ".hermes")),
-        "gemini": os.path.join(home, ".gemini"),
-        "cursor": os.path.join(home, ".cursor"),
-        "opencode": os.path.join(places.folder_from("XDG_CONFIG_HOME", os.path.join(home, ".config")), "opencode"),
-        "copilot": os.path.join(home, ".copilot"),
-    }
+    hermes = places.folder_from("HERMES_HOME", os.path.join(places.home(), ".hermes"))
+    return {"hermes": hermes, "cursor": os.path.join(places.home(), ".cursor")}
 
 
 def added_roots(settings: Json, sources: Sources, *, standalone: bool) -> dict[str, str]:
@@ -41,36 +36,38 @@ def require_narrow(root: str) -> None:
         raise SkillstackError("root_too_large", f"{root} is a whole file system.", "Name the folder of the skills.")
 
 
-def library_roots(added: dict[str, str], *, standalone: bool) -> list[Root]:
-    extra = [Root(path, "extra") for path, project in added.items() if not project]
-    if standalone:
-        return extra
+def library_roots(added: dict[str, str], hosts: list[Host]) -> dict[str, list[Root]]:
+    """By the host that reads them. The added ones stand under "", and other agents' under "other"."""
     others = [Root(os.path.join(folder, "skills"), "other", agent) for agent, folder in _other_user_folders().items()]
-    return [*(root for host in HOSTS.values() for root in host.skills.library_roots()), *extra, *others]
+    extra = [Root(path, "extra") for path, project in added.items() if not project]
+    return {**{host.name: host.skills.library_roots() for host in hosts}, "": extra, "other": others if hosts else []}
 
 
-def project_roots(project: Project, added: dict[str, str], *, standalone: bool) -> list[Root]:
+def project_roots(project: Project, added: dict[str, str], hosts: list[Host]) -> dict[str, list[Root]]:
     extra = [
         Root(path, "extra", project=owner)
         for path, owner in added.items()
         if owner and project.cwd.is_relative_to(owner)
     ]
-    if standalone:
-        return extra
     others = [
         Root(str(folder / name / "skills"), "other", agent, project=str(project.root))
-        for folder in project.folders
+        for folder in (project.folders if hosts else ())
         for agent, name in _OTHER_PROJECT_FOLDERS.items()
     ]
-    return [*(root for host in HOSTS.values() for root in host.skills.project_roots(project)), *extra, *others]
+    return {**{host.name: host.skills.project_roots(project) for host in hosts}, "": extra, "other": others}
 
 
 def is_found_anyway(path: str, project: Project) -> bool:
     """Adding such a root would show one project's skills in all, or bring stale plugin copies back."""
     caches = [host.home / "plugins" for host in HOSTS.values()]
-    own = [Path(root.path).resolve() for root in project_roots(project, {}, standalone=False) if root.reader in HOSTS]
+    readers = [host for host in HOSTS.values() if host.spec.is_default]  # Another host's folder may be added for these.
+    own = [Path(root.path).resolve() for host in readers for root in host.skills.project_roots(project)]
     return Path(path).resolve() in own or any(Path(path).is_relative_to(cache) for cache in caches)
 
 
-def existing(roots: list[Root]) -> list[Root]:
-    return [root for root in dict.fromkeys(roots) if os.path.isdir(root.path)]
+def existing(by_reader: dict[str, list[Root]]) -> list[Root]:
+    """A folder that several hosts read is indexed once, for the first of them."""
+    first: dict[object, Root] = {}
+    for root in (root for roots in by_reader.values() for root in roots):
+        first.setdefault(root.place, root)
+    return [r for r in first.values() if os.path.isdir(r.path) or (r.layout == "commands" and os.path.isfile(r.path))]

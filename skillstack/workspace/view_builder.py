@@ -31,6 +31,8 @@ def build_view(
             inventory, profile, chosen, workspace.agents, calibrated_only, list(workspace.stack), workspace.catalogs[0]
         ),
         "log": settings.get("log", False),
+        "announce": settings.get("announce", True),
+        "listed": _listed(workspace, host),
         "manifests": workspace.stack_note.get("watch"),
         **_reach(workspace),
     }
@@ -43,6 +45,13 @@ def build_view(
 def search_view(workspace: Workspace, skills: list[Installed]) -> View:
     """Any skills at all, to rank without a profile or a host."""
     return write_view(workspace.catalogs, skills, {}, {"guidance": no_guidance()})
+
+
+def _listed(workspace: Workspace, host: Host) -> list[str]:
+    """Where the hook does the hiding, the skills that stay in the host's list."""
+    if not (host.controls and host.controls.filters_by_hook and host.focus_mode(workspace.project)):
+        return []
+    return [skill.name for skill in workspace.inventory(host).skills if skill.is_listed and not skill.focus_state]
 
 
 def _reach(workspace: Workspace) -> Json:

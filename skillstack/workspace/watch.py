@@ -17,16 +17,17 @@ PROJECT_FILES = 1000  # Each costs every prompt a `stat`. Any others are left to
 def of_view(workspace: Workspace, host: Host) -> "Watch":
     """Another host's files are not among them."""
     project, survey = workspace.project, workspace.project_survey
-    readers = (host.name, "")
+    roots = [*workspace.project_roots[host.name], *workspace.project_roots[""]]
+    read = {root.place for root in roots}
     paths = [
         *version.reading_code(),
         config.visibility_manifest(),
         *filter(None, [workspace.sources.visibility_manifest]),
         *project.profile_places,
         *(folder / ".git" for folder in project.ancestors if folder != project.git_root),
-        *(root.path for root in workspace.project_roots if root.reader in readers),
-        *[folder for root in survey.roots if root.reader in readers for folder in survey.folders[root]][:PROJECT_FILES],
-        *[found.path for found in survey.found if found.root.reader in readers][:PROJECT_FILES],
+        *(root.path for root in roots),
+        *[folder for root in survey.roots if root.place in read for folder in survey.folders[root]][:PROJECT_FILES],
+        *[found.path for found in survey.found if found.root.place in read][:PROJECT_FILES],
         *workspace.agent_folders,
         *(agent.path for agent in workspace.agents if agent.triggers),
     ]
@@ -35,7 +36,7 @@ def of_view(workspace: Workspace, host: Host) -> "Watch":
 
 
 def of_library(workspace: Workspace, host: Host) -> "Watch":
-    roots = [root.path for root in workspace.library_roots if root.reader in (host.name, "")]
+    roots = [root.path for name in (host.name, "") for root in workspace.library_roots[name]]
     return _taken(workspace, roots, host.skills.deciding_files(None).items())
 
 

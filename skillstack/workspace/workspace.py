@@ -10,7 +10,7 @@ from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
-from skillstack.hosts.registry import HOSTS, installed_hosts
+from skillstack.hosts.registry import HOSTS, default_hosts, installed_hosts
 from skillstack.index import agents, build
 from skillstack.index.build import Progress, Refreshed, Survey
 from skillstack.index.corpus import Overlays
@@ -46,8 +46,9 @@ class Workspace:
         self.config = config.load_config()
         self.sources = sources or Sources.remembered()
         self.added_roots = roots.added_roots(self.config, self.sources, standalone=standalone)
-        self.library_roots = roots.library_roots(self.added_roots, standalone=standalone)
-        self.project_roots = roots.project_roots(project, self.added_roots, standalone=standalone)
+        self._readers = [] if standalone else list(HOSTS.values())
+        self.library_roots = roots.library_roots(self.added_roots, self._readers)
+        self.project_roots = roots.project_roots(project, self.added_roots, self._readers)
         self.library_path = version.library_path(*(sorted(self.added_roots) if standalone else ()))
         self._inventories: dict[str, Inventory] = {}
 
@@ -123,8 +124,7 @@ class Workspace:
 
     @property
     def agent_folders(self) -> list[Path]:
-        hosts = [] if self.standalone else HOSTS.values()
-        own = [folder for host in hosts for folder in host.skills.agent_folders(self.project)]
+        own = [folder for host in self._readers for folder in host.skills.agent_folders(self.project)]
         return [*own, *map(Path, self.sources.agent_folders)]
 
     @cached_property
@@ -143,16 +143,25 @@ class Workspace:
                 visibility_states.States(visibility_states.load(p) if p and p.exists() else {}, host.name)
                 for p in paths
             )
-            self._inventories[host.name] = Inventory(host, self.records, self.project, states, own)
+            self._inventories[host.name] = Inventory(host, self._records_of(host), self.project, states, own)
         return self._inventories[host.name]
+
+    def _records_of(self, host: Host) -> list[Record]:
+        read = (
+            by_reader.get(name, ())
+            for by_reader in (self.project_roots, self.library_roots)
+            for name in (host.name, "")
+        )
+        own = {root.place for roots in read for root in roots}
+        return [record for record in self.records if record.root.place in own]
 
     def copies(self, name: str, hosts: list[Host] | None = None) -> dict[str, Installed]:
         """The skill of that name on each host that has it."""
-        found = {host.name: skill for host in hosts or HOSTS.values() if (skill := self.inventory(host).find(name))}
-        if not found:
-            known = [skill.name for host in hosts or HOSTS.values() for skill in self.inventory(host).skills]
-            raise unknown("skill", name, known, "`skillstack search WORDS` finds installed skills.")
-        return found
+        for among in [hosts] if hosts else [default_hosts(), list(HOSTS.values())]:
+            if found := {host.name: skill for host in among if (skill := self.inventory(host).find(name))}:
+                return found
+        known = [skill.name for host in among for skill in self.inventory(host).skills]
+        raise unknown("skill", name, known, "`skillstack search WORDS` finds installed skills.")
 
     def pick_host(self, profile: Profile | None, name: str | None) -> Host:
         """The named host, or else the one that can use the most of what is here."""
@@ -166,4 +175,4 @@ class Workspace:
             own = [skill for skill in inventory.candidates if skill.record.root.origin != "bundled"]
             return len(inventory.candidates_among(wanted)), bool(own), host in installed, len(own)
 
-        return max(HOSTS.values(), key=fitness)
+        return max(default_hosts(), key=fitness)

@@ -8,7 +8,7 @@ from skillstack import files, places
 from skillstack.changes import documents, git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.files import Json
-from skillstack.hosts.base import FOCUS, Controls, Listing
+from skillstack.hosts.base import FOCUS, Controls, Listing, outside_folders
 from skillstack.hosts.claude import settings
 from skillstack.hosts.claude import skills as claude
 from skillstack.hosts.claude.settings import OVERRIDES
@@ -21,8 +21,6 @@ _HEADROOM = 1.1
 
 
 class ClaudeControls(Controls):
-    can_list_names = True
-
     def focus_file(self, project: Project) -> Path:
         return settings.local_settings(project)
 
@@ -48,12 +46,14 @@ class ClaudeControls(Controls):
         longest = max([claude.DESCRIPTION_CHARS, *(len(claude.listed_description(skill.record)) for skill in kept)])
         needed = claude.estimate(states, 1, longest).characters * _HEADROOM
         fraction = min(1.0, math.ceil(1000 * needed / _SMALL_WINDOW_CHARS) / 1000)
-        rules = _read_rules([skill for skill, state in changing if state == "manual-only"])
+        rules = [
+            f"Read({_rule_path(f)}/**)" for f in outside_folders([s for s, state in changing if state == "manual-only"])
+        ]
         inherited = [layer for source, layer in settings.layers(project).items() if source != path]
 
         def raise_to(content: Json, key: str, value: float, default: float) -> None:
             current = next((layer[key] for layer in (content, *reversed(inherited)) if key in layer), default)
-            if not isinstance(current, int | float) or current < value:
+            if not isinstance(current, int | float) or not value <= current < math.inf:
                 content[key] = value
 
         def edit(content: Json) -> None:
@@ -67,6 +67,11 @@ class ClaudeControls(Controls):
         undo.edit(plan, path, FOCUS, edit, project.root)
         if rules:
             plan.notes.append(f"Hints send the model to a hidden skill's file, so it may read: {', '.join(rules)}")
+        if not hide and fraction > claude.DEFAULT_FRACTION:
+            plan.notes.append(
+                "A model with a 200k context, such as Haiku, has had room for names only. "
+                "There the descriptions can make the list longer than now; --hide avoids that."
+            )
         if plugins := sorted({skill.record.plugin for skill in listed if skill.name not in kept_names} - {""}):
             plan.warnings.append(
                 f"Claude Code cannot hide a plugin's skills, so these plugins stay listed: {', '.join(plugins)}. "
@@ -100,17 +105,6 @@ class ClaudeControls(Controls):
 
 def _with_overrides(text: str | None, path: Path, values: dict[str, str]) -> str | None:
     return documents.edited(text, path, lambda content: documents.child(content, OVERRIDES, {}, path).update(values))
-
-
-def _read_rules(skills: list[Installed]) -> list[str]:
-    """A project's own skills need no rule, and their links must not earn one."""
-    folders: dict[Path, None] = {}
-    for record in (skill.record for skill in skills if not skill.record.root.project):
-        root, real = Path(record.root.path), Path(record.real_path).parent
-        folders[root] = None
-        if not real.is_relative_to(root):
-            folders[real.parent if real.parent.name == "skills" else real] = None
-    return [f"Read({_rule_path(folder)}/**)" for folder in folders]
 
 
 def _rule_path(folder: Path) -> str:

@@ -1,11 +1,10 @@
 """When Claude Code runs a hook."""
 
 import os
-import shlex
 from pathlib import Path
 
 from skillstack.files import Json
-from skillstack.hosts.base import Handler, Scope
+from skillstack.hosts.base import Handler, Scope, usual_duties
 from skillstack.hosts.claude import settings
 from skillstack.hosts.json_hooks import JsonHooks
 from skillstack.project import Project
@@ -14,7 +13,7 @@ from skillstack.skill import Issue
 
 class ClaudeHooks(JsonHooks):
     spec = settings.SPEC
-    events = (spec.prompt_event,)
+    duties = usual_duties(spec)
 
     def file(self, scope: Scope, project: Project) -> Path:
         if scope == "user":
@@ -25,15 +24,18 @@ class ClaudeHooks(JsonHooks):
     def sources(self, project: Project) -> list[tuple[Scope, Path]]:
         return settings.sources(project)
 
-    def entry(self, argv: list[str]) -> Json:
+    def runner(self, argv: list[str]) -> Json:
         if os.name == "nt":  # Its shell there depends on what is installed; `args` uses none.
             return {"type": "command", "command": argv[0], "args": argv[1:]}
-        return {"type": "command", "command": shlex.join(argv) + "; exit 0"}
+        return super().runner(argv)
 
     def file_fault(self, path: Path, content: Json) -> Issue | None:
         return settings.fault(path, content)
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:
+        if handler.path not in settings.managed_files() and (key := settings.managed_ban("hooks")):
+            message = f"Your administrator's settings let Claude Code run no hook of your own (`{key}`)."
+            return Issue("hooks_managed", message, "Ask them to install the hook, or to lift that.")
         if settings.setting(project, "disableAllHooks") is True:
             fix = "Remove `disableAllHooks` from its settings."
             return Issue("hooks_off", "Claude Code has hooks switched off.", fix)

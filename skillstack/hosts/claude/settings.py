@@ -1,5 +1,6 @@
 """Claude Code's settings files, and how they are layered."""
 
+import os
 from pathlib import Path
 
 from skillstack import files, places
@@ -11,6 +12,7 @@ from skillstack.project import Project
 from skillstack.skill import Issue, Visibility
 
 SPEC = SPECS["claude"]
+PLUGINS_ONLY = "strictPluginOnlyCustomization"
 OVERRIDES = "skillOverrides"
 STATES: dict[str, Visibility] = {
     "on": "implicit",
@@ -37,7 +39,30 @@ def sources(project: Project | None) -> list[tuple[Scope, Path]]:
     folders = [f for f in dict.fromkeys([project.root, project.cwd]) if f in project.ancestors] if project else []
     found: list[tuple[Scope, Path]] = [("user", user_settings())]
     found += [("project", f / ".claude" / name) for name in ("settings.json", "settings.local.json") for f in folders]
-    return [*found, ("user", system_folder() / "claude-code" / "managed-settings.json")]
+    return found + [("user", path) for path in managed_files()]
+
+
+def managed_folder() -> Path:
+    return system_folder() / "claude-code"
+
+
+def managed_files() -> list[Path]:
+    more = sorted((managed_folder() / "managed-settings.d").glob("[!.]*.json"))
+    return [managed_folder() / "managed-settings.json", *more]
+
+
+def managed_ban(part: str) -> str:
+    """The administrator's key that keeps the user's own hooks or skills out, if any does."""
+    managed = {key: value for path in managed_files() for key, value in files.peek_settings(path).items()}
+    if (locked := managed.get(PLUGINS_ONLY)) is True or part in files.items(locked):
+        return PLUGINS_ONLY
+    return "allowManagedHooksOnly" * (part == "hooks" and managed.get("allowManagedHooksOnly") is True)
+
+
+def trusts(project: Project) -> bool:
+    state = (home() if os.environ.get(SPEC.home_variable) else Path(places.home())) / ".claude.json"
+    projects = table(files.peek_settings(state), "projects")
+    return any(table(projects, str(f)).get("hasTrustDialogAccepted") for f in (project.cwd, *project.cwd.parents))
 
 
 def fault(path: Path, content: Json) -> Issue | None:

@@ -1,22 +1,31 @@
 """Claude Code: where it finds skills, which it loads, and how it lists them."""
 
+import os
+import re
+from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
-from skillstack import files
 from skillstack.changes import undo
-from skillstack.files import table
+from skillstack.files import items, table
 from skillstack.hosts import base
 from skillstack.hosts.base import Keys, Listing, Skills
-from skillstack.hosts.claude import settings
+from skillstack.hosts.claude import plugins, settings
 from skillstack.hosts.claude.settings import OVERRIDES
-from skillstack.index.discovery import plugin_manifest
 from skillstack.project import Project
 from skillstack.skill import Installed, Issue, Origin, Record, Root, Visibility
 
 FRACTION_KEY, DEFAULT_FRACTION = "skillListingBudgetFraction", 0.01
 DESCRIPTION_KEY, DESCRIPTION_CHARS = "skillListingMaxDescChars", 1536
-BUNDLED_CHARS = 6000  # Its built-in skills, which always come whole.
+BUNDLED_CHARS = 6300  # Its built-in skills, which always come whole.
 LARGE_WINDOW_CHARS = 3_000_000
+_DECIDING: Keys = [
+    ("enabledPlugins",),
+    (OVERRIDES,),
+    ("permissions", "deny"),
+    (settings.PLUGINS_ONLY,),
+    ("env", plugins.FOLDER_VARIABLE),
+]
 _RANKS = {"admin": 0, "user": 1, "project": 2}
 
 
@@ -34,104 +43,71 @@ class ClaudeSkills(Skills):
         }
     )
 
-    @property
-    def _registries(self) -> list[Path]:
-        return [settings.home() / "plugins" / name for name in ("installed_plugins.json", "known_marketplaces.json")]
-
     def _roots_in(self, folder: Path, origin: Origin, project: str = "") -> list[Root]:
         return [
             Root(str(folder / "skills"), origin, self.spec.name, "children", project=project),
             Root(str(folder / "commands"), origin, self.spec.name, "commands", project=project),
+            *plugins.roots_among_skills(folder / "skills", project),
         ]
 
     def library_roots(self) -> list[Root]:
-        return [
-            *self._roots_in(base.system_folder() / "claude-code" / ".claude", "admin"),
-            *self._roots_in(settings.home(), "user"),
-            *self._plugin_roots(None),
-        ]
+        admin = self._roots_in(settings.managed_folder() / ".claude", "admin")
+        return [*admin, *self._roots_in(settings.home(), "user"), *plugins.roots(None)]
 
     def project_roots(self, project: Project) -> list[Root]:
-        everywhere = {root.path for root in self._plugin_roots(None)}
-        return [
-            *(
-                r
-                for folder in project.ancestors
-                for r in self._roots_in(folder / ".claude", "project", str(project.root))
-            ),
-            *(root for root in self._plugin_roots(project) if root.path not in everywhere),
-        ]
+        everywhere, owner = {(root.path, root.plugin_id) for root in plugins.roots(None)}, str(project.root)
+        roots = [root for folder in project.ancestors for root in self._roots_in(folder / ".claude", "project", owner)]
+        if project.main_checkout:  # A worktree lacks untracked folders, and Claude Code falls back on these.
+            for root in self._roots_in(project.main_checkout / ".claude", "project", owner)[:2]:
+                roots += [root] * (not (project.root / ".claude" / Path(root.path).name).exists())
+        return roots + [root for root in plugins.roots(project) if (root.path, root.plugin_id) not in everywhere]
 
     def agent_folders(self, project: Project) -> list[Path]:
         return [*(folder / ".claude" / "agents" for folder in project.ancestors), settings.home() / "agents"]
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        found: dict[Path, Keys] = {path: [] for path in self._registries}
-        found |= {path: [("enabledPlugins",), (OVERRIDES,)] for _, path in settings.sources(project)}
+        found: dict[Path, Keys] = {
+            path: [] for path in [*plugins.registries(), settings.managed_folder() / "managed-settings.d"]
+        }
+        found |= {path: _DECIDING for _, path in settings.sources(project)}
         return found | ({undo.record_path(settings.local_settings(project), base.FOCUS): []} if project else {})
 
-    def _plugin_roots(self, project: Project | None) -> list[Root]:
-        enabled = {
-            k: v for layer in settings.layers(project).values() for k, v in table(layer, "enabledPlugins").items()
-        }
-        roots = []
-        for plugin_id in (plugin_id for plugin_id, is_on in enabled.items() if is_on is True):
-            if folder := self._active_copy(plugin_id, project):
-                manifest = plugin_manifest(folder)
-                name = str(manifest.get("name") or plugin_id.partition("@")[0])
-                owner = str(project.root) if project else ""
-                skills = dict.fromkeys([str(folder / "skills"), *base.plugin_folders(folder, manifest.get("skills"))])
-                roots += [Root(path, "plugin", self.spec.name, "children", name, plugin_id, owner) for path in skills]
-                roots.append(
-                    Root(str(folder / "commands"), "plugin", self.spec.name, "commands", name, plugin_id, owner)
-                )
-        return roots
-
-    def _active_copy(self, plugin_id: str, project: Project | None) -> Path | None:
-        installed, markets = map(files.peek_settings, self._registries)
-        name, _, market = plugin_id.partition("@")
-        source = table(markets, market, "source")
-        if source.get("source") == "directory":
-            shop = Path(str(source.get("path")))
-            for entry in map(
-                table, files.items(files.peek_settings(shop / ".claude-plugin/marketplace.json").get("plugins"))
-            ):
-                if entry.get("name") == name and (folders := base.plugin_folders(shop, entry.get("source"))):
-                    return Path(folders[0])
-        here = [str(folder) for folder in project.ancestors] if project else []
-        copies = [
-            copy
-            for copy in map(table, files.items(table(installed, "plugins").get(plugin_id)))
-            if copy.get("installPath")
-        ]
-        copies.sort(key=lambda copy: (copy.get("projectPath") not in here, "projectPath" in copy))
-        return Path(str(copies[0]["installPath"])) if copies else None
+    def faults(self, project: Project) -> list[Issue]:
+        return plugins.missing(project)
 
     def install(self, records: list[Record], project: Project) -> list[Installed]:
-        active = {root.path for root in self._plugin_roots(project)}
+        active = {(root.path, root.plugin_id) for root in plugins.roots(project)}
         overrides, hidden = settings.overrides(project)
+        denials, ban = _denials(project), settings.managed_ban("skills")
+        is_trusted = cache(lambda: settings.trusts(project))
         winners: dict[str, Installed] = {}
         skills = []
         for record in sorted(records, key=lambda r: (r.root.layout == "commands", _RANKS.get(r.root.origin, 3))):
-            skill = self.loading(record, f"{record.plugin}:{record.folder}" if record.plugin else record.folder)
+            skill, root = self.loading(record, _name(record)), record.root
             state, source = ("implicit", None) if record.plugin else overrides.get(skill.name, ("implicit", None))
-            if record.root.plugin_id and record.root.path not in active:
+            if root.plugin_id and (root.path, root.plugin_id) not in active:
                 base.refuse(skill, "plugin_off", "Its plugin is off in this project.", "Enable the plugin.")
-            elif skill.loaded and (winner := winners.setdefault(skill.name, skill)) is not skill:
+            elif root.plugin and not root.plugin_id and root.project and not is_trusted():
+                message = "Claude Code loads a plugin from a project only once you trust that."
+                base.refuse(skill, "project_untrusted", message, "Start it there and answer that you do.")
+            elif ban and not root.plugin_id and root.origin != "admin":
                 base.refuse(
-                    skill, "shadowed", f"Claude Code uses {winner.record.path} instead.", "Rename or remove one."
+                    skill, "disabled", f"Your administrator allows only plugins' skills (`{ban}`).", "Ask them."
                 )
+            elif skill.loaded and (winner := winners.setdefault(skill.name, skill)) is not skill:
+                message = f"Claude Code uses {winner.record.path} instead."
+                base.refuse(skill, "shadowed", message, "Rename or remove one.")
             elif record.manual_in_frontmatter and state != "off":
-                skill.blocker = skill.blocker or Issue(
-                    "manual_only", "Its frontmatter has `disable-model-invocation`.", f"Type /{skill.name} to use it."
-                )
-                skill.visibility = "manual-only"
+                where = "its frontmatter has `disable-model-invocation`"
+                base.switch(skill, "manual-only", where, "Type / and its name to use it.")
             else:
                 base.switch(skill, state, f"`{OVERRIDES}` in {source}")
                 if record.needs_paths:
-                    base.refuse(
-                        skill, "needs_paths", "It loads only once a file in its `paths` is read.", "Remove `paths`."
-                    )
+                    message = "It loads only once a file in its `paths` is read."
+                    base.refuse(skill, "needs_paths", message, "Remove `paths`.")
+                elif denier := next((path for rule, path in denials if fnmatchcase(skill.name, rule)), None):
+                    message = f"`permissions.deny` in {denier} keeps the model from loading it."
+                    skill.blocker = skill.blocker or Issue("denied", message, "Remove that rule.")
                 elif not skill.blocker and not record.plugin and skill.name in hidden:
                     skill.focus_state = hidden[skill.name]
                     skill.by_path = skill.focus_state == "manual-only"  # The Skill tool refuses it.
@@ -142,9 +118,27 @@ class ClaudeSkills(Skills):
         fraction, longest = settings.setting(project, FRACTION_KEY), settings.setting(project, DESCRIPTION_KEY)
         return estimate(
             [(skill, skill.focus_state or skill.visibility) for skill in skills if skill.is_listed],
-            fraction if isinstance(fraction, float | int) else DEFAULT_FRACTION,
+            fraction if isinstance(fraction, float | int) and 0 < fraction <= 1 else DEFAULT_FRACTION,
             longest if isinstance(longest, int) else DESCRIPTION_CHARS,
         )
+
+
+def _name(record: Record) -> str:
+    """Its folder's; but a plugin's path that leads straight to one skill gives the frontmatter's."""
+    if not record.plugin:
+        return record.folder
+    return f"{record.plugin}:{record.name if os.path.dirname(record.path) == record.root.path else record.folder}"
+
+
+def _denials(project: Project) -> list[tuple[str, Path]]:
+    """As patterns for a name. `Skill(x:*)` and `Skill(x *)` are about all names that start so."""
+    rules = (
+        (str(rule), path)
+        for path, held in settings.layers(project).items()
+        for rule in items(table(held, "permissions").get("deny"))
+    )
+    named = ((re.fullmatch(r"Skill(?:\(/?(.+?)([: ]\*)?\))?", rule), path) for rule, path in rules)
+    return [((found[1] or "*") + "*" * bool(found[2]), path) for found, path in named if found]
 
 
 def listed_description(record: Record) -> str:

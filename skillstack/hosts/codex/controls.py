@@ -8,29 +8,21 @@ from skillstack import files, safe_yaml
 from skillstack.changes import documents, undo
 from skillstack.changes.plan import BOM, Plan
 from skillstack.errors import SkillstackError
+from skillstack.hosts import session_list
 from skillstack.hosts.base import FOCUS, Controls, Listing
 from skillstack.hosts.codex import settings
-from skillstack.hosts.codex.skills import even_share, switch_key
+from skillstack.hosts.codex.hooks import CodexHooks
+from skillstack.hosts.codex.skills import switch_key
 from skillstack.index.discovery import POLICY_FILE
 from skillstack.project import Project
 from skillstack.skill import Installed, Visibility
 
-CONTEXT_BYTES = 9_800  # Past 10,000, Codex cuts the middle out of a hook's text.
 MARK = "skillstack focus"
-_HOW_TO_USE = (
-    "## Skills for this project\n"
-    "A skill is a set of instructions in a SKILL.md file. When a task fits one below, or the user names it, "
-    "read its file first and follow it; paths in it are relative to its folder. "
-    "Other skills are installed too: a [skillstack] note after a prompt points to one when it fits.\n"
-)
+BRIEF_ROOM = 2000
 
 
 class CodexControls(Controls):
-    can_list_names = False
-    lists_by_hook = True
-
-    def session_list(self, skills: list[Installed]) -> str:
-        return session_list(skills)[0]
+    supplies = "all"
 
     def focus_file(self, project: Project) -> Path:
         # Focus may have been set in a folder that has since become part of a larger repository.
@@ -43,7 +35,8 @@ class CodexControls(Controls):
         if files.table(files.peek_settings(path), "skills").get("include_instructions") is not False:
             return None
         # The comment still tells if the record is lost, and the list must never go missing.
-        return "hide" if MARK in files.read_text(path) or undo.load(path, FOCUS) else None
+        record = undo.load(path, FOCUS)
+        return (record and record.mode) or ("name-only" if record or MARK in files.read_text(path) else None)
 
     def plan_focus(
         self, plan: Plan, project: Project, skills: list[Installed], kept: list[Installed], hide: bool
@@ -60,8 +53,9 @@ class CodexControls(Controls):
             is_inline = isinstance(skills_table, tomlkit.items.InlineTable)
             skills_table["include_instructions"] = False if is_inline else tomlkit.item(False).comment(MARK)
 
-        undo.edit(plan, path, FOCUS, switch_list_off, project.root)
-        return session_list(kept)[1]
+        undo.edit(plan, path, FOCUS, switch_list_off, project.root, "hide" * hide)
+        share = CodexHooks().share(settings.SPEC.session_event, [], project)
+        return session_list.with_names(session_list.described(kept, share.room - BRIEF_ROOM)[1], skills, kept, hide)
 
     def plan_unfocus(self, plan: Plan, project: Project) -> None:
         super().plan_unfocus(plan, project)
@@ -115,31 +109,6 @@ class CodexControls(Controls):
             except SkillstackError:  # Among dotted keys, only an inline list stays in its place.
                 text = documents.edited(plan.read(path), path, lambda config: set_entries(config, inline=True))
             plan.write(path, text)
-
-
-def session_list(skills: list[Installed]) -> tuple[str, Listing]:
-    """The list that stands in for Codex's own. Descriptions shrink evenly, then skills go, until it fits."""
-    budget = CONTEXT_BYTES - len(_HOW_TO_USE) - 100
-    listing = Listing(budget=CONTEXT_BYTES)
-    shown = []
-    for skill in skills:
-        frame = len(f"- {skill.name}:  (file: {skill.record.path})\n".encode(errors="replace"))
-        if frame <= budget:
-            budget -= frame
-            shown.append(skill)
-        else:
-            listing.dropped.append(skill.name)
-    texts = ["".join(filter(str.isprintable, skill.record.description)).encode() for skill in shown]
-    share = even_share(list(map(len, texts)), budget)
-    lines = []
-    for skill, text in zip(shown, texts, strict=True):
-        (listing.whole if len(text) <= share else listing.cut if share else listing.name_only).append(skill.name)
-        lines.append(f"- {skill.name}: {text[:share].decode(errors='ignore')} (file: {skill.record.path})")
-    if listing.dropped:
-        lines.append(f"({len(listing.dropped)} more did not fit in this list.)")
-    context = _HOW_TO_USE + "\n".join(lines)
-    listing.characters = len(context)
-    return context, listing
 
 
 def _with_implicit_invocation(original: str | None, allowed: bool, path: Path) -> str:

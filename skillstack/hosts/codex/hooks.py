@@ -3,39 +3,71 @@
 import hashlib
 import json
 import os
-import shlex
 from pathlib import Path
 
 from skillstack import files
+from skillstack.dialects import SUBAGENT_EVENT
 from skillstack.files import Json, table
-from skillstack.hosts.base import Handler, Scope
+from skillstack.hosts.base import UNLIMITED, Duty, Handler, Scope, Share, is_ours, powershell
 from skillstack.hosts.codex import settings
 from skillstack.hosts.json_hooks import JsonHooks
 from skillstack.project import Project
 from skillstack.skill import Issue
 
-_EVENT_KEYS = {"UserPromptSubmit": "user_prompt_submit", "SessionStart": "session_start"}
+_EVENT_KEYS = {
+    "UserPromptSubmit": "user_prompt_submit",
+    "SessionStart": "session_start",
+    SUBAGENT_EVENT: "subagent_start",
+}
+_LIMIT_KEY = "additionalContextLimit"
+_NAMES_FLAG = "--names"
+_CONTEXT_BYTES = 9_800  # Past 10,000, Codex cuts the middle out of a hook's text, unless its limit is lifted.
 
 
 class CodexHooks(JsonHooks):
     spec = settings.SPEC
-    events = (spec.prompt_event, spec.session_event)
+    duties = (
+        Duty(spec.prompt_event),
+        Duty(spec.session_event),
+        Duty(spec.session_event, "room for all skills' names under focus", _NAMES_FLAG, needs=_LIMIT_KEY),
+        Duty(SUBAGENT_EVENT, "the skills of a subagent under focus"),
+    )
     asks_approval = True
 
     def file(self, scope: Scope, project: Project) -> Path:
-        return (settings.home() if scope == "user" else project.require_root() / ".codex") / "hooks.json"
+        """Codex warns at each start if hooks stand in both files of a folder."""
+        folder = settings.home() if scope == "user" else project.require_root() / ".codex"
+        paths = [folder / "hooks.json", folder / "config.toml"]
+        ours = (handler.path for handler in self.handlers(project) if handler.path in paths and is_ours(handler.entry))
+        used = (
+            path
+            for path in paths
+            if any(v for k, v in table(files.peek_settings(path), "hooks").items() if k != "state")
+        )
+        return next(ours, None) or next(used, paths[0])
 
     def sources(self, project: Project) -> list[tuple[Scope, Path]]:
         folders: list[tuple[Scope, Path]] = [("user", settings.home())]
         folders += [("project", folder / ".codex") for folder in project.folders]
         return [(scope, folder / name) for scope, folder in folders for name in ("hooks.json", "config.toml")]
 
-    def entry(self, argv: list[str]) -> Json:
-        entry = {"type": "command", "command": shlex.join(argv) + "; exit 0"}
-        if os.name == "nt":
-            quoted = " ".join("'" + part.replace("'", "''") + "'" for part in argv)
-            entry["commandWindows"] = f"& {quoted}; exit 0"
-        return entry
+    def runner(self, argv: list[str]) -> Json:
+        return super().runner(argv) | ({"commandWindows": powershell(argv)} if os.name == "nt" else {})
+
+    def options(self, duty: Duty) -> Json:
+        """`statusMessage` is also the handler's title in /hooks."""
+        lifted = {} if duty.event == self.spec.prompt_event else {_LIMIT_KEY: 0}
+        return super().options(duty) | {"statusMessage": "skillstack"} | lifted
+
+    def share(self, event: str, arguments: list[str], project: Project) -> Share:
+        """An approved handler cannot be given more room, so there a second one carries the names."""
+        if _NAMES_FLAG in arguments:
+            return Share(has_profile=False)
+        ours = [handler for handler in self.handlers(project) if handler.event == event and is_ours(handler.entry)]
+        second = [handler for handler in ours if _NAMES_FLAG in handler.command]
+        is_lifted = any(handler.entry.get(_LIMIT_KEY) == 0 for handler in ours if handler not in second)
+        has_help = any(not self.obstacle(handler, project) for handler in second)
+        return Share(has_names=not has_help, room=UNLIMITED if is_lifted else _CONTEXT_BYTES)
 
     def file_fault(self, path: Path, content: Json) -> Issue | None:
         if path.name != "hooks.json":
@@ -48,9 +80,15 @@ class CodexHooks(JsonHooks):
         return None
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:
-        if settings.setting(project, "features", "hooks") is False:
+        requirements = settings.system_file("requirements.toml")
+        if files.peek_settings(requirements).get("allow_managed_hooks_only") is True:
+            message = (
+                f"Your administrator lets Codex run no hook of your own (`allow_managed_hooks_only` in {requirements})."
+            )
+            return Issue("hooks_managed", message, "Ask them to install the hook, or to lift that.")
+        if switch := settings.hooks_switch(project):
             return Issue(
-                "hooks_off", "Codex has hooks switched off.", "Remove `features.hooks = false` from its config."
+                "hooks_off", "Codex has hooks switched off.", "Remove `features.{} = false` from {}.".format(*switch)
             )
         if handler.scope == "project" and not settings.trusts(project):
             return settings.untrusted(project)

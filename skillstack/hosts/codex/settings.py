@@ -5,6 +5,7 @@ from pathlib import Path
 from skillstack import files, places
 from skillstack.files import Json, table
 from skillstack.host_specs import SPECS
+from skillstack.hosts.base import system_folder
 from skillstack.project import Project
 from skillstack.skill import Issue
 
@@ -22,7 +23,12 @@ def user_config() -> Path:
 def config_files(project: Project | None) -> list[Path]:
     """Weakest first."""
     folders = reversed(project.folders) if project else ()
-    return [user_config(), *(folder / ".codex" / "config.toml" for folder in folders)]
+    own = [user_config(), *(folder / ".codex" / "config.toml" for folder in folders)]
+    return [system_file("config.toml"), *own, system_file("managed_config.toml"), system_file("requirements.toml")]
+
+
+def system_file(name: str) -> Path:
+    return system_folder() / "codex" / name
 
 
 def trust_keys(project: Project) -> list[tuple[str, ...]]:
@@ -48,3 +54,12 @@ def layers(project: Project | None) -> list[Json]:
 def setting(project: Project, *keys: str) -> object:
     values = (table(layer, *keys[:-1]).get(keys[-1]) for layer in reversed(layers(project)))
     return next((value for value in values if value is not None), None)
+
+
+def hooks_switch(project: Project) -> tuple[str, Path] | None:
+    """The key and the file that switch hooks off, if any do."""
+    for path in reversed(config_files(project if trusts(project) else None)):
+        features = table(files.peek_settings(path), "features")
+        if key := next((key for key in ("hooks", "codex_hooks") if key in features), None):
+            return (key, path) if features[key] is False else None
+    return None

@@ -10,6 +10,8 @@ from skillstack.files import Json, table
 from skillstack.hosts import base
 from skillstack.hosts.base import Keys, Listing, Skills
 from skillstack.hosts.codex import settings
+from skillstack.hosts.codex.version import installed_version
+from skillstack.hosts.session_list import even_share
 from skillstack.index.discovery import plugin_manifest
 from skillstack.project import Project
 from skillstack.skill import Installed, Record, Root
@@ -18,7 +20,8 @@ DESCRIPTION_CHARS = 1024
 _LIST_TOKENS = 5440  # 2% of the default 272k window.
 _MAX_LIST_TOKENS = 10_000
 _BYTES_PER_TOKEN = 4
-_PREAMBLE_CHARS = 460
+_PREAMBLE_CHARS = 400
+_OMITS_FROM = (0, 170, 0)
 
 
 class CodexSkills(Skills):
@@ -82,8 +85,10 @@ class CodexSkills(Skills):
         if not copies:
             return []
         active = max(copies, key=lambda copy: _version_order(copy.name))
-        manifest = plugin_manifest(active)
+        if (manifest := plugin_manifest(active)) is None:
+            return []
         folders = base.plugin_folders(active, manifest.get("skills")) or [str(active / "skills")]
+        folders.append(str(active / ".codex-plugin" / "migrated-command-skills"))  # Made of its commands.
         prefix = str(manifest.get("name") or name)
         return [Root(folder, "plugin", self.spec.name, "nested", prefix, plugin_id, project) for folder in folders]
 
@@ -113,7 +118,9 @@ class CodexSkills(Skills):
 
     def listing(self, skills: list[Installed], project: Project) -> Listing:
         tokens = settings.setting(project, "skills", "max_context_tokens")
-        budget = _BYTES_PER_TOKEN * (min(tokens, _MAX_LIST_TOKENS) if isinstance(tokens, int) else _LIST_TOKENS)
+        budget = _BYTES_PER_TOKEN * (
+            min(tokens, _MAX_LIST_TOKENS) if isinstance(tokens, int) and tokens > 0 else _LIST_TOKENS
+        )
         listing = Listing(_PREAMBLE_CHARS, budget)
         shown = []
         for skill in (skill for skill in skills if skill.is_listed):
@@ -124,6 +131,10 @@ class CodexSkills(Skills):
                 shown.append(skill)
             else:
                 listing.dropped.append(skill.name)
+        listing.characters += sum(len(f"- `r0` = `{root}`\n") for root in {skill.record.root.path for skill in shown})
+        if _omits_descriptions(project):
+            listing.name_only, listing.has_descriptions = [skill.name for skill in shown], False
+            return listing
         lengths = [min(len(skill.record.description), DESCRIPTION_CHARS) + 1 for skill in shown]
         share = even_share(lengths, budget)
         for skill, length in zip(shown, lengths, strict=True):
@@ -133,18 +144,14 @@ class CodexSkills(Skills):
         return listing
 
 
+def _omits_descriptions(project: Project) -> bool:
+    chosen = settings.setting(project, "features", "omit_skill_descriptions")
+    return chosen if isinstance(chosen, bool) else (installed_version() or _OMITS_FROM) >= _OMITS_FROM
+
+
 def switch_key(entry: Json) -> str:
     path = entry.get("path")
     return os.path.realpath(os.path.expanduser(path)) if isinstance(path, str) else str(entry.get("name"))
-
-
-def even_share(lengths: list[int], budget: int) -> int:
-    """The largest cap under which all of them fit."""
-    for taken, length in enumerate(sorted(lengths)):
-        if length * (len(lengths) - taken) > budget:
-            return max(0, budget // (len(lengths) - taken))
-        budget -= length
-    return max(lengths, default=0)
 
 
 def _version_order(name: str) -> tuple[bool, list[tuple[bool, int, str]]]:

@@ -1,0 +1,32 @@
+// Written by `skillstack hook install`, and removed by `skillstack hook uninstall`.
+// It hands each prompt to skillstack's Python hook. Whatever goes wrong, the prompt goes on.
+import { execFile } from "node:child_process"
+
+const COMMAND = []
+const TIMEOUT_MS = 15000
+
+function callHook(event) {
+  return new Promise((resolve) => {
+    try {
+      const child = execFile(COMMAND[0], COMMAND.slice(1), { timeout: TIMEOUT_MS, maxBuffer: 1 << 24 }, (_, output) => {
+        try {
+          resolve(JSON.parse(output) ?? {})
+        } catch {
+          resolve({})
+        }
+      })
+      child.stdin.on("error", () => {})
+      child.stdin.end(JSON.stringify(event))
+    } catch {
+      resolve({})
+    }
+  })
+}
+
+// `source` is set on the first prompt of a conversation, and on the first after compaction.
+async function answer(session_id, cwd, prompt, source) {
+  const start = source ? await callHook({ hook_event_name: "SessionStart", session_id, cwd, source }) : {}
+  const reply = await callHook({ hook_event_name: "UserPromptSubmit", session_id, cwd, prompt })
+  const texts = [start, reply].map((part) => part.hookSpecificOutput?.additionalContext).filter(Boolean)
+  return { text: texts.join("\n\n"), notice: reply.systemMessage, listed: reply.listed?.split("\n") }
+}

@@ -1,0 +1,56 @@
+"""Gemini CLI's parts."""
+
+import re
+from pathlib import Path
+
+from skillstack import limits
+from skillstack.changes import documents
+from skillstack.files import Json, items
+from skillstack.host_specs import SPECS
+from skillstack.hosts import settings_json
+from skillstack.hosts.base import Duty, Handler, Host, outside_folders, usual_duties
+from skillstack.hosts.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
+from skillstack.hosts.settings_json import SettingsControls, SettingsHooks, SettingsSkills
+from skillstack.project import Project
+from skillstack.skill import Installed, Issue, Record
+
+SPEC = SPECS["gemini"]
+
+
+class GeminiSkills(SettingsSkills):
+    spec = SPEC
+    user_folders = (".agents/skills", "~/skills")
+    project_skill_folders = (".agents/skills", ".gemini/skills")
+    drops = NEVER_LOADS | NEEDS_FRONTMATTER | {"missing_name"}
+    obeys_manual_only = False
+    entry_chars, fixed_chars = 96, 1100
+
+    def loading(self, record: Record, name: str) -> Installed:
+        return super().loading(record, re.sub(r'[:\\/<>*?"|]', "-", name))
+
+
+class GeminiHooks(SettingsHooks):
+    spec = SPEC
+    duties = usual_duties(SPEC)
+
+    def options(self, duty: Duty) -> Json:
+        return {"name": "skillstack", "timeout": 1000 * limits.HOST_TIMEOUT_SECONDS}
+
+    def obstacle(self, handler: Handler, project: Project) -> Issue | None:
+        disabled = items(settings_json.setting(SPEC, project, "hooksConfig", "disabled"))
+        is_off = settings_json.setting(SPEC, project, "hooksConfig", "enabled") is False
+        if is_off or handler.entry.get("name", handler.command) in disabled:
+            return Issue("hooks_off", "Gemini CLI has the hook switched off.", "See `hooksConfig` in its settings.")
+        return None
+
+
+class GeminiControls(SettingsControls):
+    def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
+        super().hide(content, path, kept, others)
+        # It reads no file outside the project unless the folder is named here.
+        if folders := outside_folders(others):
+            included = documents.child(documents.child(content, "context", {}, path), "includeDirectories", [], path)
+            included += [str(folder) for folder in folders if str(folder) not in included]
+
+
+HOST = Host(skills := GeminiSkills(), GeminiHooks(), GeminiControls(skills))

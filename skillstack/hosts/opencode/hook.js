@@ -1,0 +1,25 @@
+export const Skillstack = async ({ client, directory }) => {
+  const starting = new Map()
+  return {
+    event: async ({ event }) => {
+      if (event?.type === "session.created") starting.set(event.properties?.info?.id, "startup")
+      if (event?.type === "session.compacted") starting.set(event.properties?.sessionID, "compact")
+    },
+    "chat.message": async (input, output) => {
+      // An exception here would abort the prompt.
+      try {
+        const { sessionID } = input
+        const { message, parts } = output
+        const typed = parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text)
+        // `opencode run` puts quotes around a prompt.
+        const prompt = typed.join("\n").replace(/^"(.*)"\s*$/s, (_, inner) => inner.replaceAll('\\"', '"'))
+        const source = starting.get(sessionID)
+        starting.delete(sessionID)
+        const { text, notice } = await answer(sessionID, directory, prompt, source)
+        const id = `${parts.at(-1).id}h`
+        if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
+        if (notice) client.tui.showToast({ body: { message: notice, variant: "info" } }).catch(() => {})
+      } catch {}
+    },
+  }
+}

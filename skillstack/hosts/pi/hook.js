@@ -1,0 +1,19 @@
+export default (pi) => {
+  let compacted = false
+  pi.on("session_compact", () => {
+    compacted = true
+  })
+  pi.on("before_agent_start", async (event, context) => {
+    try {
+      const session = context.sessionManager
+      const isNew = !session.getBranch().some((entry) => entry.message?.role === "assistant")
+      const source = compacted ? "compact" : isNew && "startup"
+      compacted = false
+      const { text, notice, listed } = await answer(session.getSessionId(), context.cwd, event.prompt, source)
+      const options = event.systemPromptOptions
+      if (listed) options.skills = options.skills.filter((skill) => listed.includes(skill.name))
+      if (notice && context.hasUI) context.ui.notify(notice, "info")
+      if (text) return { message: { customType: "skillstack", content: text, display: false } }
+    } catch {}
+  })
+}
