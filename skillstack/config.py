@@ -21,6 +21,10 @@ def state_folder() -> Path:
     return platformdirs.user_state_path("skillstack", appauthor=False)
 
 
+def data_folder() -> Path:
+    return platformdirs.user_data_path("skillstack", appauthor=False)
+
+
 def sources_path() -> Path:
     return state_folder() / "sources.json"
 

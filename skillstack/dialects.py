@@ -25,7 +25,9 @@ class Event:
         self.cwd = os.path.realpath(cwd) if isinstance(cwd, str) and os.path.isdir(cwd) else ""
         self.is_subagent = self.name == SUBAGENT_EVENT
         self.continues = payload.get("source") in ("resume", "fork")
-        self.starts = self.is_subagent or (self.name == spec.session_event and not (self.continues and spec.keeps_start))
+        self.starts = self.is_subagent or (
+            self.name == spec.session_event and not (self.continues and spec.keeps_start)
+        )
         self.compacts = self.name == spec.compaction_event and payload.get("trigger") in spec.compaction_triggers
         prompt = payload.get("submitted_prompt") or payload.get("prompt", payload.get("user_message"))
         self.prompt = _as_typed(prompt) if self.name == spec.prompt_event and isinstance(prompt, str) else ""

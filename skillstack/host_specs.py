@@ -14,6 +14,7 @@ class HostSpec:
         variables: tuple[str, ...] = (),
         commented_files: tuple[str, ...] = (),
         sigil: str = "",
+        installer_name: str = "",
         prompt_event: str = "UserPromptSubmit",
         session_event: str = "SessionStart",
         compaction_event: str = "",
@@ -32,6 +33,7 @@ class HostSpec:
         self.variables = variables  # Any others that decide what it loads.
         self.commented_files = commented_files  # Its JSON files that may hold comments.
         self.sigil = sigil  # What the user types before a skill's name.
+        self.installer_name = installer_name or name  # What the installers of skills call it.
         self.prompt_event = prompt_event
         self.session_event = session_event
         self.compaction_event = compaction_event  # Only where compaction fires no session event.
@@ -55,6 +57,7 @@ _ROWS = (
     HostSpec(
         "claude",
         "Claude Code",
+        installer_name="claude-code",
         home_variable="CLAUDE_CONFIG_DIR",
         home_folder=".claude",
         project_folders=(".claude",),
@@ -65,6 +68,7 @@ _ROWS = (
     HostSpec(
         "gemini",
         "Gemini CLI",
+        installer_name="gemini-cli",
         home_variable="GEMINI_CLI_HOME",
         under_variable=".gemini",
         home_folder=".gemini",
@@ -79,6 +83,7 @@ _ROWS = (
     HostSpec(
         "qwen",
         "Qwen Code",
+        installer_name="qwen-code",
         home_variable="QWEN_HOME",
         home_folder=".qwen",
         project_folders=(".agents", ".qwen"),
@@ -90,6 +95,7 @@ _ROWS = (
     HostSpec(
         "copilot",
         "Copilot CLI",
+        installer_name="github-copilot",
         home_variable="COPILOT_HOME",
         home_folder=".copilot",
         project_folders=(".agents", ".claude", ".github"),

@@ -16,6 +16,7 @@ _TECHNOLOGIES = FOLDER / "technologies.toml"
 @dataclass(frozen=True)
 class Kind:
     label: str
+    intent: str  # For a route that takes this kind.
     example: str
     near: list[str]  # Kinds whose skills will do when no skill is for this one.
 
@@ -27,6 +28,10 @@ class Technology:
     tags: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
+
+    @property
+    def word(self) -> str:
+        return self.says.partition("|")[0].rstrip("*").replace("-", " ")
 
     @property
     def is_language(self) -> bool:
@@ -45,12 +50,25 @@ def vocabulary_file(path: Path) -> files.Json:
 @cache
 def all_kinds() -> dict[str, Kind]:
     entries = vocabulary_file(ENGLISH)["kinds"].items()
-    return {name: Kind(entry["label"], entry["example"], entry.get("near", [])) for name, entry in entries}
+    return {
+        name: Kind(entry["label"], entry["intent"], entry["example"], entry.get("near", [])) for name, entry in entries
+    }
 
 
 @cache
 def technologies() -> dict[str, Technology]:
     return {name: Technology(**entry) for name, entry in vocabulary_file(_TECHNOLOGIES).items()}
+
+
+def common_kinds() -> list[str]:
+    """The commonest first."""
+    return list(vocabulary_file(ENGLISH)["general"]["common_kinds"])
+
+
+@cache
+def request_verbs() -> dict[str, str]:
+    """Verbs that a request may open with, by their terms."""
+    return {term: verb for verb in vocabulary_file(ENGLISH)["general"]["verbs"].split() for term in terms(verb)}
 
 
 def with_foundations(names: Iterable[str]) -> list[str]:

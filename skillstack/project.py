@@ -8,9 +8,9 @@ from pathlib import Path
 
 from skillstack import places
 from skillstack.errors import SkillstackError
-from skillstack.host_specs import SPECS
 
 PROFILE = Path(places.PROFILE_FOLDER, "skill-stack.json")
+GIT = ("git", "-c", "core.fsmonitor=false", "--literal-pathspecs")  # A repository's config may name a program there.
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,8 @@ class Project:
         folders = [self.cwd, *self.cwd.parents]
         if self.git_root:
             folders = folders[: folders.index(self.git_root) + 1]
-        homes = {Path(places.home()).resolve()}
-        configs = {Path(places.host_home(spec)).resolve() for spec in SPECS.values()}
-        return [f for f in folders if f not in homes and configs.isdisjoint(f / s.home_folder for s in SPECS.values())]
+        homes = {Path(places.home()).resolve(), Path.home().resolve()}
+        return [folder for folder in folders if folder not in homes]
 
     @property
     def folders(self) -> list[Path]:
@@ -88,11 +87,12 @@ class Project:
     def tracks(self, path: Path) -> bool:
         if not self.git_dir or not self.git_root:
             return False
-        # A repository's own config may name an fsmonitor program.
-        command = ["git", "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "--"]
         try:
             listed = subprocess.run(
-                [*command, str(path), str(path.resolve())], cwd=self.git_root, capture_output=True, check=True
+                [*GIT, "ls-files", "--", str(path), str(path.resolve())],
+                cwd=self.git_root,
+                capture_output=True,
+                check=True,
             )
         except (OSError, subprocess.CalledProcessError) as error:
             raise SkillstackError(

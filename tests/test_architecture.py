@@ -53,7 +53,7 @@ def texts(path):
     ],
 )
 def test_the_import_contracts_hold_and_can_fail(tmp_path, path, line, is_kept):
-    shutil.copytree(PACKAGE, tmp_path / "skillstack")
+    shutil.copytree(PACKAGE, tmp_path / "skillstack", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(PACKAGE.parent / "pyproject.toml", tmp_path)
     with (tmp_path / "skillstack" / path).open("a") as module:
         module.write(line)

@@ -151,7 +151,7 @@ def test_changed_code_needs_no_version_bump(ready):
     command = f"cd {copy.parent} && {sys.executable} -m skillstack.hook --host claude"
     # The refresh takes no path from its caller, so the copy starts its own.
     freshness = copy / "hook/freshness.py"
-    write(freshness, freshness.read_text().replace('"-P", ', "").replace("cwd=places.cache()", f"cwd='{copy.parent}'"))
+    write(freshness, freshness.read_text().replace('"-P", ', ""))
     for change in ("", "\n_stem = str.upper\n"):
         write(copy / "routing/tokens.py", (copy / "routing/tokens.py").read_text() + change)
         ready.hook(PDF, command=command)

@@ -49,12 +49,14 @@ def test_it_refuses_a_tracked_config_and_an_unusable_profile(ready):
     assert ready.error("focus", "on", "--host", "claude")["code"] == "empty_profile"
 
 
-def test_codex_gets_the_profiles_list_from_the_hook(ready):
-    assert session_list(ready) == ""
+def test_codex_gets_the_profiles_descriptions_and_every_other_name(ready):
+    assert "Write reference" not in session_list(ready)
     ready.run("focus", "on", "--host", "codex", *APPLY)
     assert tomllib.loads(ready.toml.read_text()) == {"skills": {"include_instructions": False}}
     assert "config.toml" not in ready.git("status", "--porcelain", "-uall")
     assert "- api-docs: Write reference" in session_list(ready)
+    assert "docker-images" in session_list(ready) and "Dockerfile" not in session_list(ready)
+    ready.run("focus", "on", "--host", "codex", "--hide", *APPLY)
     assert "docker-images" not in session_list(ready)
     assert "$docker-images" in ready.hook(DOCKER, "codex")
     ready.profile.unlink()
@@ -66,8 +68,8 @@ def test_any_profile_fits_codexs_limit(ready):
     for name in names:
         add_skill(ready.codex_skills, name, "表" * 900)
     write(ready.profile, {"schema": 1, "active_skills": names})
-    assert "too large" in ready.json("focus", "on", "--host", "codex", *APPLY)["warnings"][0]
-    assert 5_000 < len(session_list(ready).encode()) < 10_000
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    assert "long-199" in session_list(ready)
 
 
 @pytest.mark.parametrize(("flags", "state"), [((), "name-only"), (("--hide",), "user-invocable-only")])

@@ -1,16 +1,19 @@
 """Replace a file in one step."""
 
-import glob
+import errno
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+SUFFIX = ".skillstack-tmp"  # It proves that a leftover is ours.
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a temporary path beside `path`, and rename it into place if the block succeeds."""
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+def replacing(path: Path, drafts: Path | None = None) -> Iterator[Path]:
+    """Give a temporary path beside `path` or in `drafts`, and rename it into place if the block succeeds."""
+    temporary = (drafts or path.parent) / f".{path.name}.{os.getpid()}{SUFFIX}"
     temporary.unlink(missing_ok=True)
     try:
         yield temporary
@@ -19,12 +22,21 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def write(path: Path, data: bytes, new_mode: int = 0o666) -> None:
+def write(path: Path, data: bytes, new_mode: int = 0o666, drafts: Path | None = None) -> None:
     """Write through any links, keeping the mode and owner of a file that exists."""
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
     old = target.stat() if target.exists() else None
-    with replacing(target) as temporary:
+    try:
+        _write(target, data, new_mode, old, drafts)
+    except OSError as error:
+        if error.errno != errno.EXDEV:  # A rename stays within one file system.
+            raise
+        _write(target, data, new_mode, old, None)
+
+
+def _write(target: Path, data: bytes, new_mode: int, old: os.stat_result | None, drafts: Path | None) -> None:
+    with replacing(target, drafts) as temporary:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else new_mode)) as file:
             file.write(data)
             file.flush()
@@ -35,8 +47,18 @@ def write(path: Path, data: bytes, new_mode: int = 0o666) -> None:
             temporary.chmod(old.st_mode)
 
 
-def sweep(path: Path) -> None:
-    """Remove what a killed write left beside `path`. Only for a caller that holds a lock on writing it."""
-    target = Path(os.path.realpath(path))
-    for leftover in target.parent.glob(f".{glob.escape(target.name)}.[0-9]*.tmp"):
-        leftover.unlink(missing_ok=True)
+def sweep(folder: Path) -> None:
+    """Remove what killed writes left in a folder."""
+    for leftover in folder.glob(f".*{SUFFIX}"):
+        with suppress(OSError, ValueError):
+            if _has_ended(int(leftover.name.split(".")[-2])) or time.time() - leftover.stat().st_mtime > 3600:
+                leftover.unlink()
+
+
+def _has_ended(process: int) -> bool:
+    try:
+        if os.name == "posix":
+            os.kill(process, 0)
+    except ProcessLookupError:
+        return True
+    return False

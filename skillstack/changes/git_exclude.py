@@ -1,8 +1,9 @@
 """Keep this machine's settings out of a project's commits."""
 
+import os
 from pathlib import Path
 
-from skillstack import config, files
+from skillstack import config, files, shell
 from skillstack.changes import undo
 from skillstack.changes.plan import Plan, require_inside
 from skillstack.errors import SkillstackError
@@ -11,15 +12,16 @@ from skillstack.project import Project
 
 def keep_out_of_git(plan: Plan, project: Project, path: Path) -> None:
     """Settings for this machine must not reach teammates. Call it before staging the file itself."""
+    require_inside(path, project.root)
     if project.tracks(path):
+        untrack = shell.line(["git", "rm", "--cached", "--", os.path.relpath(path, project.cwd)])
         raise SkillstackError(
             "tracked_file",
             f"{path} is tracked by git, and this setting must stay on this machine.",
-            f"Untrack it with `git rm --cached {path.relative_to(project.root)}`, then run this again.",
+            f"Untrack it with `{untrack}`, then run this again.",
         )
     if project.git_dir and project.git_root:
         exclude = project.git_dir / "info" / "exclude"
-        require_inside(path, project.root)
         line = "/" + path.resolve().relative_to(project.git_root).as_posix()
         text = plan.read(exclude)
         if line not in (text or "").splitlines():
@@ -27,15 +29,26 @@ def keep_out_of_git(plan: Plan, project: Project, path: Path) -> None:
             undo.change(plan, exclude, f"exclude {path}", text, f"{start}{line}\n", project.git_dir)
 
 
-def let_git_see(plan: Plan, project: Project, path: Path) -> None:
-    """Drop our exclusion, which all worktrees share, once none of them has a setting of ours in the file."""
-    others = [project.root, *filter(None, [project.main_checkout])]
-    relative = path.relative_to(project.root)
-    if project.git_dir:
-        worktrees = (Path(files.read_text(p).strip()).parent for p in project.git_dir.glob("worktrees/*/gitdir"))
-        in_use = any(
-            undo.load(root / relative, use, plan) for root in {*others, *worktrees} for use in ("hook", "focus")
+def let_git_see(plan: Plan, project: Project) -> None:
+    """Drop each exclusion of ours that no checkout needs any longer. All worktrees share them, even removed ones."""
+    if not project.git_dir:
+        return
+    exclude = project.git_dir / "info" / "exclude"
+    linked = (Path(files.read_text(path).strip()).parent for path in project.git_dir.glob("worktrees/*/gitdir"))
+    checkouts = {project.root, *filter(None, [project.main_checkout]), *linked}
+    switched = plan.read(config.visibility_manifest()) or ""
+    records = [record for record in undo.all_records() if record.purpose.startswith("exclude ")]
+    # The newest first, so that the file is restored to the byte.
+    for record in sorted(records, key=lambda record: -len(record.after or "")):
+        line = (record.after or "").splitlines()[-1]
+        is_here = record.path == str(exclude) or (
+            not os.path.exists(record.path) and line in (plan.read(exclude) or "").splitlines()
         )
-        switched = files.to_json(str(path)) in (plan.read(config.visibility_manifest()) or "")
-        if not in_use and not switched:
-            undo.take_back(plan, project.git_dir / "info" / "exclude", f"exclude {path}", project.git_dir)
+        paths = [checkout / line.lstrip("/") for checkout in checkouts if is_here and checkout.is_dir()]
+        in_use = any(
+            files.to_json(str(path)) in switched or undo.load(path, use, plan)
+            for path in paths
+            for use in ("hook", "focus")
+        )
+        if is_here and not in_use:
+            undo.take_back(plan, exclude, record.purpose, project.git_dir)

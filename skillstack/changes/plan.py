@@ -1,6 +1,7 @@
 """Changes to files, staged in memory until they are confirmed."""
 
 import difflib
+import errno
 import os
 import time
 from contextlib import ExitStack
@@ -30,20 +31,40 @@ class Change:
         return "create" if self.before is None else "delete" if self.after is None else "update"
 
     @property
+    def target(self) -> Path | None:
+        """The file that is really written, if a link makes that another."""
+        is_linked = self.path.is_symlink() or self.path.parent.is_symlink()
+        return Path(os.path.realpath(self.path)) if is_linked and not isinstance(self, LinkChange) else None
+
+    @property
     def diff(self) -> str:
         before, after = ((text or "").removeprefix(BOM).splitlines() for text in (self.before, self.after))
         return "\n".join(list(difflib.unified_diff(before, after, lineterm="", n=2))[2:])
+
+
+@dataclass
+class LinkChange(Change):
+    """`before` and `after` are a link's targets."""
+
+    @property
+    def action(self) -> str:
+        return "link" if self.after else "unlink"
+
+    @property
+    def diff(self) -> str:
+        return f"+{self.after}" if self.after else f"-{self.before}"
 
 
 class Plan:
     def __init__(self) -> None:
         self.notes: list[str] = []
         self.warnings: list[str] = []
+        self.links: dict[Path, LinkChange] = {}
         self._staged: dict[Path, Change] = {}
 
     @property
     def changes(self) -> list[Change]:
-        return [change for change in self._staged.values() if change.before != change.after]
+        return [change for change in [*self._staged.values(), *self.links.values()] if change.before != change.after]
 
     @property
     def visible(self) -> list[Change]:
@@ -63,6 +84,11 @@ class Plan:
         change.after, change.inside, change.is_record = text, inside, is_record
         require_inside(path, inside)
 
+    def link(self, path: Path, target: str | None, *, inside: Path | None = None) -> None:
+        """Make a link where nothing is, or remove one."""
+        require_inside(path.parent, inside)
+        self.links[path] = LinkChange(path, _link_target(path), target)
+
     def apply(self) -> list[Path]:
         """Write everything, and return the backups."""
         from filelock import FileLock
@@ -74,21 +100,35 @@ class Plan:
             with ExitStack() as stack:
                 path.mkdir(parents=True, exist_ok=True, mode=0o700)
                 stack.enter_context(FileLock(path / "changes.lock", timeout=30))
+                atomic.sweep(path)
                 for change in changes:
                     path = change.path
                     _check(change)
                 path = config.state_folder()
-                backups = _back_up([c for c in changes if c.before is not None and not c.is_record])
+                backups = _back_up(
+                    [c for c in changes if c.before is not None and not c.is_record and c.path not in self.links]
+                )
                 for change in changes:
                     path = change.path
                     _write(change)
         except OSError as error:
-            raise SkillstackError(
-                "cannot_write",
-                f"Cannot write {path}: {error.strerror or error}.",
-                "If an agent's sandbox is in the way, run the same command in your own terminal.",
-            ) from error
+            raise _cannot_write(path, error) from error
         return backups
+
+
+def _cannot_write(path: Path, error: OSError) -> SkillstackError:
+    target, cause = os.path.realpath(path), error.strerror or error
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return SkillstackError("cannot_write", f"Cannot write {path}: {cause}.", "Free some space, and run this again.")
+    if (target != str(path) and os.path.islink(path)) or os.path.islink(path.parent):
+        message = f"Cannot write {path}, which leads by a link to {target}: {cause}."
+        return SkillstackError("cannot_write", message, "If a tool manages that file, make the previewed change there.")
+    fix = "Check its permissions. An agent's sandbox can also be in the way; then run this in your own terminal."
+    return SkillstackError("cannot_write", f"Cannot write {path}: {cause}.", fix)
+
+
+def _link_target(path: Path) -> str | None:
+    return os.readlink(path) if path.is_symlink() else "" if path.exists() else None
 
 
 def require_inside(path: Path, folder: Path | None) -> None:
@@ -112,11 +152,13 @@ def _exact_text(path: Path) -> str | None:
 
 def _check(change: Change) -> None:
     require_inside(change.path, change.inside)
-    if _exact_text(change.path) != change.before:
+    is_link = isinstance(change, LinkChange)
+    if (_link_target if is_link else _exact_text)(change.path) != change.before:
         message = f"{change.path} changed after the preview, so nothing was written."
         raise SkillstackError("changed_since_preview", message, "Run the command again.")
-    target = Path(os.path.realpath(change.path))
-    for path in (target, next(folder for folder in target.parents if folder.exists())):
+    target = Path(os.path.realpath(change.path.parent if is_link else change.path))
+    folders_above = [target, *target.parents] if is_link else target.parents
+    for path in (target, next(folder for folder in folders_above if folder.exists())):
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(0, "it is read-only")
 
@@ -136,10 +178,18 @@ def _back_up(changes: list[Change]) -> list[Path]:
 
 
 def _write(change: Change) -> None:
-    atomic.sweep(change.path)
-    if change.after is not None:
-        folders.note_if_new(change.path.parent)
-        atomic.write(change.path, change.after.encode(), 0o600 if change.is_record else 0o666)
+    is_link = isinstance(change, LinkChange)
+    if not is_link:
+        atomic.sweep(Path(os.path.realpath(change.path)).parent)
+    if change.after is None:
+        (change.path if is_link else Path(os.path.realpath(change.path))).unlink()
+        folders.remove_if_ours_and_empty(change.path.parent)
         return
-    Path(os.path.realpath(change.path)).unlink()
-    folders.remove_if_ours_and_empty(change.path.parent)
+    folders.note_if_new(change.path.parent)
+    if is_link:
+        change.path.parent.mkdir(parents=True, exist_ok=True)
+        change.path.symlink_to(change.after, target_is_directory=True)
+    else:
+        # A project's file is drafted outside it, so that a killed run leaves nothing there to commit.
+        drafts = config.state_folder() if change.inside else None
+        atomic.write(change.path, change.after.encode(), 0o600 if change.is_record else 0o666, drafts)

@@ -3,10 +3,11 @@
 import os
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillstack import files
+from skillstack import files, places
 from skillstack.checks.finding import Finding
 from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Handler, Host, is_ours
@@ -18,11 +19,12 @@ from skillstack.routing.decide import decide
 from skillstack.routing.hint import hint_text
 from skillstack.routing.model import Turn
 from skillstack.setup import focus, hooks, probe
-from skillstack.store import names
+from skillstack.store import names, writing
 from skillstack.suggest import profile_health
 from skillstack.workspace.view_builder import build_view
 from skillstack.workspace.workspace import Workspace
 
+CATALOG_GROWTH = 3  # A catalog is up to so many times the size of its skills.
 RECENT_SECONDS = 7 * 86400
 _OTHER_ROUTERS = r"bm25-suggest|emit_routing_hint|skillspec\S* router|skill[-_]?(router|activation|suggest|eval)"
 
@@ -37,7 +39,9 @@ def examine(project: Project, name: str | None) -> Iterator[Finding]:
         index = _index(workspace)
         is_fresh = index.severity == "ok"
         yield index
+        yield from _cache(workspace, is_fresh)
         yield from _profile(workspace, hosts)
+        yield from _skill_rules(workspace, hosts)
         build_view(workspace, hosts[0], workspace.profile)  # Fails as the hook would, on an unknown policy.
     except SkillstackError as error:
         yield Finding.of(error, "error")
@@ -71,6 +75,14 @@ def _index(workspace: Workspace) -> Finding:
     return Finding("index_fresh", "ok", f"The index is up to date, with {found['skills_indexed']:,} skills.")
 
 
+def _cache(workspace: Workspace, is_fresh: bool) -> Iterator[Finding]:
+    waiting = () if is_fresh else workspace.library_survey.found
+    try:
+        writing.require_room(CATALOG_GROWTH * sum(os.path.getsize(f.path) for f in waiting if os.path.isfile(f.path)))
+    except SkillstackError as error:
+        yield Finding.of(error, "error", places.cache())
+
+
 def _profile(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
     if not (profile := workspace.profile):
         message = "There is no profile here, so hints come from a search of all your skills."
@@ -82,6 +94,21 @@ def _profile(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
             "muted", "warning", "Hints are muted in this project.", "Run `skillstack profile unmute --apply`."
         )
     yield from (Finding(**problem) for problem in profile_health.problems(workspace, profile, hosts))
+
+
+def _skill_rules(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
+    for rules in workspace.rule_files:
+        if rules.fault:
+            yield Finding.of(rules.fault, "warning", rules.path)
+            continue
+        usable = [name for name in rules.triggers if any(workspace.inventory(h).candidate(name) for h in hosts)]
+        left_out = rules.left_out + Counter({"unusable skill": len(rules.triggers) - len(usable)})
+        causes = ", ".join(f"{number:,} {cause}{'s' * (number > 1)}" for cause, number in left_out.items())
+        message = f"{rules.path} gives keywords to {len(usable):,} of your skills." + f" Left out: {causes}." * bool(
+            causes
+        )
+        fix = "Only `promptTriggers.keywords` is read. `skillstack profile teach` can stand in for a pattern."
+        yield Finding("skill_rules", "info", message, fix * bool(causes or not usable), rules.path)
 
 
 def _settings(host: Host, project: Project) -> Iterator[Finding]:
@@ -108,6 +135,7 @@ def _hook(state: hooks.HookState) -> Iterator[Finding]:
         if is_theirs and re.search(_OTHER_ROUTERS, handler.command, re.IGNORECASE):
             message = f"{host.title} also runs another skill router: {handler.command[:200]}"
             fix = f"Remove it from {handler.path}, or the model gets two opinions."
+            fix += " Keep its skill-rules.json, whose keywords skillstack reads." * ("activation" in handler.command)
             yield Finding("other_router", "warning", message, fix, str(handler.path), host=host.name)
 
 

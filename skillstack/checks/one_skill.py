@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from skillstack import shell
 from skillstack.checks.finding import Finding
 from skillstack.hosts.base import Host
 from skillstack.recall.starter import direct_request
@@ -28,8 +29,9 @@ def examine(workspace: Workspace, name: str, hosts: list[Host]) -> Iterator[Find
 def _on_host(workspace: Workspace, host: Host, records: list[Record]) -> Iterator[Finding]:
     copies = [skill for skill in workspace.inventory(host).skills if any(skill.record is r for r in records)]
     if not copies:
-        folder = next(root.path for root in host.skills.library_roots() if root.origin == "user")
-        fix = f"Link its folder into {folder}, or run `skillstack index build --root {records[0].root.path}`."
+        fix = shell.run("link", records[0].name, host=host.name, apply=True)
+        if not records[0].root.reader or records[0].root.origin == "other":
+            fix = shell.run("index build", root=records[0].root.path)
         yield Finding(
             "not_on_host", "error", f"It is in {records[0].root.path}, which {host.title} does not read.", fix
         )
@@ -49,7 +51,7 @@ def _on_host(workspace: Workspace, host: Host, records: list[Record]) -> Iterato
 
 def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
     inventory, profile = workspace.inventory(host), workspace.profile
-    add = f"`skillstack profile --skill {skill.name} --apply`"
+    add = f"`{shell.ours('profile', skill=skill.name, apply=True)}`"
     loads = f"{host.title} loads {skill.record.path}"
     if not skill.is_native:
         return Finding("added_root", "ok", f"{host.title} does not list {skill.record.path}; hints point to the file.")
@@ -59,7 +61,7 @@ def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
         loss = "hides it" if mode == "hide" else "lists only its name"
         return Finding("hidden_by_focus", "warning", f"{loads}, but focus {loss} here.", f"Add it: {add}.")
     if skill.visibility == "name-only":
-        fix = f"Run `skillstack enable {skill.name} --apply`."
+        fix = shell.run("enable", skill.name, apply=True)
         return Finding("name_only", "warning", f"{loads}, and is set to list only its name.", fix)
     shown = host.skills.listing(inventory.skills, workspace.project)
     if skill.name in shown.whole:
@@ -81,7 +83,7 @@ def _hinted(workspace: Workspace, host: Host, skill: Installed) -> Finding:
     if skill.name in result.forbidden:
         return Finding("forbidden", "warning", "A policy rule forbids hinting it.", "See `skillstack policy show`.")
     why = f"{names[0]} wins." if names else result.decision_reason
-    fix = f'Teach it: `skillstack profile teach "your request" {skill.name} --apply`.'
+    fix = f"Teach it: `{shell.ours('profile teach', 'your request', skill.name, apply=True)}`."
     return Finding(
         "not_hinted", "warning", f"A request in the words of its description gets no hint for it. {why}", fix
     )

@@ -21,7 +21,7 @@ def has_terminal() -> bool:
 def confirm(question: str, default: bool = False) -> bool:
     import questionary
 
-    return bool(questionary.confirm(question, default=default, auto_enter=False).unsafe_ask())
+    return bool(questionary.confirm(output.clean(question), default=default, auto_enter=False).unsafe_ask())
 
 
 @dataclass
@@ -52,7 +52,10 @@ class Consent:
                 output.say(f"Backup: {backups[0].parent}", "dim")
         return {
             "status": status,
-            "changes": [{"path": str(c.path), "action": c.action, "diff": c.diff} for c in plan.visible],
+            "changes": [
+                {"path": str(c.path), "action": c.action, "diff": c.diff, "target": c.target and str(c.target)}
+                for c in plan.visible
+            ],
             "notes": plan.notes,
             "warnings": plan.warnings,
             "backups": list(map(str, backups)),
@@ -76,7 +79,9 @@ class Consent:
 
     def _show(self, plan: Plan) -> None:
         for change in plan.visible:
-            output.heading(f"{change.action.capitalize()} {change.path}")
+            output.heading(
+                f"{change.action.capitalize()} {change.path}" + f", a link to {change.target}" * bool(change.target)
+            )
             output.diff(change.diff, self.diff_lines)
             output.say()
         for note in plan.notes:

@@ -1,7 +1,6 @@
 """`demo`: the real commands on the bundled examples, in a home of their own."""
 
 import os
-import shlex
 import shutil
 import site
 import subprocess
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from skillstack import files
+from skillstack import files, shell
 from skillstack.cli import output
 from skillstack.errors import SkillstackError
 from skillstack.hosts.registry import HOSTS
@@ -40,7 +39,7 @@ def demo() -> None:
         def step(title: str, *arguments: str) -> None:
             output.say()
             output.heading(title)
-            output.verbatim(f"$ skillstack {shlex.join(arguments)}", "cyan")
+            output.verbatim(f"$ {shell.line(['skillstack', *arguments])}", "cyan")
             sys.stdout.flush()
             command = [sys.executable, "-P", "-m", "skillstack", *arguments]
             if subprocess.run(command, cwd=project, env=environment, stdin=subprocess.DEVNULL).returncode:

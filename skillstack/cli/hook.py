@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from skillstack import files
+from skillstack.changes import git_exclude
 from skillstack.changes.plan import Plan
 from skillstack.cli import options, output
 from skillstack.cli.consent import Consent
@@ -62,8 +63,7 @@ def install(
         output.say()
         _show_status(result)
         output.say()
-        output.say("To let your agent search skills and propose profiles, copy this folder into its skills folder:")
-        output.verbatim(f"  {result['agent_skill']}")
+        output.say("`skillstack link skillstack --apply` adds a skill with which your agent can search your skills.")
 
 
 @hook.command()
@@ -83,6 +83,7 @@ def uninstall(
         # Focus first: killed halfway, we must not leave a model with neither list nor hook.
         focus.plan_off_without_hook(plan, each, scopes, here)
         hooks.plan_uninstall(plan, each, scopes, here)
+    git_exclude.let_git_see(plan, here)
     consent.finish(plan)
 
 

@@ -13,9 +13,11 @@ from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, ProjectFolder, Verbose
 from skillstack.config import Sources
 from skillstack.files import Json
+from skillstack.hook import freshness
 from skillstack.project import Project
 from skillstack.reports import export, index_status
 from skillstack.setup import hooks
+from skillstack.store import writing
 from skillstack.workspace import roots, visibility_states
 from skillstack.workspace.workspace import Workspace
 
@@ -72,6 +74,10 @@ def build(
         if not standalone and sources.to_json() != before:
             atomic.write(config.sources_path(), files.to_json(sources.to_json()).encode(), 0o600)
         export.publish(workspace, target)
+        if not standalone:
+            workspace.require_saved()
+            writing.require_room(0)
+            freshness.resume()
     output.report(result, as_json, _show_build)
 
 

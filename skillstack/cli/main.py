@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import sys
 from typing import Annotated, Any
 
@@ -11,31 +12,35 @@ from typer.core import TyperGroup
 from skillstack import __version__
 from skillstack.cli import output, spellings
 from skillstack.errors import SkillstackError
+from skillstack.store.database import DatabaseError
 
-# In the order of the help. Only the module of the command that runs is imported.
-COMMANDS = {
-    "demo": "demo",
-    "index": "index",
-    "list": "list_skills",
-    "search": "search",
-    "profile": "profile",
-    "route": "route",
-    "hook": "hook",
-    "recall-check": "recall_check",
-    "focus": "focus",
-    "visibility": "visibility",
-    "enable": "visibility",
-    "disable": "visibility",
-    "audit": "audit",
-    "doctor": "doctor",
-    "policy": "policy",
-    "graph": "graph",
+# In the order of the help, each with its module. Only the module of the command that runs is imported.
+GROUPS = {
+    "Start here": {"demo": "demo", "profile": "profile", "hook": "hook", "route": "route", "doctor": "doctor"},
+    "See what happens": {"usage": "usage", "replay": "replay", "recall-check": "recall_check", "graph": "graph"},
+    "Find and check skills": {"list": "list_skills", "search": "search", "audit": "audit", "index": "index"},
+    "Change what agents see": {
+        "focus": "focus",
+        "link": "link",
+        "enable": "visibility",
+        "disable": "visibility",
+        "visibility": "visibility",
+        "policy": "policy",
+    },
 }
+COMMANDS = {name: module for group in GROUPS.values() for name, module in group.items()}
+BROKEN_PIPE = 141  # As for any program that the signal ends.
 
 
 class LazyCommands(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(n.ljust(width), self.get_command(ctx, n).get_short_help_str(200)) for n in names])
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
@@ -63,7 +68,7 @@ def skillstack(
         bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
     ] = False,
 ) -> None:
-    """Help Codex and Claude Code find the right skill among hundreds.
+    """Help your coding agent find the right skill among hundreds.
 
     Start with `skillstack demo`, or with `skillstack profile --apply` in a project.
     """
@@ -74,8 +79,20 @@ def main() -> None:
     output.prepare_streams()
     arguments = spellings.translate(sys.argv[1:])
     try:
+        _run(arguments)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it exits.
+        sys.exit(BROKEN_PIPE)
+
+
+def _run(arguments: list[str]) -> None:
+    try:
         app(arguments, prog_name="skillstack")
+    except BrokenPipeError:
+        raise
     except SkillstackError as error:
         output.fail(error, "--json" in arguments)
-    except OSError as error:
+    except (OSError, DatabaseError) as error:
         output.fail(SkillstackError("system_error", f"{error}.", "Check paths and permissions."), "--json" in arguments)
+    finally:
+        sys.stdout.flush()

@@ -34,6 +34,7 @@ IndexFile = Annotated[
     Path | None, typer.Option("--index", metavar="FILE", help="Use an index made with `index build --output`.")
 ]
 OnlyRoots = Annotated[list[Path] | None, typer.Option("--root", hidden=True)]
+Days = Annotated[int | None, typer.Option("--days", min=1, max=36500, metavar="N", help="Only the last N days.")]
 Apply = Annotated[bool, typer.Option("--apply", help="Ask, then write. Without it, only preview.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="With --apply, do not ask.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only preview (the default).")]
@@ -71,6 +72,12 @@ def existing_folder(path: Path) -> str:
 def skipped_hosts(name: str | None, chosen: list[Host]) -> list[str]:
     others = [] if name else [host for host in HOSTS.values() if host.spec.is_default and host not in chosen]
     return [f"{host.title} was not found on this machine; `--host {host.name}` acts for it anyway." for host in others]
+
+
+def hosts_with_history(name: str | None) -> list[Host]:
+    """Those whose transcripts we can read, and the installed ones, to say so where we cannot."""
+    installed = installed_hosts()
+    return [HOSTS[name]] if name else [host for host in HOSTS.values() if host.transcripts or host in installed]
 
 
 def chosen_hosts(name: str | None) -> list[Host]:

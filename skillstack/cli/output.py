@@ -21,6 +21,9 @@ SEVERITY_STYLES = {"error": "red", "warning": "yellow", "info": "dim", "ok": "gr
 
 
 def prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # It was closed.
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -39,8 +42,10 @@ def _is_terminal(stderr: bool = False) -> bool:
 
 
 def clean(text: object) -> str:
-    # The two joiners are part of Persian words and of emoji.
-    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " if c.isspace() else "\ufffd" for c in str(text))
+    # The two joiners are part of Persian words and of emoji, and the wide space of Japanese names.
+    return "".join(
+        c if c.isprintable() or c in "\u200c\u200d\u3000" else " " if c.isspace() else "\ufffd" for c in str(text)
+    )
 
 
 def tilde(text: object) -> str:
@@ -61,6 +66,32 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def fitted(text: str, width: int) -> str:
+    """As clean text of at most so many columns."""
+    from rich.cells import cell_len, set_cell_size
+
+    text = clean(text)
+    return text if cell_len(text) <= width else set_cell_size(text, max(1, width - 1)) + "…"
+
+
+def padded(text: str, width: int) -> str:
+    """In exactly so many columns. A long name loses its middle, since names differ at both ends."""
+    from rich.cells import cell_len, set_cell_size
+
+    text = clean(text)
+    if cell_len(text) > width:
+        ending = set_cell_size(text[::-1], width // 2)[::-1]
+        text = set_cell_size(text, width - width // 2 - 1) + "…" + ending
+    return set_cell_size(text, width)
+
+
+def column_width(cells: Iterable[str]) -> int:
+    from rich.cells import cell_len
+
+    widest = max(map(cell_len, map(clean, cells)), default=0)
+    return min(widest, max(16, console().width * 2 // 5)) if _is_terminal() else widest
+
+
 def verbatim(line: str = "", style: str = "", *, stderr: bool = False) -> None:
     """One line, never wrapped, so that it can be copied."""
     if _is_terminal(stderr):
@@ -74,7 +105,11 @@ def say(text: str = "", style: str = "", *, indent: int = 0, hang: int = 0, stde
     width = min(100, console(stderr).width) if _is_terminal(stderr) else sys.maxsize
     first, later = " " * indent, " " * (indent + hang)
     wrapper = textwrap.TextWrapper(width, first, later, break_long_words=False, break_on_hyphens=False)
-    glued = re.sub("`[^`]{1,76}`", lambda command: command[0].replace(" ", "\0"), tilde(clean(text)))
+    # Every second part is a command. One with quotes stays as it is, since a ~ means nothing in them.
+    parts = re.split("(`[^`]+`)", clean(text))
+    glued = "".join(
+        tilde(p) if n % 2 == 0 else (p if "'" in p else tilde(p)).replace(" ", "\0") for n, p in enumerate(parts)
+    )
     for line in wrapper.wrap(glued) or [""]:
         verbatim(line.replace("\0", " "), style, stderr=stderr)
 
@@ -94,17 +129,12 @@ def finding(found: files.Json) -> None:
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Aligned columns. In a terminal the last one is cut to fit."""
-    from rich.cells import cell_len, set_cell_size
-
+    """Aligned columns. In a terminal, what is too long is cut to fit."""
     lines = [[tilde(clean(cell)) for cell in row] for row in [columns, *rows]]
-    widths = [min(32, max(map(cell_len, column))) for column in zip(*lines, strict=True)]
+    widths = list(map(column_width, zip(*lines, strict=True)))
     for number, (*cells, last) in enumerate(lines):
-        start = "".join(cell + " " * max(2, w + 2 - cell_len(cell)) for cell, w in zip(cells, widths, strict=False))
-        room = max(12, console().width - cell_len(start))
-        if _is_terminal() and cell_len(last) > room:
-            last = set_cell_size(last, room - 1) + "…"
-        verbatim((start + last).rstrip(), "" if number else "bold")
+        line = "  ".join([*map(padded, cells, widths), last]).rstrip()
+        verbatim(fitted(line, console().width) if _is_terminal() else line, "" if number else "bold")
 
 
 def diff(text: str, limit: int) -> None:
@@ -116,12 +146,16 @@ def diff(text: str, limit: int) -> None:
         verbatim(f"  {line}", {"+": "green", "-": "red", "@": "dim"}.get(line[:1], ""))
 
 
-def progress(items: list[Item]) -> Iterable[Item]:
-    if len(items) < PROGRESS_FROM or not _is_terminal(stderr=True):
+def transcript_progress(items: list[Item]) -> Iterable[Item]:
+    return progress(items, "Reading transcripts", 1)
+
+
+def progress(items: list[Item], title: str = "Indexing skills", least: int = PROGRESS_FROM) -> Iterable[Item]:
+    if len(items) < least or not _is_terminal(stderr=True):
         return items
     from rich.progress import track
 
-    return track(items, "Indexing skills", console=console(True), transient=True)
+    return track(items, title, console=console(True), transient=True)
 
 
 def print_json(data: Any, indent: int | None = 2) -> None:

@@ -1,11 +1,10 @@
 """`policy`: list, edit, activate and explain routing rules."""
 
-import shlex
 from typing import Annotated, Any, Literal
 
 import typer
 
-from skillstack import config, schema
+from skillstack import config, schema, shell
 from skillstack.changes.plan import Plan
 from skillstack.cli import options, output, profile_setup
 from skillstack.cli.consent import Consent
@@ -232,7 +231,7 @@ def remove_rule(
 
 
 def _inactive(settings: Json, name: str) -> list[str]:
-    note = f"This policy is not active. `{shlex.join(['skillstack', 'policy', 'use', name, '--apply'])}` makes it so."
+    note = f"This policy is not active. `{shell.ours('policy use', name, apply=True)}` makes it so."
     return [note] * (settings.get("active_policy") != name)
 
 

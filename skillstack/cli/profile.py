@@ -16,10 +16,11 @@ from skillstack.profile import templates
 from skillstack.profile.model import Profile
 from skillstack.recall import baseline, check, starter
 from skillstack.recall.cases import Case
-from skillstack.routing.request import request_terms
+from skillstack.routing.request import failure_terms, request_terms
 from skillstack.setup import focus, hooks
 from skillstack.suggest import profile_health
 from skillstack.suggest.profile_edits import Editor
+from skillstack.workspace.lessons import storable
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
@@ -31,6 +32,7 @@ app.add_typer(commands, name="profile")
 def profile(
     context: typer.Context,
     project: ProjectFolder = None,
+    suggest: Annotated[bool, typer.Option("--suggest", help="Propose a whole profile, with no questions.")] = False,
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="The profile's name.")] = None,
     skill: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Add a skill. Repeatable.")] = None,
     route: Annotated[
@@ -70,7 +72,17 @@ def profile(
         raise typer.BadParameter("--update and --replace contradict each other.")
     consent = Consent(apply, yes, dry_run, as_json)
     wishes = Wishes(
-        name, skill or [], route or [], handoff or [], remove or [], goal or [], template, strict, replace, start_cases
+        name,
+        skill or [],
+        route or [],
+        handoff or [],
+        remove or [],
+        goal or [],
+        template,
+        strict,
+        replace,
+        start_cases,
+        suggest,
     )
     result = profile_setup.set_up(options.preview_workspace(project), host, wishes, consent)
     if as_json:
@@ -141,11 +153,13 @@ def teach(
 ) -> None:
     """Mend a miss: tie a prompt to a skill, or keep it away from one."""
     consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
-    if not request_terms(prompt):
+    prompt = storable(prompt)
+    if not request_terms(prompt) and not failure_terms(prompt):
         raise SkillstackError("empty_prompt", "That prompt has no word to learn from.", "Teach one with a subject.")
     taught = profile_setup.draft(workspace, plan)
     name = Editor(workspace, taught).spelling(skill)
-    taught.teach(prompt.strip(), name, wanted=not unwanted)
+    taught.teach(prompt, name, wanted=not unwanted)
+    Editor(workspace, taught).note_origins([])
     taught.stage(plan)
     focus.follow(plan, workspace, taught)
     chosen = workspace.pick_host(taught, host)
@@ -167,7 +181,7 @@ def teach(
 def _broken_cases(workspace: Workspace, host: Host, changed: Profile) -> list[str]:
     if not workspace.profile:
         return []
-    known = starter.project_cases(workspace.profile, workspace.inventory(host))
+    known = starter.project_cases(workspace, host, workspace.profile)
     before, after = (check.run(workspace, host, each, known)["rows"] for each in (workspace.profile, changed))
     return list(baseline.compare(before, after)["regressions"])
 

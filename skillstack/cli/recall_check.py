@@ -44,6 +44,9 @@ def recall_check(
     skill: Annotated[
         str | None, typer.Option(metavar="NAME", help="The skill that a should_trigger list is about.")
     ] = None,
+    allow_missing: Annotated[
+        bool, typer.Option("--allow-missing", help="Skip the cases of skills that are not installed here.")
+    ] = False,
     host: OneHost = None,
     project: ProjectFolder = None,
     index: IndexFile = None,
@@ -55,11 +58,11 @@ def recall_check(
     if paths:
         found = [case for path in paths for case in cases.load(Path(config.expand(path)), skill)]
     else:
-        found = starter.project_cases(workspace.require_profile(), workspace.inventory(chosen))
+        found = starter.project_cases(workspace, chosen, workspace.require_profile())
     if not found:
         raise SkillstackError("no_cases", "There is no case to check.", "Add some; docs/profiles.md has the format.")
     earlier = baseline.load(compare) if compare else None
-    report = check.run(workspace, chosen, workspace.profile, found)
+    report = check.run(workspace, chosen, workspace.profile, found, allow_missing=allow_missing)
     failures = []
     if strict:
         report["strict_shortfalls"] = check.strict_shortfalls(report)
@@ -72,6 +75,12 @@ def recall_check(
         report["baseline"] = _record(report, baseline_path, folder)
     elif not strict and not compare:
         failures = [row for row in report["rows"] if not row["passed"]]
+    # A prompt that should get no hint passes on a machine with no skill at all.
+    report["tested_nothing"] = not report["rows"] or (
+        bool(report["missing"]) and not any(row["expected"] for row in report["rows"])
+    )
+    if "baseline" not in report:
+        failures += [*([] if allow_missing else report["missing"]), *["no case ran"] * (not report["rows"])]
     report["ok"] = not failures
     output.report(report, as_json, show_report)
     raise typer.Exit(1 if failures else 0)
@@ -113,6 +122,10 @@ def show_report(report: Json, brief: bool = False) -> None:
         output.say("Routing may know these examples. `skillstack index status` has held-out figures.", indent=2)
     for name in dict.fromkeys(case["skill"] for case in report["skipped"]):
         output.say(f"Skipped the cases of {name}, which is not installed here.", indent=2)
+    if absent := list(dict.fromkeys(case["skill"] for case in report["missing"] if not report["skipped"])):
+        output.say(f"Not installed here: {output.some(absent)}. --allow-missing skips their cases.", "red", indent=2)
+    if report.get("tested_nothing"):
+        output.warn("No case with a skill ran, so this proves nothing.")
     if report["muted"]:
         output.warn("Hints are muted in this project, so your agent gets none of these.")
     if not brief:

@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
@@ -10,12 +10,14 @@ from skillstack import config
 from skillstack.changes.plan import Plan
 from skillstack.cli import options, output
 from skillstack.cli.consent import SHORT_DIFF, Consent
-from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, OnlyRoots, ProjectFolder, Yes
+from skillstack.cli.options import Apply, AsJson, Days, DryRun, OneHost, OnlyRoots, ProjectFolder, Yes
 from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
 from skillstack.setup import hooks, visibility
 from skillstack.skill import Installed, Visibility
+from skillstack.usage.history import History
+from skillstack.usage.tally import Tally
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
@@ -46,7 +48,7 @@ def set_state(
     for name, found in workspace.copies(skill, hooks.hosts_in_use(workspace.project, host)).items():
         # Codex loads every copy of a name, so all of them must change.
         chosen[HOSTS[name]] = [s for s in _switchable(workspace, HOSTS[name]) if s.name == found.name] or [found]
-    _change(workspace, chosen, state, manifest, consent)
+    _change(workspace, chosen, state, manifest, consent, Plan())
 
 
 def _shorthand(name: str, state: Visibility, help_text: str) -> None:
@@ -76,6 +78,8 @@ def plan_many(
         list[str] | None, typer.Option(metavar="PATTERN", help="Only names like this, such as 'azure-*'. Repeatable.")
     ] = None,
     keep: Annotated[list[str] | None, typer.Option(metavar="SKILL", help="Leave this one alone. Repeatable.")] = None,
+    unused: Annotated[bool, typer.Option("--unused", help="Only skills that the transcripts show no use of.")] = False,
+    days: Days = None,
     host: OneHost = None,
     project: ProjectFolder = None,
     manifest: Manifest = None,
@@ -95,9 +99,38 @@ def plan_many(
         kept = {skill.name for skill in map(workspace.inventory(each).find, spared) if skill}
         skills = [skill for skill in _switchable(workspace, each) if skill.name not in kept]
         chosen[each] = [s for s in skills if any(fnmatch(s.name.lower(), p.lower()) for p in match or ["*"])]
-    if not any(chosen.values()):
+    plan = Plan()
+    if unused and state == "implicit":
+        raise typer.BadParameter("--unused lowers skills; choose name-only, manual-only or off.")
+    if unused:
+        chosen = _only_unused(workspace, chosen, state, days, plan)
+    elif not any(chosen.values()):
         raise SkillstackError("no_match", "No skill matches.", "See `skillstack list`.")
-    _change(workspace, chosen, state, manifest, consent)
+    _change(workspace, chosen, state, manifest, consent, plan)
+
+
+def _only_unused(
+    workspace: Workspace, chosen: dict[Host, list[Installed]], state: Visibility, days: int | None, plan: Plan
+) -> dict[Host, list[Installed]]:
+    tally = Tally(History(workspace, list(HOSTS.values()), days), output.transcript_progress)
+    found, refusals, order = {}, [], get_args(Visibility)
+    for host, skills in chosen.items():
+        try:
+            safe = {
+                id(skill) for skill in tally.safe_to_lower(host) if order.index(skill.visibility) < order.index(state)
+            }
+        except SkillstackError as error:
+            refusals.append(error)
+            plan.warnings.append(f"{error.message} Its skills stay as they are.")
+            continue
+        found[host], coverage = [skill for skill in skills if id(skill) in safe], tally.history.coverage[host]
+        plan.notes.append(
+            f"{host.title} is judged on {coverage.prompts:,} prompts over {coverage.days:.0f} days. "
+            "The profile's skills stay, and so do those that are newer than that; --days shortens the period."
+        )
+    if not found:
+        raise refusals[0]
+    return found
 
 
 @commands.command()
@@ -125,8 +158,8 @@ def _change(
     state: Visibility,
     manifest: Path | None,
     consent: Consent,
+    plan: Plan,
 ) -> None:
-    plan = Plan()
     outcomes = visibility.plan_states(plan, workspace.project, chosen, state, _manifest_path(manifest))
     groups: dict[tuple[str, str | None], list[str]] = {}
     for outcome in outcomes:
@@ -137,7 +170,7 @@ def _change(
             plan.warnings.append(f"{title} cannot make {output.some(names)} {state}: {lack}.")
         else:
             plan.notes.append(f"{title}: {output.some(names)} will be {state}, in every project that loads it.")
-    if all(outcome["unsupported"] for outcome in outcomes):
+    if outcomes and all(outcome["unsupported"] for outcome in outcomes):
         raise SkillstackError("unsupported_state", " ".join(plan.warnings), "Choose another state.")
     result = consent.settle(plan)
     if consent.as_json:

@@ -1,46 +1,18 @@
 """The wizard's questions. They edit a profile in memory, and write nothing."""
 
-import questionary
-from questionary import Choice
+from collections.abc import Callable
+from dataclasses import replace
 
 from skillstack.cli import output
-from skillstack.cli.consent import confirm
+from skillstack.cli.questions import Row, SkillPicker, ask_text, pick
 from skillstack.profile import templates
 from skillstack.profile.model import Profile, Route
 from skillstack.recall.cases import Case
 from skillstack.suggest.proposals import Adviser, Proposal
+from skillstack.suggest.whole_profile import propose
 
-_TICK = "(a word filters, Space ticks, Enter goes on)"
-_PICK = "(a word filters, Enter picks)"
-_PLAIN = questionary.Style([("selected", "noreverse fg:ansigreen"), ("pointer", "bold"), ("highlighted", "bold")])
-
-
-def ask_text(question: str, default: str = "") -> str:
-    return str(questionary.text(output.clean(question), default=output.clean(default)).unsafe_ask()).strip()
-
-
-def _choice(title: str, value: object, checked: bool = False) -> Choice:
-    return Choice(output.shortened(output.clean(title), output.console().width - 7), value, checked=checked)
-
-
-def _pick(question: str, choices: list[Choice], *, filtered: bool = False) -> object:
-    asked = questionary.select(
-        question,
-        choices,
-        instruction=_PICK if filtered else " ",
-        use_search_filter=filtered,
-        use_jk_keys=False,
-        style=_PLAIN,
-        erase_when_done=True,
-    )
-    return asked.unsafe_ask()
-
-
-def _tick(question: str, choices: list[Choice]) -> list[str]:
-    asked = questionary.checkbox(
-        question, choices, instruction=_TICK, use_search_filter=True, use_jk_keys=False, style=_PLAIN
-    )
-    return list(asked.unsafe_ask())
+_ACCEPT = "Accept this profile"
+_BACK = "Back"
 
 
 class Wizard:
@@ -48,128 +20,156 @@ class Wizard:
         self.adviser = adviser
         self.inventory = adviser.inventory
         self.profile = profile
-        self.reasons = dict.fromkeys(profile.skills, "it is in the profile already")
+        self.reasons: dict[str, str] = {}
+        self.proposed_intents: set[str] = set()  # Any other is the user's own.
 
     def run(self) -> None:
         self._introduce()
-        self._ask_goals()
         if not self.profile.skills:
-            self._offer_templates()
-        self._choose_skills()
-        self._review_routes()
-        question = "When no profile skill fits, may hints name your other skills?"
-        self.profile.set_strict(not confirm(question, default=not self.profile.strict))
-        output.say()
+            self._add_suggestions()
+        while True:
+            self._show()
+            steps = self._steps()
+            answer = pick("What now?", [_ACCEPT] * bool(self.profile.skills) + list(steps))
+            if answer == _ACCEPT:
+                return
+            steps[answer]()
+
+    def _steps(self) -> dict[str, Callable[[], None]]:
+        strict = self.profile.strict
+        search = "Let hints name other skills too" if strict else "Hint no skill outside the profile"
+        return {
+            "Add a task in your own words": self._ask_goals,
+            "Tick or untick skills": self._choose_skills,
+            "Edit the routes": self._review_routes,
+            "Add what skillstack suggests": self._add_suggestions,
+            "Add a template's tasks": self._offer_templates,
+            search: lambda: self.profile.set_strict(not strict),
+        }
 
     def _introduce(self) -> None:
         output.heading(f"A skill profile for {self.profile.name}")
         skills = output.count(len(self.inventory.candidates), "skill")
         output.say(f"{self.inventory.host.title} can use {skills} here. Nothing is written until you confirm.")
-        if technologies := list(self.adviser.stack):
-            output.say(f"The project uses {output.some(technologies, 8)}.")
+        if self.adviser.stack:
+            output.say(f"The project uses {output.some(list(self.adviser.stack), 8)}.")
+
+    def _show(self) -> None:
+        output.say()
         if self.profile.skills:
-            output.say(f"Starting from the profile's skills: {output.some(self.profile.skills, 8)}.")
+            output.table(
+                ["Skill", "Tried first for", "Why"], ((n, self._tasks(n), self._reason(n)) for n in self.profile.skills)
+            )
+        else:
+            output.say("No skill is chosen yet.")
         output.say()
 
-    def _ask_goals(self) -> None:
-        output.say('Name one task at a time, such as "write release notes". An empty line goes on.', "dim")
-        question = "What do you want to get done?"
-        while goal := ask_text(question):
-            if proposal := self.adviser.for_goal(goal, self.profile):
-                proposal.add_to(self.profile)
-                self._note(proposal)
-            else:
-                output.say("No skill clearly fits that. Try other words, or tick one in the next step.", indent=2)
-            question = "Anything else?"
+    def _tasks(self, name: str) -> str:
+        return "; ".join(route.intent for route in self.profile.routes if route.primary == name)
 
-    def _note(self, proposal: Proposal) -> None:
-        self.reasons[proposal.skill.name] = f'for "{proposal.intent}"'
-        show_proposal(proposal)
+    def _reason(self, name: str) -> str:
+        return self.reasons.get(name, "it is in the profile") if self.inventory.candidate(name) else "not usable here"
+
+    def _take(self, proposal: Proposal) -> None:
+        proposal.add_to(self.profile)
+        self.reasons.setdefault(proposal.skill.name, proposal.reason)
         for name in proposal.handoffs:
             self.reasons.setdefault(name, f"it helps {proposal.skill.name}")
 
+    def _add_suggestions(self) -> None:
+        for proposal in propose(self.adviser, self.profile):
+            self.proposed_intents.add(proposal.intent)
+            self._take(proposal)
+
+    def _ask_goals(self) -> None:
+        output.say('Name one task at a time, such as "write release notes". An empty line goes back.', "dim")
+        question = "What do you want to get done?"
+        while goal := ask_text(question):
+            self._find_skill(goal)
+            question = "Anything else?"
+
+    def _find_skill(self, goal: str, without: frozenset[str] = frozenset()) -> None:
+        proposals = [p for p in self.adviser.for_goal(goal, self.profile) if p.skill.name not in without][:3]
+        column = output.column_width([proposal.skill.name for proposal in proposals])
+        titles = {f"{output.padded(p.skill.name, column)}  {p.skill.record.summary}": p for p in proposals}
+        other, none = "Another skill", "None; drop the task"
+        question = f'Which skill is for "{goal}"?' if titles else f'No skill clearly fits "{goal}".'
+        answer = pick(question, [*titles, other, none])
+        if answer != none:
+            chosen = titles.get(answer) or Proposal(
+                self.inventory.by_name(self._pick_skill(goal)), "you chose it", goal
+            )
+            self._take(chosen)
+            output.say(f"{chosen.skill.name}: {chosen.reason}.", "green", indent=2, hang=2)
+
+    def _rows(self, ticked: list[str], first: list[str]) -> list[Row]:
+        """Those named come first, then those that suit the project."""
+        own = dict.fromkeys([*first, *ticked])
+        taken = {skill.name for skill in self.inventory.candidates_among(list(own))}
+        rows = [Row(name, self._tasks(name) or self._reason(name), name in ticked) for name in own]
+        others = sorted(self.inventory.candidates, key=lambda s: (not self.adviser.suits(s), s.name.casefold()))
+        return rows + [
+            Row(s.name, s.record.summary, False, s.record.description) for s in others if s.name not in taken
+        ]
+
+    def _pick_skill(self, goal: str, first: str = "") -> str:
+        usable = [name for name in [first, *self.profile.skills] if self.inventory.candidate(name)]
+        return SkillPicker(f'Which skill is for "{goal}"?', self._rows([], usable), ticks=False).ask()[0]
+
     def _offer_templates(self) -> None:
-        loaded = {name: templates.load(name) for name in templates.bundled_names()}
-        choices = [_choice(f"{name}: {template['description']}", name) for name, template in loaded.items()]
-        name = _pick("Start from a template?", [_choice("No, I will tick skills myself", ""), *choices])
-        if name:
-            proposals, unmatched = self.adviser.for_template(loaded[str(name)], self.profile)
+        bundled = {name: templates.load(name) for name in templates.bundled_names()}
+        titled = {f"{name}: {template['description']}": template for name, template in bundled.items()}
+        if template := titled.get(pick("Which template?", [*titled, _BACK])):
+            proposals, unmatched = self.adviser.for_template(template, self.profile)
             for proposal in proposals:
-                self._note(proposal)
+                self.proposed_intents.add(proposal.intent)
+                self._take(proposal)
             if unmatched:
                 output.say(f"No installed skill fits: {'; '.join(unmatched)}.", indent=2)
 
     def _choose_skills(self) -> None:
-        had, chosen = self.profile.skills, self._chosen()
-        own = self.adviser.installed_in_project()
-        proposed = [p for p in [*own, *self.adviser.for_project()] if p.skill.name not in chosen]
-        # What the user asked for is the smallest set. The project's traits fill in only for no answer at all.
-        is_new = not self.profile.path.exists()
-        choices = {p.skill.name: (p.reason, is_new and (p in own or not had)) for p in proposed}
-        for skill in sorted(self.inventory.candidates, key=lambda skill: skill.name.casefold()):
-            if skill.name not in chosen:
-                choices.setdefault(skill.name, (skill.record.summary, False))
-        choices = {name: (self._reason(name), True) for name in had} | choices
-        rows = [_choice(f"{name}: {reason}", name, checked) for name, (reason, checked) in choices.items()]
-        ticked = _tick("Which skills belong?", rows)
-        for name in set(had) - set(ticked):
+        had = self.profile.skills
+        ticked = SkillPicker("Which skills belong?", self._rows(had, had), ticks=True).ask()
+        gone = frozenset(had) - set(ticked)
+        orphans = [r.intent for r in self.profile.routes if r.primary in gone and r.intent not in self.proposed_intents]
+        for name in gone:
             self.profile.remove_skill(name)
         for name in ticked:
             self.profile.add_skill(name)
-
-    def _chosen(self) -> set[str]:
-        """The profile's skills, by the host's names."""
-        return {skill.name for skill in self.inventory.candidates_among(self.profile.skills)}
-
-    def _reason(self, name: str) -> str:
-        return self.reasons.get(name, "") if self.inventory.candidate(name) else "not usable on this machine"
+            if name not in had:
+                self.reasons[name] = "you ticked it"
+        for intent in orphans:
+            self._find_skill(intent, without=gone)
 
     def _review_routes(self) -> None:
-        while self.profile.skills:
-            routes = self.profile.routes
-            choices = [
-                _choice("These routes are fine" if routes else "Go on without routes", "done"),
-                *(_choice(f"Edit {describe_route(route)}", number) for number, route in enumerate(routes)),
-                _choice("Add a route", "add"),
-            ]
-            answer = _pick("A route sends one kind of request to one skill first.", choices)
-            if answer == "done":
+        add = "Add a route"
+        while True:
+            routes = {f'"{route.intent}" -> {" + ".join(route.skills)}': route for route in self.profile.routes}
+            answer = pick("A route sends one kind of request to one skill first.", [_BACK, *routes, add])
+            if answer == _BACK:
                 return
-            self._edit_route(routes[answer] if isinstance(answer, int) else None)
+            self._edit_route(routes.get(answer))
 
-    def _edit_route(self, route: Route | None) -> None:
-        intent = ask_text("The request, in a few words (empty drops the route):", route.intent if route else "")
+    def _edit_route(self, old: Route | None) -> None:
+        intent = ask_text("The request, in a few words (empty drops the route):", old.intent if old else "")
         if not intent:
-            if route:
-                self.profile.drop_route(route.intent)
-            return
-        others = {skill.name for skill in self.inventory.candidates} - self._chosen()
-        names = list(dict.fromkeys([*([route.primary] if route else []), *self.profile.skills, *sorted(others)]))
-        primary = str(_pick("Which skill does it?", [_choice(name, name) for name in names], filtered=True))
-        skill = self.inventory.candidate(primary)
-        current = route.helpers if route else self.adviser.handoffs(skill) if skill else {}
-        rows = [_choice(name, name, name in current) for name in dict.fromkeys([*current, *names]) if name != primary]
-        supporting = _tick("Which skills help it?", rows) if rows else []
-        handoffs = {
+            return self.profile.drop_route(old.intent) if old else None
+        route = Route(intent, self._pick_skill(intent, old.primary if old else ""))
+        current = old.helpers if old else self.adviser.handoffs(self.inventory.by_name(route.primary))
+        rows = [row for row in self._rows(list(current), list(current)) if row.name != route.primary]
+        helpers = {
             name: ask_text(f"{name} joins when the prompt says:", current.get(name) or self.adviser.handoff(name))
-            for name in supporting
+            for name in (SkillPicker("Which skills help it, if any?", rows, ticks=True).ask() if rows else [])
         }
-        self.profile.set_route(Route(intent, primary, handoffs), replacing=route.intent if route else "")
+        self.profile.set_route(replace(route, helpers=helpers), replacing=old.intent if old else "")
 
 
 def ask_paraphrases(profile: Profile) -> list[Case]:
     if profile.routes:
-        output.say("Say each request in other words, as you would really type it. An empty line skips it.", "dim")
-    asked = ((route, ask_text(f'Instead of "{route.intent}":')) for route in profile.routes)
-    return [Case(prompt, "paraphrase", [route.primary]) for route, prompt in asked if prompt]
-
-
-def show_proposal(proposal: Proposal) -> None:
-    output.say(f"{proposal.skill.name}: {proposal.reason}.", "green", indent=2, hang=2)
-    output.say(output.shortened(proposal.skill.record.summary, 140), "dim", indent=4)
-    for name, handoff in proposal.handoffs.items():
-        output.say(f'{name} helps, when a prompt says "{handoff}".', indent=4)
-
-
-def describe_route(route: Route) -> str:
-    return f'"{route.intent}" -> {" + ".join(route.skills)}'
+        output.say("Say each request in other words, as you would really type it. An empty line ends this.", "dim")
+    found = []
+    for route in profile.routes:
+        if not (prompt := ask_text(f'Instead of "{route.intent}":')):
+            break
+        found.append(Case(prompt, "paraphrase", [route.primary]))
+    return found

@@ -8,8 +8,8 @@ from skillstack import places, quick_json
 from skillstack.store import names, watch
 
 CHECK_SECONDS = 60.0
-# A refresh that died, or failed, holds the next one off for this long.
-CLAIM_SECONDS = 60.0
+CLAIM_SECONDS = 60.0  # A refresh that died holds the next one off for this long...
+BACK_OFF_SECONDS = 600.0  # ...and one that failed for this much longer.
 
 
 def _is_due(host: str) -> bool:
@@ -28,12 +28,22 @@ def _claim() -> bool:
     path = names.refresh_claim()
     try:
         os.makedirs(places.cache(), mode=0o700, exist_ok=True)
-        if os.path.exists(path) and abs(time.time() - os.path.getmtime(path)) > CLAIM_SECONDS:
+        if os.path.exists(path) and not -BACK_OFF_SECONDS - 5 < time.time() - os.path.getmtime(path) < CLAIM_SECONDS:
             os.unlink(path)
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except OSError:
         return False
     return True
+
+
+def back_off() -> None:
+    """Only the claim's time is set, which a full disk still allows."""
+    os.utime(names.refresh_claim(), (time.time() + BACK_OFF_SECONDS,) * 2)
+
+
+def resume() -> None:
+    if os.path.lexists(path := names.refresh_claim()) and os.path.getmtime(path) > time.time():
+        os.unlink(path)
 
 
 def refresh_if_due(host: str, cwd: str, force: bool) -> None:
@@ -45,13 +55,13 @@ def refresh_if_due(host: str, cwd: str, force: bool) -> None:
         return
     import subprocess
 
-    # With no pipe of the host's open, or the host would wait for it.
+    # It stays in this folder, against which a relative variable was read.
+    # It holds no pipe of the host's, or the host would wait for it.
     subprocess.Popen(
         [sys.executable, "-E", "-P", "-m", "skillstack.hook.refresh", host, cwd],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        cwd=places.cache(),
         start_new_session=True,
         creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
     )

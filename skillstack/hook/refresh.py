@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from skillstack import files
 from skillstack.errors import SkillstackError
-from skillstack.hook import journal
+from skillstack.hook import freshness, journal
 from skillstack.host_specs import SPECS, HostSpec
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.build import Refreshed
@@ -44,13 +44,18 @@ def refresh(host: str, cwd: str) -> None:
     from skillstack.reports import export
 
     try:
+        workspace = Workspace(Project.at(cwd))
+        workspace.require_saved()
         # A read-only host folder and a broken profile are reported elsewhere, and must not stop the next refresh.
         with suppress(OSError):
-            export.publish(Workspace(Project.at(cwd)))
+            export.publish(workspace)
         with suppress(SkillstackError):
             rebuild_view(SPECS[host], cwd)
     except Exception as error:
         journal.record_error(error, host, cwd)
+        if getattr(error, "code", "") == "cache_unwritable":
+            with suppress(OSError):
+                freshness.back_off()
     else:
         with suppress(FileNotFoundError):
             os.unlink(names.refresh_claim())

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from skillstack import files, places
+from skillstack import files, places, shell
 from skillstack.changes import undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.host_specs import HostSpec
+from skillstack.hosts.transcripts import Transcripts
 from skillstack.project import Project
 from skillstack.skill import Installed, Issue, Record, Root, Visibility
 
@@ -152,6 +153,14 @@ class Skills(ABC):
         """Skills that its settings promise, and that it cannot load."""
         return []
 
+    def plugin_origin(self, plugin_id: str) -> Json:
+        """The keys of an origin, as far as its records tell."""
+        return {}
+
+    def plugin_commands(self, plugin_id: str, source: str, ref: str) -> list[list[str]]:
+        """Those that install the plugin again."""
+        return []
+
     def loading(self, record: Record, name: str) -> Installed:
         skill = Installed(record, name)
         if fault := record.issue(self.drops):
@@ -197,21 +206,33 @@ class Hooks(ABC):
 
 
 class Host:
-    def __init__(self, skills: Skills, hooks: Hooks | None = None, controls: Controls | None = None) -> None:
+    def __init__(
+        self,
+        skills: Skills,
+        hooks: Hooks | None = None,
+        controls: Controls | None = None,
+        transcripts: Transcripts | None = None,
+    ) -> None:
         self.spec = skills.spec
         self.name, self.title = self.spec.name, self.spec.title
-        self.skills, self.hooks, self.controls = skills, hooks, controls
+        self.skills, self.hooks, self.controls, self.transcripts = skills, hooks, controls, transcripts
 
     @property
     def home(self) -> Path:
         return Path(places.host_home(self.spec))
 
     @property
+    def user_root(self) -> Path:
+        return Path(next(root.path for root in self.skills.library_roots() if root.origin == "user"))
+
+    @property
     def asks_approval(self) -> bool:
         return bool(self.hooks and self.hooks.asks_approval)
 
     def handlers(self, project: Project) -> list[Handler]:
-        return list(self.hooks.handlers(project)) if self.hooks else []
+        found = self.hooks.handlers(project) if self.hooks else ()
+        # With its home inside the project, one file is both the user's and the project's.
+        return list({(h.path, h.event, h.group, h.position): h for h in reversed(list(found))}.values())[::-1]
 
     def focus_mode(self, project: Project) -> str | None:
         return self.controls.focus_mode(project) if self.controls else None
@@ -241,7 +262,7 @@ def switch(skill: Installed, state: Visibility, where: str, fix: str = "") -> No
     skill.visibility = state
     if state in ("off", "manual-only") and not skill.blocker:
         code = "disabled" if state == "off" else "manual_only"
-        skill.blocker = Issue(code, f"It is {state}: {where}.", fix or f"Run `skillstack enable {skill.name} --apply`.")
+        skill.blocker = Issue(code, f"It is {state}: {where}.", fix or shell.run("enable", skill.name, apply=True))
 
 
 def powershell(argv: list[str]) -> str:

@@ -43,9 +43,13 @@ def split(data: bytes, path: Path) -> Markdown:
         return document
     if opening.start():
         document.note("late_frontmatter", "Line 1 is blank.", "Make --- the first line.")
-    closing = _FENCE.search(text, opening.end(), opening.end() + limits.FRONTMATTER_CHARS)
+    closing = _FENCE.search(text, opening.end())
     if closing:
         header, document.body = text[opening.end() : closing.start()], text[closing.end() :]
+        if len(header) > limits.FRONTMATTER_CHARS:
+            message = f"The frontmatter has {len(header):,} characters; only {limits.FRONTMATTER_CHARS:,} are read."
+            document.note("frontmatter_too_long", message, "Move the long values into the body.")
+            header = header[: limits.FRONTMATTER_CHARS].rpartition("\n")[0]
     else:
         document.note("unclosed_frontmatter", "The frontmatter never closes.", "End it with a line of ---.")
         header, _, document.body = text[opening.end() :].partition("\n\n")

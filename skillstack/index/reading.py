@@ -55,7 +55,7 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> Reading:
     fields = skill_text.fields(names, claims, markdown.body)
     counts = Counter(fields["body"].split())
     traits = Traits(record.name, claimed, markdown.body, counts)
-    record.technologies = traits.technologies
+    record.technologies, record.generality = traits.technologies, traits.generality
     record.kinds = {kind: fit for kind, fit in traits.fits.items() if fit >= weights.GENERAL}
     signals = traits.signals() | {
         "triggers": list(map(terms, triggers)),
@@ -127,6 +127,10 @@ def _describe(record: Record, markdown: Markdown) -> None:
     record.description = text_of(fields.get("description")) or text_of(first_line.lstrip("# ")[:500])
     record.when_to_use = text_of(fields.get("when_to_use") or fields.get("when-to-use"))
     record.manual_in_frontmatter = bool(safe_yaml.flag(fields.get("disable-model-invocation")))
+    noted = table(fields, "metadata").items()
+    record.github = {
+        key.removeprefix("github-"): text_of(value) for key, value in noted if str(key).startswith("github-")
+    }
     record.needs_paths = bool(fields.get("paths"))
     record.frontmatter_keys = list(map(str, fields))
     record.platforms = [host for host in SPECS if re.search(rf"\b{host}", text_of(fields.get("platforms")).lower())]

@@ -18,6 +18,7 @@ OPENING_CHARS = 300
 THROUGHOUT = 0.012  # The share of a body's terms at which a word runs all through it.
 STRESSED = 6  # In a long body, so many uses make a word its subject.
 LEAST_CLAIM = 0.25
+FULL_CLAIM = 1.1  # Past this, saying it more often does not make up for another subject.
 COMMON = 0.5  # Words up to this rarity are no skill's special subject, unless they stand in its name.
 MANY_LANGUAGES = 3  # A skill that lists so many is for any of them.
 _CODE_TERMS = terms("code codebase diff git commit branch function implementation")
@@ -40,8 +41,8 @@ class Traits:
         claims = {kind: claim for kind in sorted(topics) if (claim := self._claim(kind)) >= LEAST_CLAIM}
         # A skill that lists several kinds is about the one that it stresses.
         self.claims = {kind: round(claim * claim / max(claims.values()), 2) for kind, claim in claims.items()}
-        generality = self._generality() if claims else 0.0
-        self.fits = {kind: round(claim * generality, 2) for kind, claim in self.claims.items()}
+        self.generality = round(self._generality(), 2) if claims or self.technologies else 0.0
+        self.fits = {kind: round(min(claim, FULL_CLAIM) * self.generality, 2) for kind, claim in self.claims.items()}
 
     def _technologies(self) -> list[str]:
         words = self._description.words

@@ -9,6 +9,7 @@ from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.policy.model import Rule
+from skillstack.profile import origins
 
 VERSION = 1
 OPEN_SEARCH = "only-for-uncovered-capabilities"
@@ -72,6 +73,9 @@ class Profile:
         except SkillstackError as error:
             if error.code == "newer_format":
                 raise
+            if self.path.is_symlink():
+                message = f"{self.path} is a link to {self.path.resolve()}, which is no profile and is left alone."
+                raise SkillstackError("link_to_other_file", message, "Remove the link, and run this again.") from error
             before = None  # Only `--replace` gets this far with a broken file, which is backed up.
 
         def replace(content: Json) -> None:
@@ -115,6 +119,18 @@ class Profile:
         taught = (lesson.skill for lesson in self.lessons if lesson.examples)
         return list(dict.fromkeys([*self.data["active_skills"], *routed, *taught]))
 
+    def origin(self, name: str) -> origins.Origin | None:
+        return origins.Origin.checked(files.table(self.data, origins.KEY, name))
+
+    def set_origin(self, name: str, origin: origins.Origin | None) -> None:
+        stored = self.data.get(origins.KEY, {})
+        if isinstance(stored, dict) and (origin or name in stored):  # An earlier version kept any key, of any shape.
+            self.data[origins.KEY] = stored | {name: origin and origin.to_json()}
+            if not origin:
+                del self.data[origins.KEY][name]
+            if not self.data[origins.KEY]:
+                del self.data[origins.KEY]
+
     @property
     def routing(self) -> Json:
         return files.table(self.data, "routing")
@@ -143,6 +159,7 @@ class Profile:
 
     def remove_skill(self, name: str) -> None:
         self.data["active_skills"] = [other for other in self.data["active_skills"] if other != name]
+        self.set_origin(name, None)
         for stored, route in zip(self._routes, self.routes, strict=True):
             if route.primary == name:
                 self.data["routes"].remove(stored)

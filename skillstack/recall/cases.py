@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from skillstack import files, safe_yaml, schema
+from skillstack.changes import documents
+from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.profile.model import Profile
@@ -41,6 +43,17 @@ def to_text(cases: list[Case]) -> str:
     return f'{{\n  "schema": {VERSION},\n  "cases": [\n{lines}\n  ]\n}}\n'
 
 
+def stage_more(plan: Plan, profile: Profile, more: list[Case]) -> None:
+    path = cases_path(profile)
+    if more and (text := plan.read(path)) is None:
+        plan.write(path, to_text(more), inside=profile.folder)
+    elif more:
+        load(path)
+        added = [case.to_json() for case in more]
+        text = documents.edited(text, path, lambda content: documents.child(content, "cases", [], path).extend(added))
+        plan.write(path, text, inside=profile.folder)
+
+
 def load(path: Path, skill: str | None = None) -> list[Case]:
     """`skill` is the one that a `should_trigger` list is about, if neither the list nor its place says."""
     text, suffix = files.read_text(path), path.suffix.lower()
@@ -58,11 +71,18 @@ def load(path: Path, skill: str | None = None) -> list[Case]:
     for row in map(files.table, files.items(files.table(content).get("cases"))):
         if isinstance(row.get("kind"), str):
             row["kind"] = row["kind"].strip().lower()
+    _refuse_typos(content, schema.load("recall"), path)
     schema.validate(content, "recall", path)
     return [
         Case(row["prompt"], row["kind"], row.get("expected", []), row.get("forbidden", []), row.get("id", ""))
         for row in content["cases"]
     ]
+
+
+def _refuse_typos(content: Any, shape: Json, where: object) -> None:
+    """Other keys are allowed, so a case with a misspelt one would pass without testing what it names."""
+    for key, meant in schema.misspelt_keys(content, shape):
+        raise SkillstackError("invalid_recall", f"{where}: {key} is no key of a case.", f"Did you mean {meant}?")
 
 
 def _scenarios(content: Json, path: Path) -> list[Case]:
@@ -76,6 +96,7 @@ def _scenarios(content: Json, path: Path) -> list[Case]:
 
 
 def _other_case(row: Any, where: str, path: Path, skill: str | None) -> Case:
+    _refuse_typos(row, schema.load("recall")["$defs"]["other_case"], where)
     schema.validate(row, "recall", where, "other_case")
     case = Case(row.get("prompt") or row["query"], id=str(row.get("id", "")))
     case.expected = list(files.items(row.get("expected") or row.get("relevant")))
@@ -95,6 +116,7 @@ def _other_case(row: Any, where: str, path: Path, skill: str | None) -> Case:
 def _benchmark_case(row: Any, where: str) -> Case:
     if isinstance(row, dict):
         row = {key: value for key, value in row.items() if key == "task" or str(value).lower() not in _NULLS}
+    _refuse_typos(row, schema.load("recall")["$defs"]["benchmark_case"], where)
     schema.validate(row, "recall", where, "benchmark_case")
     expected, forbidden = (files.items(row.get(key)) for key in ("expected_primary_skills", "forbidden_skills"))
     return Case(row["task"], "plan", expected, forbidden, allows_others=True, plan_checks=row)

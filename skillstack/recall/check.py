@@ -15,7 +15,7 @@ from skillstack.recall.judging import PLAN_FAULTS, judge
 from skillstack.reports.route import Router
 from skillstack.routing import weights
 from skillstack.routing.examples import nearest
-from skillstack.routing.request import request_terms
+from skillstack.routing.request import failure_terms, request_terms
 from skillstack.setup.probe import percentiles
 from skillstack.workspace.workspace import Workspace
 
@@ -24,7 +24,9 @@ STRICT_F1 = 0.70
 _RANKED = 20
 
 
-def run(workspace: Workspace, host: Host, profile: Profile | None, cases: list[Case]) -> Json:
+def run(
+    workspace: Workspace, host: Host, profile: Profile | None, cases: list[Case], *, allow_missing: bool = False
+) -> Json:
     is_muted = bool(profile and profile.muted)
     if profile and is_muted:
         profile = copy.deepcopy(profile)
@@ -35,13 +37,14 @@ def run(workspace: Workspace, host: Host, profile: Profile | None, cases: list[C
         return Router(workspace, HOSTS.get(name, host), profile)
 
     given = _GivenPrompts(profile)
-    rows, skipped, seconds = [], [], []
+    rows, missing, seconds = [], [], []
     for case in cases:
         router = router_for(case.plan_checks.get("platform", host.name))
-        absent = [n for n in case.expected if profile and n in profile.skills and not router.inventory.find(n)]
-        if absent:
-            skipped.append({"task": case.prompt, "skill": absent[0]})
-            continue
+        # A case that only forbids would pass for want of its skill.
+        if absent := [name for name in case.expected or case.forbidden if not router.inventory.find(name)]:
+            missing.append({"task": case.prompt, "skill": absent[0]})
+            if allow_missing:
+                continue
         started = time.perf_counter()
         result = router.route(case.prompt, _RANKED)
         seconds.append(time.perf_counter() - started)
@@ -61,7 +64,8 @@ def run(workspace: Workspace, host: Host, profile: Profile | None, cases: list[C
         "untested": [kind for kind in KINDS if kind not in kinds] if any(c.kind in KINDS for c in cases) else [],
         **_metrics(counted),
         "latency_ms": percentiles(seconds),
-        "skipped": skipped,
+        "skipped": missing if allow_missing else [],
+        "missing": missing,
         "rows": rows,
     }
 
@@ -73,12 +77,12 @@ class _GivenPrompts:
         routes, lessons = (profile.routes, profile.lessons) if profile else ([], [])
         prompts = [p for route in routes for p in route.examples]
         prompts += [p for lesson in lessons for p in lesson.examples + lesson.not_for]
-        self.examples = list(filter(None, map(request_terms, prompts)))
+        self.examples = list(filter(None, (failure_terms(prompt) or request_terms(prompt) for prompt in prompts)))
         self.intents = list(filter(None, (request_terms(route.intent) for route in routes)))
 
     def kind_of(self, case: Case) -> str:
         terms = request_terms(case.prompt)
-        if nearest(terms, self.examples) >= weights.TAUGHT:
+        if nearest(failure_terms(case.prompt) or terms, self.examples) >= weights.TAUGHT:
             return "taught"
         return "direct" if case.kind == "paraphrase" and nearest(terms, self.intents) >= weights.TAUGHT else case.kind
 

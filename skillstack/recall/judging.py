@@ -1,9 +1,8 @@
 """Judge one routed case, and explain a miss."""
 
-import shlex
 from dataclasses import dataclass, field
 
-from skillstack import files, safe_yaml
+from skillstack import files, safe_yaml, shell
 from skillstack.files import Json
 from skillstack.recall.cases import Case
 from skillstack.reports.route_report import RouteReport, Scored
@@ -42,7 +41,14 @@ def judge(case: Case, result: RouteReport, inventory: Inventory) -> Verdict:
     verdict = Verdict(expected, emitted, hits, extras)
     if missing := [name for name in expected if name not in emitted]:
         verdict.faults["primary_skill_failures"] = _why_missing(missing[0], result, inventory)
-        verdict.fix = _teach(case.prompt, missing[0]) if inventory.candidate(missing[0]) else None
+        verdict.fix = (
+            shell.ours("profile teach", case.prompt, missing[0], apply=True)
+            if inventory.candidate(missing[0])
+            else None
+        )
+    if not expected and (absent := [name for name in forbidden if not inventory.find(name)]):
+        verdict.faults["primary_skill_failures"] = _why_missing(absent[0], result, inventory)
+        return verdict
     if hits:
         verdict.faults["forbidden_skill_leaks"] = f"{hits[0]} is forbidden, but it {_standing(hits[0], result)}."
     elif extras and not missing and _is_intruder(extras, case, result):
@@ -50,7 +56,7 @@ def judge(case: Case, result: RouteReport, inventory: Inventory) -> Verdict:
             f"{extras[0]} should stay out, but it {_standing(extras[0], result)}."
         )
     if verdict.faults and not missing:
-        verdict.fix = _teach(case.prompt, (hits or extras)[0], "--not")
+        verdict.fix = shell.ours("profile teach", case.prompt, (hits or extras)[0], not_=True, apply=True)
     if checks := case.plan_checks:
         names = {key: as_host_names(checks.get(key)) for key in ("expected_primary_exact", "expected_ordered_includes")}
         verdict.faults |= _plan_faults(checks | {key: value for key, value in names.items() if key in checks}, result)
@@ -86,7 +92,12 @@ def _plan_faults(checks: Json, result: RouteReport) -> dict[str, str]:
 def _why_missing(name: str, result: RouteReport, inventory: Inventory) -> str:
     skill = inventory.find(name)
     if not skill:
-        error = unknown("skill", name, [other.name for other in inventory.skills], "Install it.")
+        error = unknown(
+            "skill",
+            name,
+            [other.name for other in inventory.skills],
+            "`skillstack profile check` says how to install it.",
+        )
         return f"{error.message} {error.fix}"
     if skill.blocker:
         return f"{name} is never hinted. {skill.blocker.message} {skill.blocker.fix}"
@@ -110,9 +121,3 @@ def _standing(name: str, result: RouteReport) -> str:
 
 def _on_words(skill: Scored) -> str:
     return f" on the words {', '.join(skill.words[:4])}" if skill.words else ""
-
-
-def _teach(prompt: str, skill: str, *flags: str) -> str:
-    if prompt.startswith("-") or skill.startswith("-"):
-        return shlex.join(["skillstack", "profile", "teach", *flags, "--apply", "--", prompt, skill])
-    return shlex.join(["skillstack", "profile", "teach", prompt, skill, *flags, "--apply"])

@@ -3,6 +3,7 @@
 import json
 import os
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -44,34 +45,41 @@ def stored_sources(path: Path) -> Sources | None:
 def publish(workspace: Workspace, path: Path | None = None) -> None:
     """Refresh, write the index if anything changed, and note that the skills were checked just now."""
     own, _ = workspace.catalogs, workspace.stack
-    projects = () if workspace.standalone else writing.project_catalogs()
-    catalogs = own + [catalog for catalog in projects if catalog.path != workspace.project_path]
+
+    def catalogs() -> Iterator[Catalog]:
+        """One at a time, as there may be more projects than files can be open."""
+        yield from own
+        projects = () if workspace.standalone else writing.project_catalogs()
+        yield from (catalog for catalog in projects if catalog.path != workspace.project_path)
+
     target = path or default_path()
     note = names.export_note(str(target))
     agents = [(agent.path, places.stamp(agent.path)) for agent in workspace.agents]
     content = json.dumps(
-        [version.code_digest(), sorted(c.digest for c in catalogs), agents, workspace.sources.to_json()]
+        [version.code_digest(), sorted(c.digest for c in catalogs()), agents, workspace.sources.to_json()]
     )
     try:
         if files.peek_settings(Path(note)) != {"content": content, "stamp": places.stamp(str(target))}:
             folders.note_if_new(target.parent)
             with writing.build_lock(note):
-                atomic.sweep(target)
-                atomic.write(target, _text(workspace, catalogs).encode())
+                atomic.sweep(target.resolve().parent)
+                atomic.write(target, _text(workspace, catalogs()).encode())
             writing.write_note(note, {"content": content, "stamp": places.stamp(str(target))})
     finally:
-        if not workspace.standalone:
+        if not workspace.standalone and not any(catalog.save_fault for catalog in own):
             writing.write_note(
                 names.checked(), {name: watch.of_library(workspace, host) for name, host in HOSTS.items()}
             )
             writing.prune([catalog.path for catalog in own])
 
 
-def _text(workspace: Workspace, catalogs: list[Catalog]) -> str:
+def _text(workspace: Workspace, catalogs: Iterator[Catalog]) -> str:
     from skillstack.workflows import flow
 
     lines: dict[tuple[str, str], tuple[str, str, str, str]] = {}
+    roots: list[str] = []
     for catalog in catalogs:
+        roots += [root["path"] for root in catalog.meta["roots"]]
         for record, listing in zip(build.records(catalog), catalog.listings(), strict=True):
             if (record.real_path, record.root.project) not in lines:
                 entry = record.describe() | listing
@@ -84,7 +92,7 @@ def _text(workspace: Workspace, catalogs: list[Catalog]) -> str:
     head = {
         "schema": VERSION,
         "generated_at": datetime.now(UTC).isoformat(),
-        "roots": list(dict.fromkeys(root["path"] for catalog in catalogs for root in catalog.meta["roots"])),
+        "roots": list(dict.fromkeys(roots)),
         "missing_roots": [root for root in workspace.added_roots if not os.path.isdir(root)],
         "sources": workspace.sources.to_json() if workspace.standalone else None,
         "privacy": PRIVACY,

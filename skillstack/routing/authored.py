@@ -36,6 +36,8 @@ class Authored:
         said = {term for phrase in phrases if holds_phrase(span.terms, phrase) for term in phrase}
         if said:
             bonus = weights.TRIGGER * sum(map(general_rarity, sorted(said)))
+            # A skill's own triggers also count as words of its description. Those from another file get the same.
+            bonus += weights.FIELDS["description"][0] * sum(map(general_rarity, sorted(said.difference(match.claimed))))
             match.base_score += bonus
             match.own_score += bonus
             match.anchors.add("trigger")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from skillstack.routing import evidence, weights
 from skillstack.routing.examples import nearest
 from skillstack.routing.ranking import Ranker
+from skillstack.routing.request import signature
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ class Field:
         self.guidance = guidance
         self.ranker = Ranker(library, request, guidance["triggers"], guidance["rules"], guidance["stack"])
         self.ruling = self.ranker.ruling
+        self.failure = signature(request.failure) if guidance["lessons"] else []
         excluded = request.mentions.forbidden | self._taught_against() | self.ruling.forbidden
         if guidance["passthrough"]:
             excluded |= set(library.candidates) - self.ruling.favoured
@@ -41,5 +43,7 @@ class Field:
         return {
             lesson["skill"]
             for lesson in self.guidance["lessons"]
-            if nearest(asked, lesson["not_for"]) >= max(weights.SIMILAR, nearest(asked, lesson["examples"]))
+            if nearest(asked, lesson["not_for"])
+            >= max(weights.SIMILAR, nearest(asked, lesson["examples"] + lesson["whole_examples"]))
+            or nearest(self.failure, lesson["not_for_failures"]) >= weights.SAME_FAILURE
         }

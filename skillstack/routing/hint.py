@@ -11,12 +11,12 @@ if TYPE_CHECKING:
 MAX_SKILLS = 3
 MAX_CHARS = 500
 
-_OPENING = "[skillstack] If a skill below fits the request, load it first."
+OPENING = "[skillstack] If a skill below fits the request, load it first."
 
 
 def hint_text(picks: list[Pick], sigil: str, has_profile: bool) -> str:
     lines = [_line(pick, sigil, has_profile) for pick in picks]
-    return "\n".join([_OPENING, *lines]) if picks else ""
+    return "\n".join([OPENING, *lines]) if picks else ""
 
 
 def fitting(picks: Iterable[Pick]) -> list[Pick]:

@@ -44,7 +44,10 @@ if TYPE_CHECKING:
 
     class Lesson(TypedDict):
         skill: int
-        examples: list[Terms]
+        examples: list[Terms]  # What each taught prompt is about.
+        whole_examples: list[Terms]
+        failures: list[Terms]
+        not_for_failures: list[Terms]
         not_for: list[Terms]
 
     class Effect(TypedDict):
@@ -62,7 +65,7 @@ if TYPE_CHECKING:
         effects: list[Effect]
 
     class Guidance(TypedDict):
-        """The profile, the policy and the agents' triggers, with names resolved to ids."""
+        """The profile, the policy and other files' triggers, with names resolved to ids."""
 
         has_profile: bool
         muted: bool

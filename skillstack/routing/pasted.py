@@ -34,6 +34,8 @@ _FAILURE = r"""(?mx)
 _CODE_ENDINGS = ("{", "}", ");", "};", "];", "):")
 _DIFF_STARTS = ("@@ ", "diff --git ", "--- a/", "+++ ")
 _REQUEST_HEADINGS = ("\n## My request", "\n## My Request")
+_FRAMES = ("Traceback (most", "at ", "goroutine ")
+_FAILURE_LINES = 3
 _LIST_MARKS = "-*•0123456789"
 
 
@@ -52,12 +54,14 @@ def typed_text(prompt: str) -> str:
     return _without_quotations(text)
 
 
-def shows_failure(prompt: str) -> bool:
-    """Whether what was pasted or quoted holds an error, a failed test or a stack trace."""
+def failure_lines(prompt: str) -> list[str]:
+    """The first lines that state an error or a failed test. For want of those, the frames of a stack trace."""
     import re
 
+    states = re.compile(_FAILURE).search
     lines = (line[:300] for line in prompt.splitlines() if not line.startswith(("+", "-", "@@")) or "FAIL" in line)
-    return bool(re.search(_FAILURE, "\n".join(lines)))
+    found = list(dict.fromkeys(line.strip() for line in lines if states(line)))
+    return ([line for line in found if not line.startswith(_FRAMES)] or found)[:_FAILURE_LINES]
 
 
 def own_part(prompt: str) -> str:

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from skillstack.routing.activities import Activity
     from skillstack.routing.field import Field
-    from skillstack.routing.model import Helper, Match, Route, Terms
+    from skillstack.routing.model import Helper, Lesson, Match, Route, Terms
     from skillstack.routing.request import Clause
     from skillstack.routing.span import Span
 
@@ -85,10 +85,38 @@ class ProfileStage:
     def _claims(self) -> list[Claim]:
         likely = {match.id for match in self.ranker.ranking(self.ranker.whole, self.field.active, _LOOKED_AT)}
         routes = [route for route in self.guidance["routes"] if route["primary"] not in self.field.excluded]
-        routed = {route["primary"] for route in routes}
-        claims = [self._claim(route["primary"], route, likely) for route in routes]
+        routed, asked = {route["primary"] for route in routes}, self.ranker.whole.terms.keys()
+        claims = [self._taught_claim(lesson) for lesson in self.guidance["lessons"]]
+        claims += [
+            self._claim(route["primary"], route, likely)
+            for route in routes
+            if route["primary"] in likely
+            or route["primary"] in self._taught
+            or route["examples"]
+            or route["kinds"]
+            or not asked.isdisjoint(route["terms"])
+        ]
         claims += [self._claim(skill, None, likely) for skill in self.field.active if skill not in routed]
         return [claim for claim in claims if claim]
+
+    def _taught_claim(self, lesson: Lesson) -> Claim | None:
+        """For the very prompt that was taught, or the same failure."""
+        whole, skill = self.ranker.whole, lesson["skill"]
+        is_failure = nearest(self.field.failure, lesson["failures"]) >= weights.SAME_FAILURE
+        if skill in self.field.excluded or not (
+            is_failure or nearest(whole.terms, lesson["whole_examples"]) >= weights.TAUGHT
+        ):
+            return None
+        route = next((route for route in self.guidance["routes"] if route["primary"] == skill), None)
+        activity = next((a for a in self.field.request.activities if a.shows_failure), None) if is_failure else None
+        reason = (
+            "it shows a failure that the profile was taught" if is_failure else "it is one of the profile's examples"
+        )
+        return (
+            Claim(match, whole, _BY_TEACHING, reason, route, activity)
+            if (match := self.ranker.match(whole, skill))
+            else None
+        )
 
     def _claim(self, skill: int, route: Route | None, likely: set[int]) -> Claim | None:
         examples = self._taught.get(skill, []) + (route["examples"] if route else [])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from skillstack.routing import evidence, weights, wording
 from skillstack.routing.activities import GENERAL_KEY, Activity, Reading
 from skillstack.routing.mentions import Mentions
-from skillstack.routing.pasted import own_part, shows_failure, typed_text
+from skillstack.routing.pasted import failure_lines, own_part, typed_text
 from skillstack.routing.tokens import fold, split_humps, terms
 
 TYPE_CHECKING = False
@@ -82,7 +82,8 @@ class Request:
         rest = _without(asking, self.mentions.rest) if asking else self.mentions.rest
         self.clauses = _clauses(rest)
         self.proper_nouns = terms(" ".join(word for word in rest.split() if word[0].isupper()))
-        self.reading = Reading(rest, library, (self.has_paste or "\n" in typed) and shows_failure(prompt))
+        self.failure = failure_lines(prompt) if self.has_paste or "\n" in typed else []
+        self.reading = Reading(rest, library, bool(self.failure))
         self.technologies = self.reading.technologies
         self.activities = _evident(self.reading)
         self.is_reply = self.folded.partition(" ")[0].strip(",.!:") in _REPLY_OPENERS
@@ -162,6 +163,16 @@ def _evident(reading: Reading) -> list[Activity]:
 def request_terms(prompt: str) -> list[str]:
     """An example's terms, read the way a prompt is."""
     return list(dict.fromkeys(term for clause in _clauses(request_text(prompt)) for term in clause.terms))
+
+
+def failure_terms(prompt: str) -> list[str]:
+    return signature(failure_lines(_bounded(prompt)))
+
+
+def signature(failure: list[str]) -> list[str]:
+    """What stays the same when a failure happens again: its words, without paths, quoted values and numbers."""
+    chunks = (chunk for line in failure for chunk in line.split() if chunk[0] not in "'\"`" and "/" not in chunk)
+    return list(dict.fromkeys(terms(" ".join(chunk for chunk in chunks if not chunk[0].isdigit()))))
 
 
 def _without(phrase: str, text: str) -> str:

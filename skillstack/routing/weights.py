@@ -79,6 +79,7 @@ INTENT_SHARE = 0.75  # Of an intent's words, by rarity.
 LONE_WORD_RARITY = 0.6  # A one-word intent must be this rare...
 LONE_WORD_TERMS = 8  # ...in a request of at most this many terms.
 TAUGHT = 0.9  # Similarity at which a prompt is a taught example.
+SAME_FAILURE = 0.6
 SIMILAR = 0.5  # Similarity at which it is a paraphrase of one.
 TRIGGER = 1.2
 QUOTED_TRIGGER = 1.0  # The least evidence for a request that says a trigger of several words, word for word.

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from skillstack import shell
 from skillstack.changes import git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
@@ -83,9 +84,8 @@ def follow(plan: Plan, workspace: Workspace, profile: Profile) -> None:
 
 def plan_off(plan: Plan, host: Host, project: Project) -> None:
     if host.controls:
-        path = host.controls.focus_file(project)
         host.controls.plan_unfocus(plan, project)
-        git_exclude.let_git_see(plan, project, path)
+        git_exclude.let_git_see(plan, project)
 
 
 def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Project) -> None:
@@ -145,8 +145,7 @@ def _inspect(workspace: Workspace, host: Host, mode: str | None) -> tuple[Issue 
     if not host.controls:
         return None, None
     path = host.controls.focus_file(workspace.project)
-    hide = " --hide" if mode == "hide" else ""
-    again = f"Run `skillstack focus on --host {host.name}{hide} --apply`."
+    again = shell.run("focus on", host=host.name, hide=mode == "hide", apply=True)
     if not mode:
         gone = Issue("focus_drift", f"Focus's setting is gone from {path}.", again)
         return gone if undo.load(path, FOCUS) else None, None

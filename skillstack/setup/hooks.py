@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillstack import files
+from skillstack import files, shell
 from skillstack.changes import documents, git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
@@ -91,7 +91,7 @@ class HookState:
         if len(handlers) < 2:
             return None
         places = " and ".join(str(handler.path) for handler in handlers)
-        fix = f"Keep one: `skillstack hook uninstall --host {self.host.name} --scope {handlers[-1].scope} --apply`."
+        fix = f"Keep one: `{shell.ours('hook uninstall', host=self.host.name, scope=handlers[-1].scope, apply=True)}`."
         return Issue("hook_doubled", f"The hook is installed twice, in {places}; hints may come twice.", fix)
 
     def problems(self) -> list[Issue]:
@@ -115,7 +115,7 @@ class HookState:
 
 
 def install_command(host: Host, scope: Scope = "user") -> str:
-    return f"skillstack hook install --host {host.name}{' --scope project' * (scope == 'project')} --apply"
+    return shell.ours("hook install", host=host.name, scope=scope if scope == "project" else None, apply=True)
 
 
 def hosts_present(project: Project) -> list[Host]:
@@ -180,8 +180,6 @@ def plan_uninstall(plan: Plan, host: Host, scopes: list[Scope], project: Project
         text = hooks.without_ours(plan.read(path), path)
         if text != plan.read(path):
             plan.write(path, text, inside=inside)
-        if inside and path.is_relative_to(inside):
-            git_exclude.let_git_see(plan, project, path)
         moved = [h for h in here if h not in ours and any(o.event == h.event and o.group < h.group for o in ours)]
         if moved and host.asks_approval:
             plan.warnings.append(f"Later hooks in {path} move up, so {host.title} will ask to approve them again.")

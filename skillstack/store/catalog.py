@@ -18,6 +18,8 @@ TEXT_FIELDS = ("name", "description", "opening", "body")
 
 
 class Catalog(Database):
+    save_fault = ""  # Why it exists in memory only.
+
     @property
     def size(self) -> int:
         """The number of documents. Identical copies of a skill share one."""

@@ -44,5 +44,7 @@ class CatalogWriter:
 
     def finish(self, meta: Json, path: str, *, save: bool) -> Catalog:
         self._connection.execute("CREATE INDEX by_term ON postings (term)")
-        writing.seal(self._connection, meta, path if save else None)
-        return Catalog(self._connection, path)
+        fault = writing.seal(self._connection, meta, path if save else None)
+        catalog = Catalog(self._connection, path)
+        catalog.save_fault = fault
+        return catalog

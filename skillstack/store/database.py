@@ -8,6 +8,8 @@ from _sqlite3 import DatabaseError, connect  # The wrapper around it loads `date
 from skillstack import quick_json
 from skillstack.errors import SkillstackError
 
+__all__ = ["DamagedError", "Database", "DatabaseError"]
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence

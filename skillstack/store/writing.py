@@ -1,22 +1,26 @@
-"""Write the cache. It is disposable, so a folder that cannot be written costs time and nothing else."""
+"""Write the cache. A command works without it, but the hook does not."""
 
 import json
 import os
 import sqlite3
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from skillstack import places
-from skillstack.changes.atomic import replacing
+from skillstack.changes.atomic import replacing, sweep
+from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.store import memory
+from skillstack.store import memory, names
 from skillstack.store.catalog import Catalog
+from skillstack.store.database import Database
 from skillstack.store.version import code_digest
 
-KEPT = {"library": 4, "project": 200, "view": 100, "stack": 200, "session": 100, "conversation": 500}
-_ABANDONED_SECONDS = 3600
+KEPT = {"library": 4, "project": 100, "exported": 50, "view": 100, "stack": 100, "session": 100, "conversation": 500}
+LOCK_SECONDS = 120
+_BLOCK = 1 << 16
 
 
 def new_database(tables: str) -> sqlite3.Connection:
@@ -25,20 +29,41 @@ def new_database(tables: str) -> sqlite3.Connection:
     return connection
 
 
-def seal(connection: sqlite3.Connection, meta: Json, path: str | None) -> None:
-    """Finish a database, and save it if a path is given."""
+def seal(connection: sqlite3.Connection, meta: Json, path: str | None) -> str:
+    """Finish a database, and save it if a path is given. Returns why it could not be saved."""
     sealed = int(time.time()) // 2 * 2 - 10  # Even and past, for file systems with coarse clocks.
     stored = json.dumps({**meta, "code": code_digest(), "sealed": sealed})
     connection.execute("INSERT INTO meta VALUES (?)", [stored])
     connection.commit()
-    if path:
-        with suppress(OSError, sqlite3.Error):
+    try:
+        if path:
             make_folder()
             with replacing(Path(path)) as temporary:
+                temporary.touch()  # The system says better than SQLite why it cannot.
                 with closing(sqlite3.connect(temporary)) as copy:
                     copy.execute("PRAGMA journal_mode = OFF")
                     connection.backup(copy)
                 os.utime(temporary, (sealed, sealed))
+    except (OSError, sqlite3.Error) as error:
+        return str(getattr(error, "strerror", None) or error)
+    return ""
+
+
+def unwritable(cause: str) -> SkillstackError:
+    message = f"Cannot write the cache in {places.cache()}: {cause}. Hints need it."
+    return SkillstackError(
+        "cache_unwritable", message, "Free some space or mend its permissions, or set SKILLSTACK_CACHE."
+    )
+
+
+def require_room(size: int) -> None:
+    try:
+        make_folder()
+        with tempfile.TemporaryFile(dir=places.cache(), buffering=0) as file:
+            for _ in range(size // _BLOCK + 2):
+                file.write(bytes(_BLOCK))
+    except OSError as error:
+        raise unwritable(error.strerror or str(error)) from error
 
 
 def make_folder() -> None:
@@ -60,12 +85,17 @@ def build_lock(path: str) -> Iterator[None]:
     with ExitStack() as stack:
         with suppress(OSError):  # Timeout included: the lock only saves work.
             make_folder()
-            stack.enter_context(FileLock(path + ".lock", timeout=120))
+            stack.enter_context(FileLock(_lock_path(path), timeout=LOCK_SECONDS))
         yield
 
 
+def _lock_path(path: str) -> str:
+    """Projects are many and their catalogs small, so they share one."""
+    return names.cache_file("projects") + ".lock" if os.path.basename(path).startswith("project-") else path + ".lock"
+
+
 def project_catalogs() -> Iterator[Catalog]:
-    """Those of every project that still has its roots."""
+    """Those of every project that still has its roots. Each closes as the next is opened."""
     for path in _files_of("project"):
         catalog = Catalog.open(str(path))
         if catalog and catalog.meta.get("code") == code_digest():
@@ -77,16 +107,21 @@ def project_catalogs() -> Iterator[Catalog]:
 
 
 def prune(in_use: list[str]) -> None:
+    """The folder may be one that the user keeps other things in, so a file goes only if it is provably ours."""
     with suppress(OSError):
-        temporary = Path(places.cache()).glob(".*.tmp")
-        old = [path for path in temporary if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS]
+        sweep(Path(places.cache()))
+        old = [path for path in _files_of("conversation") if time.time() - os.path.getmtime(path) > memory.SECONDS]
         for kind, kept in KEPT.items():
             old += sorted(_files_of(kind), key=os.path.getmtime, reverse=True)[kept:]
-        old += [path for path in _files_of("conversation") if time.time() - os.path.getmtime(path) > memory.SECONDS]
         for path in old:
-            if str(path) not in in_use:
+            is_database = path.name.startswith(("library", "project", "view"))
+            if str(path) not in in_use and path.is_file() and (not is_database or Database.open(str(path))):
                 path.unlink(missing_ok=True)
+        for lock in (lock for kind in KEPT for lock in _files_of(kind, ".lock")):
+            is_idle = time.time() - os.path.getmtime(lock) > LOCK_SECONDS and not lock.with_suffix("").exists()
+            if is_idle and not lock.stat().st_size:
+                lock.unlink()
 
 
-def _files_of(kind: str) -> list[Path]:
-    return list(Path(places.cache()).glob(f"{kind}-" + "[0-9a-f]" * 16))
+def _files_of(kind: str, suffix: str = "") -> list[Path]:
+    return list(Path(places.cache()).glob(f"{kind}-" + "[0-9a-f]" * 16 + suffix))

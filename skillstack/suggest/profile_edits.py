@@ -1,7 +1,8 @@
 """Change a profile as flags ask."""
 
-import shlex
+from contextlib import suppress
 
+from skillstack import shell
 from skillstack.errors import SkillstackError
 from skillstack.hosts.registry import HOSTS
 from skillstack.profile.model import Profile, Route
@@ -29,6 +30,15 @@ class Editor:
     def add(self, name: str) -> None:
         self.profile.add_skill(self.spelling(name))
 
+    def note_origins(self, anew: list[str]) -> None:
+        """A teammate's origin stands, unless the user names the skill again."""
+        again = set(map(self.spelling, anew))
+        for name in self.profile.skills:
+            if name in again or not self.profile.origin(name):
+                with suppress(SkillstackError):
+                    found = filter(None, map(self.workspace.origin_of, self.workspace.copies(name).values()))
+                    self.profile.set_origin(name, next(found, None) or self.profile.origin(name))
+
     def remove(self, name: str) -> None:
         if (spelling := self.spelling(name)) in self.profile.skills:
             self.profile.remove_skill(spelling)
@@ -54,11 +64,12 @@ class Editor:
 
 def as_command(profile: Profile) -> str:
     """The flags that add this profile's skills and routes."""
-    words, routed = ["skillstack", "profile"], set()
-    for route in profile.routes:
-        names = route.skills
-        routed.update(names)
-        words += ["--route", f"{route.intent}={','.join(names)}"]
-        words += [part for pair in route.handoffs.items() for part in ("--handoff", "=".join(pair))]
-    words += [part for name in profile.skills if name not in routed for part in ("--skill", name)]
-    return shlex.join([*words, *["--strict"] * profile.strict, "--apply"])
+    routed = {name for route in profile.routes for name in route.skills}
+    return shell.ours(
+        "profile",
+        route=[f"{route.intent}={','.join(route.skills)}" for route in profile.routes],
+        handoff=["=".join(pair) for route in profile.routes for pair in route.handoffs.items()],
+        skill=[name for name in profile.skills if name not in routed],
+        strict=profile.strict,
+        apply=True,
+    )

@@ -1,19 +1,44 @@
 """A profile beside the skills that are really installed."""
 
-import difflib
-from collections.abc import Iterator
 from itertools import islice
 
-from skillstack import files, schema
+from skillstack import schema, shell
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
 from skillstack.profile.model import Profile
+from skillstack.profile.origins import Origin
 from skillstack.routing.examples import intent_terms
 from skillstack.skill import Installed
 from skillstack.spelling import unknown
+from skillstack.suggest.installing import install_command
 from skillstack.workspace import guidance
 from skillstack.workspace.workspace import Workspace
+
+# Keys that belong elsewhere, and other words for ours.
+_LIKELY_KEYS = {
+    **{key: f"routing.{key}" for key in ("hints", "outside_search", "calibrated_only", "preference")},
+    **{key: f"{key}, in a route" for key in ("intent", "primary", "supporting", "handoffs", "examples")},
+    **{key: f"{key}, at the top" for key in ("routes", "active_skills", "taught", "rules")},
+    "not_for": "not_for, under a skill in taught",
+    "helpers": "supporting",
+    "skill": "primary",
+    "skills": "active_skills",
+    "lessons": "taught",
+    "strict": 'routing.outside_search, set to "never"',
+    "muted": "routing.hints, set to false",
+}
+
+
+def _other_origin(workspace: Workspace, recorded: Origin, copies: dict[Host, Installed | None]) -> Origin | None:
+    """The installed skill's, if it is known and no copy has the recorded one."""
+    found = [origin for skill in copies.values() if skill and (origin := workspace.origin_of(skill))]
+    is_same = any(
+        recorded.is_same_source(own)
+        and (own.ref == recorded.ref or (own.installer != recorded.installer and not (own.ref and recorded.ref)))
+        for own in found
+    )
+    return None if is_same or not found else found[0]
 
 
 def _copies(workspace: Workspace, name: str, hosts: list[Host]) -> dict[Host, Installed | None]:
@@ -52,33 +77,33 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
         if not any(copies.values()):
             known = [skill.name for host in hosts for skill in workspace.inventory(host).skills]
             fix = unknown("skill", name, known, "Install it, or drop it with `skillstack profile --remove`.").fix
+            if (origin := profile.origin(name)) and (command := install_command(origin, name, hosts)):
+                fix = f"It came from {origin}. If you trust that, run `{command}`."
+            elif len(namesakes := {other for other in known if other.endswith(f":{name}")}) > 1:
+                fix = f"Name one of them: {', '.join(sorted(namesakes))}."
             add("error", "skill_not_installed", f"{name} is not installed on this machine, and is skipped.", fix)
             continue
+        if (origin := profile.origin(name)) and (own := _other_origin(workspace, origin, copies)):
+            fix = f"Install that one, or record yours with `{shell.ours('profile', skill=name, apply=True)}`."
+            add("warning", "origin_differs", f"Your {name} is from {own}, and the profile's from {origin}.", fix)
         for host, skill in copies.items():
             if not skill:
-                add("info", "skill_not_on_host", f"{host.title} does not have {name}.", "Install it there too.")
+                add(
+                    "info",
+                    "skill_not_on_host",
+                    f"{host.title} does not have {name}.",
+                    shell.run("link", name, host=host.name, apply=True),
+                )
             elif fault := skill.blocker:
                 message = f"{name} is skipped on {host.title}. {fault.message}"
                 add("warning" if usable else "error", fault.code, message, fault.fix)
-    for key, meant in _misspelt_keys(profile.data, schema.load("profile")):
-        add("warning", "unknown_key", f"The key {key!r} is kept, but means nothing.", f"Did you mean {meant}?")
+    for key, meant in schema.misspelt_keys(profile.data, schema.load("profile"), _LIKELY_KEYS):
+        add("warning", "unknown_key", f"The key {key!r} is kept, but means nothing there.", f"Did you mean {meant}?")
     for route in profile.routes:
-        if not intent_terms(route.intent):
+        if not intent_terms(route.intent) and not guidance.intent_kinds(route.intent, workspace.catalogs[0]):
             message = f"The intent {route.intent!r} is too vague to match by itself."
             add("info", "vague_intent", message, "Name the subject, as in 'write release notes'.")
     for rule in profile.rules:
         for message in guidance.rule_warnings(rule, [workspace.inventory(host) for host in hosts]):
             add("warning", "rule_without_effect", message, "Mend it with `skillstack policy set-rule --in-profile`.")
     return found
-
-
-def _misspelt_keys(value: object, shape: Json) -> Iterator[tuple[str, str]]:
-    """Unknown keys are allowed, so a typo in a known one would pass in silence."""
-    for item in value if isinstance(value, list) else ():
-        yield from _misspelt_keys(item, files.table(shape, "items"))
-    known = files.table(shape, "properties")
-    for key, inner in files.table(value).items():
-        if key in known:
-            yield from _misspelt_keys(inner, known[key])
-        else:
-            yield from ((key, meant) for meant in difflib.get_close_matches(key.lower(), known, 1, 0.8))

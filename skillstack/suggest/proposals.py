@@ -1,11 +1,15 @@
 """Propose skills for what a user wants done: as few as will do, each with a reason."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from skillstack.files import Json
 from skillstack.hosts.base import Host
+from skillstack.kinds import all_kinds
 from skillstack.profile.model import Profile, Route
 from skillstack.routing import weights
+from skillstack.routing.activities import Reading
 from skillstack.routing.model import Match
 from skillstack.routing.ranking import Ranker
 from skillstack.routing.rarity import general_rarity
@@ -13,11 +17,12 @@ from skillstack.routing.request import Request
 from skillstack.routing.tokens import spellings, term_text, terms
 from skillstack.skill import Installed
 from skillstack.workflows.flow import Flow
+from skillstack.workspace.guidance import intent_kinds, is_foreign
 from skillstack.workspace.view_builder import search_view
 from skillstack.workspace.workspace import Workspace
 
 MAX_HELPERS = 2
-MAX_FROM_PROJECT = 5
+CANDIDATES = 4
 CLOSE_ENOUGH = 0.8  # Of the best score, for a skill that is already chosen or that fits the project.
 GOAL_SHARE = 0.6
 SHORTLIST = 40
@@ -35,32 +40,64 @@ class Proposal:
 
 
 class Adviser:
-    def __init__(self, workspace: Workspace, host: Host) -> None:
+    def __init__(self, workspace: Workspace, host: Host, loads: Callable[[], dict[str, int]] = dict) -> None:
+        """`loads` tells how often each skill was loaded in this project. It is called only if that is needed."""
         self.inventory = workspace.inventory(host)
         self.stack = workspace.stack
         self.by_id = {skill.record.document: skill for skill in self.inventory.candidates}
         self.view = search_view(workspace, self.inventory.candidates)
         self.flow = Flow(workspace.agents, self.inventory)
+        self._loads = loads
 
-    def for_goal(self, goal: str, profile: Profile, keywords: list[str] | None = None) -> Proposal | None:
-        """With keywords, the skill's name or description must hold one of them."""
-        matches = self._fitting(goal, keywords)
-        if not matches:
-            return None
-        chosen = self.inventory.candidates_among(profile.skills)
-        close = [match for match in matches if match.score >= CLOSE_ENOUGH * matches[0].score]
+    @cached_property
+    def used_here(self) -> list[tuple[Installed, int]]:
+        """The most used first."""
+        loads = sorted(self._loads().items(), key=lambda pair: (-pair[1], pair[0]))
+        return [(skill, count) for name, count in loads if count and (skill := self.inventory.candidate(name))]
 
-        def fitness(match: Match) -> tuple[bool, bool, bool]:
-            skill = self.by_id[match.id]
-            return skill in chosen, bool(self._technology(skill)), "name" in match.anchors
+    def suits(self, skill: Installed) -> bool:
+        """Whether it needs no technology that the project lacks."""
+        return not skill.record.technologies or bool(skill.record.root.project or self.technology(skill))
 
-        best = max(close, key=fitness)
-        skill, written = self.by_id[best.id], spellings(" ".join([*(keywords or []), goal]))
-        telling = sorted(best.terms, key=lambda term: -best.terms[term])[:3]
-        reason = f'it matches "{" ".join(written[term] for term in best.terms if term in telling)}"'
-        if evidence := self._technology(skill):
-            reason += f", and {evidence}"
-        return Proposal(skill, reason, goal, self.handoffs(skill))
+    def technology(self, skill: Installed) -> str:
+        """How we know that the project uses what the skill is for."""
+        return next((self.stack[name] for name in skill.record.technologies if name in self.stack), "")
+
+    def for_kind(self, kind: str, chosen: set[str]) -> list[Installed]:
+        """The general skills for a kind of work, best first."""
+
+        def merit(skill: Installed) -> float:
+            advantages = bool(self.technology(skill)) + (skill.name in chosen)
+            return skill.record.kinds[kind] + weights.OWN_STACK_FIT * advantages
+
+        serving = (skill for skill in self.by_id.values() if kind in skill.record.kinds and self.suits(skill))
+        return sorted(serving, key=lambda skill: (-merit(skill), len(skill.name), skill.name))
+
+    def for_goal(self, goal: str, profile: Profile, keywords: list[str] | None = None) -> list[Proposal]:
+        """Best first. With keywords, a skill's name or description must hold one of them."""
+        chosen = {skill.name for skill in self.inventory.candidates_among(profile.skills)}
+        found = {}
+        for kind in () if keywords else intent_kinds(goal, self.view):
+            for skill in self.for_kind(kind, chosen)[:CANDIDATES]:
+                found[skill.name] = skill, f"it is for {all_kinds()[kind].label}"
+        named = {*self.stack, *Reading(goal, self.view).technologies}
+        matches = [match for match in self._fitting(goal, keywords) if not is_foreign(self.by_id[match.id], named)]
+
+        def fitness(match: Match) -> tuple[bool, ...]:
+            skill, is_close = self.by_id[match.id], match.score >= CLOSE_ENOUGH * matches[0].score
+            return (
+                (True, skill.name in chosen, bool(self.technology(skill)), "name" in match.anchors) if is_close else ()
+            )
+
+        written = spellings(" ".join([*(keywords or []), goal]))
+        for match in sorted(matches, key=fitness, reverse=True)[:CANDIDATES]:
+            telling = sorted(match.terms, key=lambda term: -match.terms[term])[:3]
+            words = " ".join(written[term] for term in match.terms if term in telling)
+            found.setdefault(match.skill.name, (self.by_id[match.id], f'it matches "{words}"'))
+        return [
+            Proposal(skill, ", and ".join(filter(None, [reason, self.technology(skill)])), goal, self.handoffs(skill))
+            for skill, reason in found.values()
+        ]
 
     def for_template(self, template: Json, profile: Profile) -> tuple[list[Proposal], list[str]]:
         """Adds a route for each intent that an installed skill fits. Returns those, and the other intents."""
@@ -68,35 +105,23 @@ class Adviser:
         for route in template["routes"]:
             if profile.route_for(route["intent"]):
                 continue
-            if not (proposal := self.for_goal(route["intent"], profile, route.get("keywords"))):
+            if not (proposal := next(iter(self.for_goal(route["intent"], profile, route.get("keywords"))), None)):
                 unmatched.append(route["intent"])
                 continue
             for helper in route.get("helpers", ()):
-                found = self.for_goal(helper["handoff"], profile, helper.get("keywords"))
-                if found and found.skill is not proposal.skill:
-                    proposal.handoffs[found.skill.name] = helper["handoff"]
+                for found in self.for_goal(helper["handoff"], profile, helper.get("keywords"))[:1]:
+                    if found.skill is not proposal.skill:
+                        proposal.handoffs[found.skill.name] = helper["handoff"]
             proposal.add_to(profile)
             proposals.append(proposal)
         return proposals, unmatched
-
-    def installed_in_project(self) -> list[Proposal]:
-        return [Proposal(s, "it is installed in this project") for s in self.by_id.values() if s.record.root.project]
-
-    def for_project(self) -> list[Proposal]:
-        """One skill for each of its technologies."""
-        found: dict[str, Proposal] = {}
-        context = Ranker(self.view, Request.of_terms(terms(" ".join(self.stack)), self.view))
-        totals = context.lexical.totals(context.whole)
-        for skill in sorted(self.by_id.values(), key=lambda s: (len(terms(s.record.name)), -totals[s.record.document])):
-            if evidence := self._technology(skill):
-                found.setdefault(evidence, Proposal(skill, evidence))
-        return list({proposal.skill.name: proposal for proposal in found.values()}.values())[:MAX_FROM_PROJECT]
 
     def handoffs(self, skill: Installed) -> dict[str, str]:
         """Its next steps, prerequisites and partners, each with the words that call for it."""
         names = [name for kind in ("workflow_next", "depend_on") for name in self.flow.neighbours(skill.name, kind)]
         names += self.flow.partners(skill.name)
-        return {name: self.handoff(name) for name in list(dict.fromkeys(names))[:MAX_HELPERS]}
+        suited = [name for name in dict.fromkeys(names) if not is_foreign(self.flow.skills[name], self.stack)]
+        return {name: self.handoff(name) for name in suited[:MAX_HELPERS]}
 
     def handoff(self, name: str) -> str:
         """An agent's trigger phrase for the skill, or else the words of its name."""
@@ -118,7 +143,3 @@ class Adviser:
         matches = [m for m in self._ranking(" ".join([goal, *keywords])) if m.evidence > -weights.PROFILE_DISCOUNT]
         named = [m for m in matches if any(p in f" {term_text(self.by_id[m.id].record.name)} " for p in phrases)]
         return named or [m for m in matches if m.evidence > 0 and any(p in m.skill.description for p in phrases)]
-
-    def _technology(self, skill: Installed) -> str:
-        """How we know that the project uses what the skill is named after."""
-        return next((self.stack[name] for name in skill.record.technologies if name in self.stack), "")

@@ -1,19 +1,19 @@
-"""Resolve the names in a profile, a policy and the agent files to one host's skills."""
+"""Resolve the names in a profile, a policy and other files' triggers to one host's skills."""
 
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from skillstack import kinds
-from skillstack.index.agents import Agent
 from skillstack.policy.model import Policy, Rule, in_force
 from skillstack.profile.model import Profile
 from skillstack.routing.activities import Reading
 from skillstack.routing.examples import intent_terms, is_vague
 from skillstack.routing.model import no_guidance
-from skillstack.routing.request import request_terms
+from skillstack.routing.request import failure_terms, request_terms, request_text
 from skillstack.routing.tokens import fold, terms
 from skillstack.skill import Installed
 from skillstack.workspace.inventory import Inventory
+from skillstack.workspace.lessons import point
 
 if TYPE_CHECKING:
     from skillstack.routing import model
@@ -23,7 +23,7 @@ def resolve(
     inventory: Inventory,
     profile: Profile | None,
     policy: Policy,
-    agents: list[Agent],
+    triggers: list[dict[str, list[str]]],
     calibrated_only: bool,
     stack: list[str],
     lexicon: "model.Lexicon",
@@ -35,8 +35,8 @@ def resolve(
     guidance["rules"] = [_rule(rule, inventory) for rule in in_force(policy.rules + (profile.rules if profile else []))]
     guidance["triggers"] = [
         (skill.record.document, phrase)
-        for agent in agents
-        for name, phrases in agent.triggers.items()
+        for by_name in triggers
+        for name, phrases in by_name.items()
         if (skill := inventory.candidate(name))
         for phrase in map(terms, phrases)
         if phrase
@@ -72,11 +72,17 @@ def intent_kinds(intent: str, lexicon: "model.Lexicon") -> list[str]:
     return named if is_whole and (len(intent.split()) > 1 or not is_vague(intent)) else []
 
 
+def _asks_for_its_kinds(intent: str, lexicon: "model.Lexicon") -> bool:
+    """Then the kind covers the intent's own wording, and its bare words would only add "don't commit changes"."""
+    asked = {activity.kind for activity in Reading(intent, lexicon).activities if activity.is_asked}
+    return bool(asked) and asked == set(intent_kinds(intent, lexicon))
+
+
 def _routes(profile: Profile, inventory: Inventory, lexicon: "model.Lexicon") -> "list[model.Route]":
     return [
         {
             "intent": route.intent,
-            "terms": intent_terms(route.intent),
+            "terms": [] if _asks_for_its_kinds(route.intent, lexicon) else intent_terms(route.intent),
             "kinds": intent_kinds(route.intent, lexicon),
             "primary": primary.record.document,
             "examples": _examples(route.examples),
@@ -93,10 +99,22 @@ def _routes(profile: Profile, inventory: Inventory, lexicon: "model.Lexicon") ->
 
 def _lessons(profile: Profile, inventory: Inventory) -> "list[model.Lesson]":
     return [
-        {"skill": skill.record.document, "examples": _examples(lesson.examples), "not_for": _examples(lesson.not_for)}
+        {
+            "skill": skill.record.document,
+            "examples": list(filter(None, (point(prompt, skill.record.description) for prompt in lesson.examples))),
+            "whole_examples": _examples([prompt for prompt in lesson.examples if not _is_pasted(prompt)]),
+            "failures": list(filter(None, map(failure_terms, lesson.examples))),
+            "not_for": _examples([prompt for prompt in lesson.not_for if not _is_pasted(prompt)]),
+            "not_for_failures": list(filter(None, map(failure_terms, lesson.not_for))),
+        }
         for lesson in profile.lessons
         if (skill := inventory.candidate(lesson.skill))
     ]
+
+
+def _is_pasted(prompt: str) -> bool:
+    """Then the words typed around the failure are beside the point."""
+    return bool(failure_terms(prompt)) and prompt.split() != request_text(prompt).split()
 
 
 def _examples(prompts: list[str]) -> list[list[str]]:

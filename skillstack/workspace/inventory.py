@@ -1,7 +1,6 @@
 """The skills of one host in one project: which are candidates for a hint, and why the others are not."""
 
-import os
-import re
+from collections.abc import Callable
 from functools import cached_property
 
 from skillstack.hosts import base
@@ -9,17 +8,26 @@ from skillstack.hosts.base import Host
 from skillstack.project import Project
 from skillstack.routing.tokens import fold
 from skillstack.skill import Installed, Issue, Record
-from skillstack.spelling import plain_name
+from skillstack.spelling import plain_name, unknown
+from skillstack.workspace import plain_names
 from skillstack.workspace.visibility_states import States
 
 ROUTER_SKILLS = frozenset({"skillstack", "agent-skill-stack", "skill-router", "skillspec-router", "bm25-routing"})
-_PLAIN_NAME = re.compile(r"[^\W_]{1,24}([._:+-][^\W_]{1,24}){0,6}")
-_PLAIN_PATH = re.compile(r"[._@]?[^\W_]{1,24}([._+@/\\-]{1,2}[^\W_]{1,24}){0,11}")
+OriginTest = Callable[[str, Installed], bool]  # Whether the profile says that a name means another skill than this.
 
 
 class Inventory:
-    def __init__(self, host: Host, records: list[Record], project: Project, states: States, own_states: States) -> None:
+    def __init__(
+        self,
+        host: Host,
+        records: list[Record],
+        project: Project,
+        states: States,
+        own_states: States,
+        is_other: OriginTest,
+    ) -> None:
         self.host = host
+        self._project, self._is_other = project, is_other
         native = host.skills.install([record for record in records if record.root.origin != "extra"], project)
         added = [_added(record, own_states) for record in records if record.root.origin == "extra"]
         self.skills = [*native, *added]
@@ -38,9 +46,9 @@ class Inventory:
             return Issue("router_skill", "It is a skill router itself.", "Call it by name if you want it.")
         if record.platforms and self.host.name not in record.platforms:
             return Issue("other_platform", f"Its `platforms` leaves out {self.host.title}.", "Add it there.")
-        if not _is_plain(skill):
+        if not plain_names.may_be_hinted(skill, self._project):
             message = "Its name or path has spaces, signs or a length that a hint must not carry."
-            return Issue("unsafe_name", message, "Use at most seven words, joined by hyphens.")
+            return Issue("unsafe_name", message, "Keep its name and its folders to a few words.")
         return None
 
     def _count_copies_once(self) -> None:
@@ -73,8 +81,29 @@ class Inventory:
                     ranked[spelling] = rank, meant
         return {spelling: skill for spelling, (_, skill) in ranked.items()}
 
+    @cached_property
+    def _by_bare_name(self) -> dict[str, list[Installed]]:
+        found: dict[str, list[Installed]] = {}
+        for skill in (skill for skill in self.skills if id(skill) not in self._stand_ins):
+            for bare in {fold(skill.record.name), fold(skill.record.folder)}:
+                found.setdefault(bare, []).append(skill)
+        return found
+
     def find(self, name: str) -> Installed | None:
-        return self.by_spelling.get(plain_name(name))
+        """`kit:x` finds a plain `x`, and `x` finds `kit:x`, unless several do or the profile knows another origin."""
+        wanted = plain_name(name)
+        skill = self.by_spelling.get(wanted)
+        if skill and (":" in wanted or not skill.record.plugin):
+            return skill
+        namesakes = self._by_bare_name.get(wanted.rpartition(":")[2], [])
+        meant = [s for s in namesakes if bool(s.record.plugin) != (":" in wanted) and not self._is_other(name, s)]
+        meant = [skill for skill in meant if not skill.blocker] or meant[:1]
+        return meant[0] if len(meant) == 1 else skill if not namesakes else None
+
+    def by_name(self, name: str) -> Installed:
+        if not (skill := self.find(name)):
+            raise unknown("skill", name, [skill.name for skill in self.skills], "See `skillstack list`.")
+        return skill
 
     def candidate(self, name: str) -> Installed | None:
         skill = self.find(name)
@@ -94,14 +123,3 @@ def _added(record: Record, own_states: States) -> Installed:
     elif record.manual_in_frontmatter or record.manual_in_policy:
         base.switch(skill, "manual-only", "its author set it so")
     return skill
-
-
-def _is_plain(skill: Installed) -> bool:
-    """A cloned repository chooses its skills' names and folders, which must not spell out a sentence."""
-    record = skill.record
-    if not record.path.isprintable():
-        return False
-    if record.root.origin != "project":
-        return len(skill.name) <= 130 and skill.name.isprintable()
-    below = record.path.removeprefix(record.root.path + os.sep)
-    return bool(_PLAIN_NAME.fullmatch(skill.name) and _PLAIN_PATH.fullmatch(below))

@@ -26,9 +26,10 @@ def build_view(
         for spelling, skill in inventory.by_spelling.items()
         if spelling.isprintable()
     }
+    triggers = [*(agent.triggers for agent in workspace.agents), *(rules.triggers for rules in workspace.rule_files)]
     meta: Json = {
         "guidance": guidance.resolve(
-            inventory, profile, chosen, workspace.agents, calibrated_only, list(workspace.stack), workspace.catalogs[0]
+            inventory, profile, chosen, triggers, calibrated_only, list(workspace.stack), workspace.catalogs[0]
         ),
         "log": settings.get("log", False),
         "announce": settings.get("announce", True),

@@ -30,6 +30,7 @@ def of_view(workspace: Workspace, host: Host) -> "Watch":
         *[found.path for found in survey.found if found.root.place in read][:PROJECT_FILES],
         *workspace.agent_folders,
         *(agent.path for agent in workspace.agents if agent.triggers),
+        *(rules.path for rules in workspace.rule_files),
     ]
     own_note = watch.taken([(workspace.stack_path, ())])  # This very workspace may just have written it.
     return _taken(workspace, paths, host.skills.deciding_files(project).items()) | own_note

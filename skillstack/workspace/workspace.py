@@ -11,10 +11,11 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS, default_hosts, installed_hosts
-from skillstack.index import agents, build
+from skillstack.index import agents, build, skill_rules
 from skillstack.index.build import Progress, Refreshed, Survey
 from skillstack.index.corpus import Overlays
 from skillstack.profile.model import Profile
+from skillstack.profile.origins import Origin
 from skillstack.project import Project
 from skillstack.skill import Installed, Record
 from skillstack.spelling import unknown
@@ -22,7 +23,7 @@ from skillstack.stack.manifests import USUAL_MANIFESTS
 from skillstack.stack.survey import Stack, read_stack
 from skillstack.store import names, version, watch, writing
 from skillstack.store.catalog import Catalog
-from skillstack.workspace import roots, visibility_states
+from skillstack.workspace import provenance, roots, visibility_states
 from skillstack.workspace.inventory import Inventory
 
 
@@ -50,6 +51,7 @@ class Workspace:
         self.library_roots = roots.library_roots(self.added_roots, self._readers)
         self.project_roots = roots.project_roots(project, self.added_roots, self._readers)
         self.library_path = version.library_path(*(sorted(self.added_roots) if standalone else ()))
+        self._origins: dict[str, Origin | None] = {}
         self._inventories: dict[str, Inventory] = {}
 
     @cached_property
@@ -85,6 +87,11 @@ class Workspace:
     @property
     def catalogs(self) -> list[Catalog]:
         return [part.catalog for part in self.parts]
+
+    def require_saved(self) -> None:
+        for catalog in self.catalogs:
+            if catalog.save_fault:
+                raise writing.unwritable(catalog.save_fault)
 
     @cached_property
     def records(self) -> list[Record]:
@@ -135,6 +142,15 @@ class Workspace:
             named.setdefault(agent.name, agent)
         return list(named.values())
 
+    @cached_property
+    def rule_files(self) -> list[skill_rules.SkillRules]:
+        """From any host's folder of skills, for every host."""
+        found = (
+            root for by_reader in (self.project_roots, self.library_roots) for own in by_reader.values() for root in own
+        )
+        paths = dict.fromkeys(Path(root.path, skill_rules.FILE_NAME) for root in found if not root.plugin_id)
+        return [skill_rules.read_rules(path) for path in paths if os.path.exists(path)]
+
     def inventory(self, host: Host) -> Inventory:
         if host.name not in self._inventories:
             given = self.sources.visibility_manifest
@@ -143,8 +159,23 @@ class Workspace:
                 visibility_states.States(visibility_states.load(p) if p and p.exists() else {}, host.name)
                 for p in paths
             )
-            self._inventories[host.name] = Inventory(host, self._records_of(host), self.project, states, own)
+            self._inventories[host.name] = Inventory(
+                host, self._records_of(host), self.project, states, own, self._is_other
+            )
         return self._inventories[host.name]
+
+    def _is_other(self, name: str, skill: Installed) -> bool:
+        try:
+            recorded = self.profile and self.profile.origin(name)
+        except SkillstackError:
+            return False
+        found = recorded and self.origin_of(skill)
+        return bool(recorded and found and not recorded.is_same_source(found))
+
+    def origin_of(self, skill: Installed) -> Origin | None:
+        if skill.record.path not in self._origins:
+            self._origins[skill.record.path] = provenance.origin_of(skill.record, self.project)
+        return self._origins[skill.record.path]
 
     def _records_of(self, host: Host) -> list[Record]:
         read = (

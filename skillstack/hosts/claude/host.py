@@ -4,5 +4,6 @@ from skillstack.hosts.base import Host
 from skillstack.hosts.claude.controls import ClaudeControls
 from skillstack.hosts.claude.hooks import ClaudeHooks
 from skillstack.hosts.claude.skills import ClaudeSkills
+from skillstack.hosts.claude.transcripts import ClaudeTranscripts
 
-HOST = Host(ClaudeSkills(), ClaudeHooks(), ClaudeControls())
+HOST = Host(ClaudeSkills(), ClaudeHooks(), ClaudeControls(), ClaudeTranscripts())

@@ -41,6 +41,19 @@ def missing(project: Project) -> list[Issue]:
     ]
 
 
+def origin(plugin_id: str) -> Json:
+    """A marketplace in a local folder gives no source."""
+    name, _, market = plugin_id.partition("@")
+    known = table(files.peek_settings(registries()[1]), market)
+    source = table(known, "source")
+    catalog = files.peek_settings(Path(str(known.get("installLocation")), MANIFEST_FOLDER, "marketplace.json"))
+    own = next(
+        (table(entry, "source") for entry in map(table, items(catalog.get("plugins"))) if entry.get("name") == name), {}
+    )
+    found = {"source": source.get("repo") or source.get("url"), "upstream": own.get("repo") or own.get("url")}
+    return {"installer": "claude-plugin", "plugin": plugin_id, "ref": source.get("ref"), **found}
+
+
 def _enabled(project: Project | None) -> Iterator[tuple[str, Path, Json]]:
     """Each plugin's id, its active copy, and its entry in its marketplace."""
     installed, markets = map(files.peek_settings, registries())

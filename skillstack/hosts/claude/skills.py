@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from skillstack.changes import undo
-from skillstack.files import items, table
+from skillstack.files import Json, items, table
 from skillstack.hosts import base
 from skillstack.hosts.base import Keys, Listing, Skills
 from skillstack.hosts.claude import plugins, settings
@@ -74,6 +74,14 @@ class ClaudeSkills(Skills):
 
     def faults(self, project: Project) -> list[Issue]:
         return plugins.missing(project)
+
+    def plugin_origin(self, plugin_id: str) -> Json:
+        return plugins.origin(plugin_id)
+
+    def plugin_commands(self, plugin_id: str, source: str, ref: str) -> list[list[str]]:
+        pinned = source + ("#" if ":" in source else "@") + ref if ref else source
+        add = [["claude", "plugin", "marketplace", "add", pinned]] if source else []
+        return [*add, ["claude", "plugin", "install", plugin_id]]
 
     def install(self, records: list[Record], project: Project) -> list[Installed]:
         active = {(root.path, root.plugin_id) for root in plugins.roots(project)}

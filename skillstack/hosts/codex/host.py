@@ -4,5 +4,6 @@ from skillstack.hosts.base import Host
 from skillstack.hosts.codex.controls import CodexControls
 from skillstack.hosts.codex.hooks import CodexHooks
 from skillstack.hosts.codex.skills import CodexSkills
+from skillstack.hosts.codex.transcripts import CodexTranscripts
 
-HOST = Host(CodexSkills(), CodexHooks(), CodexControls())
+HOST = Host(CodexSkills(), CodexHooks(), CodexControls(), CodexTranscripts())

@@ -92,6 +92,15 @@ class CodexSkills(Skills):
         prefix = str(manifest.get("name") or name)
         return [Root(folder, "plugin", self.spec.name, "nested", prefix, plugin_id, project) for folder in folders]
 
+    def plugin_origin(self, plugin_id: str) -> Json:
+        market = table(files.peek_settings(settings.user_config()), "marketplaces", plugin_id.partition("@")[2])
+        source = market.get("source") if market.get("source_type") == "git" else None
+        return {"installer": "codex-plugin", "plugin": plugin_id, "source": source, "ref": market.get("ref")}
+
+    def plugin_commands(self, plugin_id: str, source: str, ref: str) -> list[list[str]]:
+        add = [["codex", "plugin", "marketplace", "add", source, *(["--ref", ref] if ref else [])]] if source else []
+        return [*add, ["codex", "plugin", "add", plugin_id]]
+
     def install(self, records: list[Record], project: Project) -> list[Installed]:
         plugins = self._plugins(project)
         has_bundled = settings.setting(project, "skills", "bundled", "enabled") is not False

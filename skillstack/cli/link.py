@@ -1,0 +1,46 @@
+"""`link`."""
+
+from typing import Annotated
+
+import typer
+
+from skillstack.changes.plan import Plan
+from skillstack.cli import options
+from skillstack.cli.consent import Consent
+from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
+from skillstack.errors import SkillstackError
+from skillstack.hosts.registry import installed_hosts, named_or_all
+from skillstack.setup import links
+
+app = typer.Typer()
+
+
+@app.command()
+def link(
+    skills: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SKILL]...", help="The default is the profile's skills.", show_default=False),
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take away the links that skillstack made.")] = False,
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make a skill that one agent has available to the others."""
+    consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
+    names = skills or workspace.require_profile().skills
+    if remove:
+        links.plan_unlinks(plan, workspace, names, named_or_all(host))
+    else:
+        hosts, installed = options.chosen_hosts(host), installed_hosts()
+        for name in dict.fromkeys(names):
+            try:
+                links.plan_links(plan, workspace, name, hosts, installed)
+            except SkillstackError as error:
+                if skills or error.code != "unknown_skill":
+                    raise
+                plan.warnings.append(f"No agent has {name}. `skillstack profile check` says how to get it.")
+    consent.finish(plan)

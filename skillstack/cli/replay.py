@@ -1,0 +1,107 @@
+"""`replay`."""
+
+from typing import Annotated
+
+import typer
+
+from skillstack.changes.plan import Plan
+from skillstack.cli import options, output, profile_setup
+from skillstack.cli.consent import Consent
+from skillstack.cli.options import AsJson, Days, OneHost, ProjectFolder
+from skillstack.cli.usage import show_skipped
+from skillstack.errors import SkillstackError
+from skillstack.recall import cases
+from skillstack.setup import focus
+from skillstack.suggest.profile_edits import Editor
+from skillstack.usage.history import History
+from skillstack.usage.replay import Miss, Replay
+from skillstack.workspace.lessons import storable
+from skillstack.workspace.workspace import Workspace
+
+app = typer.Typer()
+SHOWN = 8
+_CHOICES = {
+    "Skip it": (False, False),
+    "Make it a recall case, which tests routing": (True, False),
+    "Make it a lesson, which changes routing": (False, True),
+    "Stop here": None,
+}
+
+
+@app.command()
+def replay(
+    host: OneHost = None,
+    days: Days = None,
+    project: ProjectFolder = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Go through the misses, and choose which to keep.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what today's hints would have been for this project's past prompts."""
+    consent = Consent(apply, as_json=as_json)
+    if apply and not consent.may_ask:
+        raise SkillstackError("needs_terminal", "Only you can choose which prompts to keep.", "Run it in a terminal.")
+    workspace = options.open_workspace(project)
+    result = Replay(History(workspace, options.hosts_with_history(host), days, here=True), output.transcript_progress)
+    output.report(result.to_json(), as_json, lambda _: _show(result, apply))
+    if apply and result.misses:
+        _walk_through(workspace, result.misses, consent)
+
+
+def _show(replayed: Replay, apply: bool) -> None:
+    result = replayed.to_json()
+    if not replayed.prompts:
+        output.say("Found no past prompt in this project.")
+    else:
+        prompts = output.count(replayed.prompts, "prompt")
+        output.heading(f"{replayed.hinted:,} of {prompts} would get a hint ({result['hint_share']:.0%}).")
+    if result["hints"]:
+        rows = ((row["name"], row["hints"], row["never_loaded"]) for row in result["hints"][:SHOWN])
+        output.table(["Skill", "Hints", "In conversations that never loaded it"], rows)
+    if result["missed"]:
+        output.say()
+        output.heading("Loaded by the model, where no hint would name them")
+        examples = {miss.skill: miss.prompt for miss in replayed.misses}
+        rows = (
+            (row["name"], row["loads"], _one_line(examples.get(row["name"], ""))) for row in result["missed"][:SHOWN]
+        )
+        output.table(["Skill", "Loads", "After, for example"], rows)
+        if not apply:
+            output.say("`skillstack replay --apply` turns those that you pick into lessons or recall cases.")
+    if result["ignored"]:
+        output.say()
+        output.heading("Hints that the model got, and kept ignoring")
+        output.table(["Skill", "Hints", "Ignored"], (tuple(row.values()) for row in result["ignored"][:SHOWN]))
+    show_skipped(result["skipped"])
+    for warning in result["warnings"]:
+        output.warn(warning)
+
+
+def _one_line(prompt: str, limit: int = 100) -> str:
+    return output.shortened(" ".join(prompt.split()), limit)
+
+
+def _walk_through(workspace: Workspace, misses: list[Miss], consent: Consent) -> None:
+    from skillstack.cli import questions
+
+    plan = Plan()
+    profile, new_cases = profile_setup.draft(workspace, plan), []
+    editor = Editor(workspace, profile)
+    output.say()
+    output.warn(
+        "The text of what you keep goes into files that are committed. You can edit it first; leave secrets out."
+    )
+    for miss in {(miss.prompt, miss.skill): miss for miss in reversed(misses)}.values():
+        output.say()
+        output.say(f"> {_one_line(miss.prompt, 600)}", "cyan", hang=2)
+        if not (wanted := _CHOICES[questions.pick(f"The model then loaded {miss.skill}.", list(_CHOICES))]):
+            break
+        if any(wanted) and (text := questions.edit_text("The text to keep:", storable(miss.prompt))):
+            if wanted[0]:
+                new_cases.append(cases.Case(text, "paraphrase", [editor.spelling(miss.skill)]))
+            else:
+                profile.teach(text, editor.spelling(miss.skill), wanted=True)
+    if new_cases or profile.lessons:
+        profile.stage(plan)
+        cases.stage_more(plan, profile, new_cases)
+        focus.follow(plan, workspace, profile)
+    consent.settle(plan, "Write these?")

@@ -1,0 +1,89 @@
+"""Claude Code's transcripts: one file for each conversation, and one for each subagent."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from skillstack.files import Json, items, table
+from skillstack.hosts.claude import settings
+from skillstack.hosts.transcripts import Exchange, SkillRef, Transcripts, seconds, text_of
+
+_BODY = "Base directory for this skill: "
+_COMMAND = re.compile(r"<command-name>/?(.*?)</command-name>(?:\s*<command-args>(.*?)</command-args>)?", re.DOTALL)
+_SHELL_READ = re.compile(r"""\b(?:cat|head|less|bat|sed -n)\b[^|;&>]*?(?:"([^"]*SKILL\.md)"|([^\s'"]*SKILL\.md))""")
+_MARKS = (b"SKILL.md", b"[skillstack]", b"commandName", b"compact_boundary", b'"is_error":true', b'"is_error": true')
+
+
+class ClaudeTranscripts(Transcripts):
+    known_types = (
+        r"user|assistant|attachment|system|summary|progress|queue-operation|last-prompt|api-request[\w-]*"
+        r"|file-history[\w-]*|[\w-]*-(?:title|mode|name|state|latch)|mode|tag|pr-link"
+    )
+
+    def files(self) -> list[Path]:
+        return sorted((settings.home() / "projects").glob("*/**/*.jsonl*"))
+
+    def matters(self, line: bytes) -> bool:
+        is_users = (b'"type":"user"' in line or b'"type": "user"' in line) and b'"tool_result"' not in line
+        return is_users or any(mark in line for mark in _MARKS)
+
+    def exchanges(self, records: Iterator[Json]) -> Iterator[Exchange]:
+        current, is_compacted = None, False
+        for record in records:
+            kind, content = record.get("type"), table(record, "message").get("content")
+            if kind == "system":
+                is_compacted |= record.get("subtype") == "compact_boundary"
+            elif kind in ("user", "assistant", "attachment"):
+                text = text_of(content) if kind == "user" else ""
+                is_prompt = text and not (record.get("isMeta") or record.get("isCompactSummary") or _BODY in text[:40])
+                if is_prompt or not current:
+                    if current:
+                        yield current
+                    current, is_compacted = _opened(record, text if is_prompt else "", is_compacted), False
+                _note(current, record, text)
+        if current:
+            yield current
+
+
+def _opened(record: Json, text: str, is_compacted: bool) -> Exchange:
+    key = str(record.get("uuid") or f"{record.get('sessionId')} {record.get('timestamp')} {record.get('promptId')}")
+    exchange = Exchange(
+        key, str(record.get("promptId") or key), seconds(record.get("timestamp")), str(record.get("cwd"))
+    )
+    exchange.follows_compaction = is_compacted
+    is_human = table(record, "origin").get("kind", "human") == "human" and not record.get("isSidechain")
+    if command := text.startswith("<command-") and _COMMAND.search(text):
+        exchange.loads.append((SkillRef("/" + command[1]), "user"))  # It may as well be a built-in command.
+        exchange.prompt = f"/{command[1]} {command[2] or ''}".strip()
+    elif (
+        is_human and text and not text.startswith(("<local-command-", "<task-notification", "<bash-", "[Request inter"))
+    ):
+        exchange.prompt = text
+    return exchange
+
+
+def _note(exchange: Exchange, record: Json, text: str) -> None:
+    attachment, result = table(record, "attachment"), table(record, "toolUseResult")
+    if attachment.get("type") == "hook_additional_context":
+        exchange.note_context(text_of(attachment.get("content")))
+    elif result.get("success") and result.get("commandName"):
+        exchange.loads.append((SkillRef(str(result["commandName"])), "model"))
+    elif text.startswith(_BODY):
+        path = os.path.join(text[len(_BODY) :].partition("\n")[0], "SKILL.md")
+        how = "model" if record.get("sourceToolUseID") else "user"
+        # The body follows the call, which gave the name.
+        was_called = exchange.loads and exchange.loads[-1][1] == how and not exchange.loads[-1][0].path
+        name = exchange.loads.pop()[0].name.lstrip("/") if was_called else ""
+        exchange.loads.append((SkillRef(name, path), "model" if how == "model" else "user"))
+    for block in map(table, items(table(record, "message").get("content"))):
+        given = table(block, "input")
+        if block.get("is_error"):
+            exchange.reads.pop(str(block.get("tool_use_id")), None)
+        elif block.get("type") == "tool_use":
+            shell = _SHELL_READ.search(str(given.get("command", ""))[:2000])
+            path = os.path.expanduser(shell[1] or shell[2]) if shell else str(given.get("file_path", ""))
+            if path.endswith("SKILL.md") and (shell or block.get("name") == "Read"):
+                exchange.reads[str(block.get("id"))] = os.path.join(exchange.cwd, path)
+            elif path.endswith("SKILL.md"):
+                exchange.edits.add(os.path.join(exchange.cwd, path))

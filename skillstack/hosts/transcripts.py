@@ -1,0 +1,109 @@
+"""Stream a host's transcripts as turns. Only commands that the user runs read them, never the hook."""
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from skillstack import limits
+from skillstack.files import Json
+from skillstack.routing.hint import OPENING
+
+How = Literal["model", "user"]
+_HINT_LINE = re.compile(r"^- [$/]?(\S+?)(?: \([^()]*\))?: (.+)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class SkillRef:
+    """By name, by the path of its file, or both."""
+
+    name: str = ""
+    path: str = ""
+
+
+@dataclass
+class Exchange:
+    """A prompt and all that followed it. A subagent's has its parent's `turn`, if the host tells that."""
+
+    key: str  # The same in every copy of the conversation.
+    turn: str
+    time: float
+    cwd: str
+    prompt: str | None = None  # None if nobody typed it.
+    follows_compaction: bool = False
+    hints: list[SkillRef] = field(default_factory=list)
+    loads: list[tuple[SkillRef, How]] = field(default_factory=list)
+    reads: dict[str, str] = field(default_factory=dict)  # The SKILL.md files read, by the id of the call.
+    edits: set[str] = field(default_factory=set)
+
+    @property
+    def uses(self) -> list[tuple[SkillRef, How]]:
+        """A file that was read in order to be edited was not used."""
+        return [*self.loads, *((SkillRef(path=p), "model") for p in self.reads.values() if p not in self.edits)]
+
+    def note_context(self, text: str) -> None:
+        if OPENING in text:
+            self.hints += (SkillRef(name, path) for name, path in _HINT_LINE.findall(text.partition(OPENING)[2]))
+
+
+class Transcripts(ABC):
+    known_types: str  # A pattern for the record types that the host is known to write.
+
+    @abstractmethod
+    def files(self) -> list[Path]: ...
+
+    @abstractmethod
+    def matters(self, line: bytes) -> bool:
+        """A quick test that spares most lines the parser. It may err towards yes."""
+
+    @abstractmethod
+    def exchanges(self, records: Iterator[Json]) -> Iterator[Exchange]: ...
+
+    def read(self, path: Path, skipped: Counter[str]) -> Iterator[Exchange]:
+        """What cannot be read is counted in `skipped`, by cause."""
+        if path.suffix != ".jsonl":
+            skipped["compressed_files"] += 1
+            return
+        try:
+            if not path.is_file():
+                raise OSError
+            with path.open("rb", buffering=1 << 20) as file:
+                yield from self.exchanges(self._records(file, skipped))
+        except OSError:
+            skipped["unreadable_files"] += 1
+
+    def _records(self, file: BinaryIO, skipped: Counter[str]) -> Iterator[Json]:
+        is_known = re.compile(rf'"type": ?"(?:{self.known_types})"'.encode()).search
+        while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):
+            if len(line) == limits.TRANSCRIPT_LINE_BYTES and not line.endswith(b"\n"):
+                while (rest := file.readline(1 << 20)) and not rest.endswith(b"\n"):
+                    pass
+                skipped["long_lines"] += 1
+            elif not line[-3:].rstrip().endswith(b"}"):
+                skipped["broken_lines"] += bool(line.strip())
+            elif not is_known(line):
+                skipped["unknown_records"] += 1
+            elif self.matters(line):
+                try:
+                    yield dict(json.loads(line))
+                except (ValueError, TypeError, RecursionError):
+                    skipped["broken_lines"] += 1
+
+
+def seconds(stamp: object) -> float:
+    try:
+        return datetime.fromisoformat(str(stamp)).timestamp()
+    except (ValueError, OverflowError):
+        return 0.0
+
+
+def text_of(content: object) -> str:
+    """A message's text, whether it is one string or a list of blocks."""
+    blocks = content if isinstance(content, list) else [content]
+    texts = (block.get("text") if isinstance(block, dict) else block for block in blocks)
+    return "\n".join(text for text in texts if isinstance(text, str))

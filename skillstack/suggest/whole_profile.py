@@ -1,0 +1,90 @@
+"""Propose a whole profile, with no questions."""
+
+from collections.abc import Iterator
+
+from skillstack import kinds
+from skillstack.profile.model import Profile
+from skillstack.routing import weights
+from skillstack.routing.tokens import words
+from skillstack.skill import Installed
+from skillstack.suggest.proposals import Adviser, Proposal
+from skillstack.workspace.guidance import intent_kinds
+
+MAX_SKILLS = 14
+MAX_OWN = 4  # Of those that the project holds, and again of those that it uses.
+MAX_FOR_STACK = 3
+STACK_GENERALITY = 0.5
+FIRST_KINDS = 8  # The commonest kinds of work come before the stack.
+
+
+def propose(adviser: Adviser, profile: Profile) -> list[Proposal]:
+    """What to add to the profile. A kind of work that it has a route for is left as it is."""
+    chosen = {skill.name: skill for skill in adviser.inventory.candidates_among(profile.skills)}
+    served = {kind for route in profile.routes for kind in intent_kinds(route.intent, adviser.view)}
+    routed = {skill.name for skill in adviser.inventory.candidates_among([route.primary for route in profile.routes])}
+    absent = len(profile.skills) - len(chosen)
+    common = kinds.common_kinds()
+    proposals: list[Proposal] = []
+    # The generators look at `chosen` as it grows.
+    for group in (
+        _own(adviser, served),
+        _for_kinds(adviser, common[:FIRST_KINDS], served, chosen),
+        _for_stack(adviser, chosen),
+        _for_kinds(adviser, common[FIRST_KINDS:], served, chosen),
+    ):
+        for proposal in group:
+            name, named = proposal.skill.name, intent_kinds(proposal.intent, adviser.view)
+            has_room = name in chosen or len(chosen) + absent < MAX_SKILLS
+            is_needed = not profile.route_for(proposal.intent) and (named or name not in routed)
+            if has_room and is_needed and all(proposal.intent != other.intent for other in proposals):
+                proposals.append(proposal)
+                chosen[name] = proposal.skill
+                routed.add(name)
+                served.update(named)
+    return proposals
+
+
+def _own(adviser: Adviser, served: set[str]) -> Iterator[Proposal]:
+    used = [(s, f"loaded {n:,} time{'s' * (n > 1)} in this project") for s, n in adviser.used_here if adviser.suits(s)]
+    held = [(skill, "installed in this project") for skill in adviser.inventory.candidates if skill.record.root.project]
+    for skill, reason in [*used[:MAX_OWN], *held[:MAX_OWN]]:
+        fits = {kind: fit for kind, fit in skill.record.kinds.items() if fit >= weights.SURE_FIT and kind not in served}
+        best = max(fits, key=fits.__getitem__, default=None)
+        yield Proposal(skill, reason, kinds.all_kinds()[best].intent if best else _by_name(skill))
+
+
+def _by_name(skill: Installed) -> str:
+    return " ".join(words(skill.name.rpartition(":")[2])) or skill.name
+
+
+def _for_kinds(
+    adviser: Adviser, names: list[str], served: set[str], chosen: dict[str, Installed]
+) -> Iterator[Proposal]:
+    for name in names:
+        kind = kinds.all_kinds()[name]
+        for serving in () if name in served else (name, *kind.near):
+            ranked = adviser.for_kind(serving, set(chosen))
+            # A skill for a related kind will do, but takes no place of its own that a later kind could use.
+            if ranked and (serving == name or ranked[0].name in chosen or serving not in kinds.common_kinds()):
+                why = "; ".join(
+                    filter(None, [f"best for {kinds.all_kinds()[serving].label}", adviser.technology(ranked[0])])
+                )
+                yield Proposal(ranked[0], why, kind.intent)
+                break
+
+
+def _for_stack(adviser: Adviser, chosen: dict[str, Installed]) -> Iterator[Proposal]:
+    found = 0
+    for name, evidence in adviser.stack.items():
+        general = [
+            skill
+            for skill in adviser.inventory.candidates
+            if name in skill.record.technologies[:1]
+            and skill.record.generality >= STACK_GENERALITY
+            and not skill.record.kinds
+            and skill.name not in chosen
+        ]
+        if general and (found := found + 1) <= MAX_FOR_STACK:
+            technology = kinds.technologies()[name]
+            intent = f"write {technology.word} code" if technology.is_language else f"work with {technology.word}"
+            yield Proposal(max(general, key=lambda skill: skill.record.generality), evidence, intent)

@@ -1,0 +1,117 @@
+"""The hosts' past conversations, within a period and perhaps one project."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+from skillstack.hosts.base import Host
+from skillstack.hosts.transcripts import Exchange, SkillRef
+from skillstack.workspace.workspace import Workspace
+
+DAY = 86400
+Progress = Callable[[list[tuple[Host, Path]]], Iterable[tuple[Host, Path]]]
+
+
+@dataclass
+class Coverage:
+    """What one host's transcripts hold."""
+
+    files: int = 0
+    prompts: int = 0
+    first: float = 0.0
+    last: float = 0.0
+    is_recognised: bool = False
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def days(self) -> float:
+        return (self.last - self.first) / DAY
+
+
+class History:
+    def __init__(self, workspace: Workspace, hosts: list[Host], days: int | None = None, *, here: bool = False) -> None:
+        self.workspace = workspace
+        self.hosts = [host for host in hosts if host.transcripts]
+        self.unsupported = [host for host in hosts if not host.transcripts]
+        self.coverage = {host: Coverage() for host in self.hosts}
+        self.since = time.time() - days * DAY if days else 0.0
+        project = workspace.project
+        self._folders = [folder for folder in (project.root, project.main_checkout) if folder] if here else []
+        self._seen: set[int] = set()
+        self.name_of = cache(self._name_of)
+        self._by_path = cache(self._paths_on)
+
+    def conversations(
+        self, progress: Progress = iter, newest_bytes: int = 0
+    ) -> Iterator[tuple[Host, Iterator[Exchange]]]:
+        """With `newest_bytes`, it stops once it has read about so much."""
+        found = [(host, path) for host in self.hosts if host.transcripts for path in host.transcripts.files()]
+        found = [(host, path) for host, path in found if _stat(path)[0] >= self.since]
+        if newest_bytes:
+            found.sort(key=lambda pair: _stat(pair[1]), reverse=True)
+        spent = 0
+        for host, path in progress(found):
+            coverage = self.coverage[host]
+            coverage.files += 1
+            exchanges = host.transcripts.read(path, coverage.skipped) if host.transcripts else iter(())
+            if first := next(exchanges, None):
+                coverage.is_recognised = True
+                if not self._folders or any(map(Path(first.cwd).is_relative_to, self._folders)):
+                    yield host, self._within_period(coverage, chain([first], exchanges))
+                    spent += _stat(path)[1]
+            if 0 < newest_bytes < spent:
+                return
+
+    def is_new(self, *what: str) -> bool:
+        """False for what a resumed or forked conversation has copied from an earlier one."""
+        known = len(self._seen)
+        self._seen.add(hash(what))
+        return len(self._seen) > known
+
+    def warnings(self) -> list[str]:
+        found = [
+            f"skillstack cannot read {host.title}'s transcripts, so they are left out." for host in self.unsupported
+        ]
+        for host, coverage in self.coverage.items():
+            if coverage.files and not coverage.is_recognised:
+                found.append(
+                    f"Nothing was recognised in {host.title}'s transcripts ({coverage.files:,}), so its skills are not "
+                    "judged. Their format may have changed, or they may be compressed."
+                )
+        return found
+
+    def _within_period(self, coverage: Coverage, exchanges: Iterator[Exchange]) -> Iterator[Exchange]:
+        for exchange in exchanges:
+            if exchange.time >= self.since:
+                if exchange.time:
+                    coverage.first = min(coverage.first or exchange.time, exchange.time)
+                    coverage.last = max(coverage.last, exchange.time)
+                coverage.prompts += exchange.prompt is not None and self.is_new(exchange.key)
+                yield exchange
+
+    def _name_of(self, host: Host, reference: SkillRef) -> str:
+        """The installed skill's name, or the one that it had. Nothing for what never was a skill."""
+        inventory, path = self.workspace.inventory(host), reference.path.replace("\0", "")
+        if path and (name := self._by_path(host).get(os.path.realpath(path))):
+            return name
+        folder = os.path.basename(os.path.dirname(path))
+        if not reference.name and "skills" not in Path(path).parts:
+            return ""
+        skill = inventory.find(reference.name or folder)
+        return skill.name if skill else "" if reference.name.startswith("/") else reference.name or folder
+
+    def _paths_on(self, host: Host) -> dict[str, str]:
+        return {skill.record.real_path: skill.name for skill in reversed(self.workspace.inventory(host).skills)}
+
+
+def _stat(path: Path) -> tuple[float, int]:
+    try:
+        status = path.stat()
+    except OSError:
+        return time.time(), 0  # Reading it will count it as unreadable.
+    return status.st_mtime, status.st_size

@@ -1,0 +1,91 @@
+"""Send past prompts through today's routing, a conversation at a time, as the hook would see them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from skillstack.files import Json
+from skillstack.hosts.base import Host
+from skillstack.hosts.transcripts import Exchange
+from skillstack.routing.decide import decide
+from skillstack.routing.model import Turn
+from skillstack.store.memory import Memory
+from skillstack.usage.history import History, Progress
+from skillstack.workspace.view_builder import build_view
+
+KEPT_MISSES = 200
+PROMPT_CHARS = 4000
+KEPT_IGNORING = 2
+
+
+@dataclass
+class Miss:
+    """The model loaded a skill by itself, and no hint would have named it."""
+
+    prompt: str
+    skill: str
+
+
+class Replay:
+    def __init__(self, history: History, progress: Progress = iter) -> None:
+        self.history = history
+        self.prompts = self.hinted = 0
+        self.hints = Counter[str]()
+        self.unheeded = Counter[str]()  # Today's hints for a skill that the conversation never loaded.
+        self.given, self.ignored = Counter[str](), Counter[str]()  # The same for the hints that it really got.
+        self.missed = Counter[str]()
+        self.misses: list[Miss] = []
+        workspace = history.workspace
+        self._view = cache(lambda host: build_view(workspace, host, workspace.profile))
+        for host, exchanges in history.conversations(progress):
+            self._follow(host, exchanges)
+
+    def _follow(self, host: Host, exchanges: Iterator[Exchange]) -> None:
+        memory, view, history = Memory(), self._view(host), self.history
+        hinted: list[str] = []
+        given: list[str] = []
+        loaded: set[str] = set()
+        for exchange in exchanges:
+            if exchange.follows_compaction:
+                memory.forget()
+            uses = {history.name_of(host, reference): how for reference, how in reversed(exchange.uses)}
+            loaded.update(uses)
+            if exchange.prompt is None:
+                continue
+            decision = decide(Turn(exchange.prompt, memory.known), view, view.guidance)
+            known = {*memory.known, *decision.told}
+            memory.note_prompt(decision.told)
+            if not history.is_new(exchange.key, "replayed", ""):
+                continue
+            self.prompts += 1
+            self.hinted += bool(decision.picks)
+            hinted += [pick.skill.name for pick in decision.picks]
+            given += filter(None, (history.name_of(host, hint) for hint in exchange.hints))
+            for name, how in uses.items():
+                if how == "model" and name not in known and history.workspace.inventory(host).candidate(name):
+                    self.missed[name] += 1
+                    self.misses = [*self.misses[1 - KEPT_MISSES :], Miss(exchange.prompt[:PROMPT_CHARS], name)]
+        self.hints.update(hinted)
+        self.unheeded.update(name for name in hinted if name not in loaded)
+        self.given.update(given)
+        self.ignored.update(name for name in given if name not in loaded)
+
+    def to_json(self) -> Json:
+        """It holds no prompt."""
+        return {
+            "prompts": self.prompts,
+            "hinted": self.hinted,
+            "hint_share": round(self.hinted / self.prompts, 3) if self.prompts else None,
+            "hints": [
+                {"name": n, "hints": count, "never_loaded": self.unheeded[n]} for n, count in self.hints.most_common()
+            ],
+            "missed": [{"name": name, "loads": count} for name, count in self.missed.most_common()],
+            "ignored": [
+                {"name": name, "hinted": self.given[name], "ignored": count}
+                for name, count in self.ignored.most_common()
+                if count >= KEPT_IGNORING and 2 * count > self.given[name]
+            ],
+            "skipped": sum((coverage.skipped for coverage in self.history.coverage.values()), Counter[str]()),
+            "warnings": self.history.warnings(),
+        }

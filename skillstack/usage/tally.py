@@ -1,0 +1,110 @@
+"""Count each skill's loads against its hints, and find the skills that were never used."""
+
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+from skillstack.hosts.base import Host
+from skillstack.skill import Installed
+from skillstack.usage.history import DAY, History, Progress
+
+WEEKS = 8
+# With less than this, "never used" says nothing.
+LEAST_DAYS, LEAST_PROMPTS = 7, 10
+
+
+@dataclass
+class Use:
+    loads: Counter[str] = field(default_factory=Counter)  # By who loaded it.
+    weeks: Counter[int] = field(default_factory=Counter)  # By how many weeks ago.
+    last: float = 0.0
+    hinted_in: set[int] = field(default_factory=set)
+    loaded_in: set[int] = field(default_factory=set)
+
+    def to_json(self, name: str) -> Json:
+        return {
+            "name": name,
+            "loads": self.loads.total(),
+            "loads_by_model": self.loads["model"],
+            "loads_by_user": self.loads["user"],
+            "hinted": len(self.hinted_in),
+            "followed": len(self.hinted_in & self.loaded_in),
+            "last_used": moment(self.last),
+            "weeks": [self.weeks[ago] for ago in reversed(range(WEEKS))],
+        }
+
+
+def moment(seconds: float) -> str | None:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds") if seconds > 0 else None
+
+
+class Tally:
+    def __init__(self, history: History, progress: Progress = iter, newest_bytes: int = 0) -> None:
+        self.history = history
+        self.uses: dict[str, Use] = defaultdict(Use)
+        self._loaded: set[tuple[Host, str]] = set()
+        now = time.time()
+        for host, exchanges in history.conversations(progress, newest_bytes):
+            for exchange in exchanges:
+                for name in filter(None, (history.name_of(host, hint) for hint in exchange.hints)):
+                    self.uses[name].hinted_in.add(hash(exchange.turn))
+                for reference, how in exchange.uses:
+                    if (name := history.name_of(host, reference)) and history.is_new(exchange.key, name):
+                        use = self.uses[name]
+                        use.loads[how] += 1
+                        use.weeks[max(0, int((now - exchange.time) // (7 * DAY)))] += 1
+                        use.last = max(use.last, exchange.time)
+                        use.loaded_in.add(hash(exchange.turn))
+                        self._loaded.add((host, name))
+
+    def unused(self, host: Host) -> list[Installed]:
+        """Those in its list that no host loaded. None, if its transcripts hold no prompt."""
+        if host not in self.history.coverage or not self.history.coverage[host].prompts:
+            return []
+        inventory = self.history.workspace.inventory
+        # One file may go by different names on two hosts.
+        used = {skill.record.real_path for on, name in self._loaded if (skill := inventory(on).find(name))}
+        names = {name for _, name in self._loaded}
+        listed = (skill for skill in inventory(host).skills if skill.is_listed)
+        return [skill for skill in listed if skill.name not in names and skill.record.real_path not in used]
+
+    def safe_to_lower(self, host: Host) -> list[Installed]:
+        """The unused skills that were there for the whole period."""
+        coverage = self.history.coverage.get(host)
+        if not coverage or coverage.days < LEAST_DAYS or coverage.prompts < LEAST_PROMPTS:
+            held = f"{coverage.prompts:,} prompts over {coverage.days:.0f} days" if coverage else "nothing readable"
+            message = f"{host.title}'s transcripts hold {held}, too little to call a skill unused."
+            fix = f"It takes {LEAST_PROMPTS} prompts over {LEAST_DAYS} days."
+            raise SkillstackError("too_little_history", message, fix)
+        return [skill for skill in self.unused(host) if skill.record.mtime <= coverage.first]
+
+    def to_json(self) -> Json:
+        history, workspace = self.history, self.history.workspace
+        unused = {host: self.unused(host) for host in history.hosts}
+
+        def cost(host: Host) -> Json:
+            skills, gone = workspace.inventory(host).skills, set(map(id, unused[host]))
+            rest = [skill for skill in skills if id(skill) not in gone]
+            whole, without = (host.skills.listing(each, workspace.project).characters for each in (skills, rest))
+            return {"unused": len(gone), "list_characters": whole, "list_characters_without_unused": without}
+
+        rows = (use.to_json(name) for name, use in self.uses.items())
+        periods = [coverage for coverage in history.coverage.values() if coverage.first]
+        return {
+            "skills": sorted(rows, key=lambda row: (-row["loads"], -row["hinted"], row["name"])),
+            "unused": sorted({skill.name for skills in unused.values() for skill in skills}),
+            "period": {
+                "from": moment(min((coverage.first for coverage in periods), default=0)),
+                "to": moment(max((coverage.last for coverage in periods), default=0)),
+            },
+            "hosts": [
+                {"host": host.name, "transcripts": got.files, "prompts": got.prompts, "skipped": +got.skipped}
+                | cost(host)
+                for host, got in history.coverage.items()
+            ],
+            "unreadable_hosts": [host.name for host in history.unsupported],
+            "warnings": history.warnings(),
+        }
