@@ -2,10 +2,13 @@
 
 from types import SimpleNamespace
 
-from skillstack.index import skill_text
-from skillstack.index.document import Document, MemoryLibrary
+from skillstack.index.document import MemoryLibrary
+from skillstack.index.reading import text_document
+from skillstack.policy.model import Policy
+from skillstack.profile.model import Profile
 from skillstack.routing.decide import decide
-from skillstack.routing.model import Turn, no_guidance
+from skillstack.routing.model import Turn
+from skillstack.workspace import guidance
 
 SKILLS = {
     "clip-trim": "Cut, trim and fade audio clips. Normalise the loudness of a podcast or a wav recording.",
@@ -14,36 +17,49 @@ SKILLS = {
     "hive-check": "Inspect beehives for varroa mites and judge the brood.",
     "tide-tables": "Look up high and low tide for a harbour, and plan a mooring.",
 }
+# No name gives its kind of work away.
+GENERAL = {
+    "sleuth": "Debug any bug, crash or failing test: find the root cause before changing the code.",
+    "prover": "Write unit tests for new or existing code, with the edge cases covered.",
+    "second-look": "Code review of a diff or a branch, with findings by severity.",
+    "scribe": "Commit changes to git with a clear commit message.",
+    "herald": "Write release notes or a changelog entry from the commits.",
+}
 
 
-def document(name, description, body="", **signals):
-    return Document(name, skill_text.fields([name], description, body or description), signals)
+class Router:
+    def __init__(self, skills=SKILLS, stack=(), triggers=None, **profile):
+        self.library = MemoryLibrary([text_document(name, text, text) for name, text in skills.items()])
+        stored = Profile("profile.json", {"active_skills": [], **profile}) if profile else None
+        self.guidance = guidance.resolve(
+            self._inventory(), stored, Policy(), [triggers or {}], False, list(stack), self.library
+        )
 
+    def _inventory(self):
+        """As much of one as it takes to resolve names."""
+        by_name = {
+            document.key: SimpleNamespace(
+                spellings=[document.key],
+                record=SimpleNamespace(
+                    document=number,
+                    description=document.fields["description"],
+                    technologies=document.signals.get("stack", []),
+                    root=SimpleNamespace(project=""),
+                ),
+            )
+            for number, document in enumerate(self.library.documents)
+        }
+        return SimpleNamespace(
+            candidates=list(by_name.values()),
+            candidate=by_name.get,
+            candidates_among=lambda names: [by_name[name] for name in names if name in by_name],
+        )
 
-def library(skills=SKILLS, *more):
-    return MemoryLibrary([*(document(name, text) for name, text in skills.items()), *more])
+    def decide(self, prompt, known=(), top=0):
+        return decide(Turn(prompt, known), self.library, self.guidance, top)
 
+    def hinted(self, prompt, known=()):
+        return [pick.skill.name for pick in self.decide(prompt, known).picks]
 
-def number(among, name):
-    return among.named([name])[name]
-
-
-def decision(prompt, among=None, top=0, **guidance):
-    return decide(Turn(prompt), among or library(), no_guidance() | guidance, top)
-
-
-def hinted(prompt, among=None, **guidance):
-    return [pick.skill.name for pick in decision(prompt, among, **guidance).picks]
-
-
-def inventory(among):
-    """As much of an inventory as it takes to resolve names."""
-    skills = [
-        SimpleNamespace(spellings=[d.key], record=SimpleNamespace(document=n)) for n, d in enumerate(among.documents)
-    ]
-    by_name = {skill.spellings[0]: skill for skill in skills}
-    return SimpleNamespace(
-        candidates=skills,
-        candidate=by_name.get,
-        candidates_among=lambda names: [by_name[name] for name in names if name in by_name],
-    )
+    def evidence(self, prompt):
+        return self.decide(prompt, top=1).candidates[0].evidence

@@ -62,7 +62,8 @@ def test_a_boundary_is_asked_only_of_rivals(library):
 
 
 def test_an_overflowing_list_and_a_short_report(machine):
-    for number in range(500):
+    write(machine.codex / "models_cache.json", {"client_version": "0.169.0"})
+    for number in range(300):
         add_skill(machine.codex_skills, f"skill-{number}", f"{BEES} " * 3)
     assert "listing_overflow" in codes(machine, "audit")
     assert len(machine.run("audit").out.splitlines()) < 20

@@ -12,22 +12,22 @@ from pathlib import Path
 import pytest
 from machine import add_skill, read_json, snapshot, write
 
+from skillstack import dialects
 from skillstack.hosts.registry import HOSTS
 from skillstack.setup import hooks
 
 PDF = "merge the PDF pages"
 BEES = "inspect the beehives for varroa mites"
-FUZZ_INPUTS = int(os.environ.get("SKILLSTACK_FUZZ_INPUTS", "60"))
+FUZZ_INPUTS = int(os.environ.get("SKILLSTACK_FUZZ_INPUTS", "40"))
 
 
 def assert_harmless(done):
     assert (done.returncode, done.stderr) == (0, b"")
     if done.stdout:
-        notice, reply = json.loads(done.stdout).values()
-        assert notice.startswith("skillstack: ")
-        assert reply["hookEventName"] == "UserPromptSubmit"
-        assert 0 < len(reply["additionalContext"]) <= 500
-        assert 1 <= reply["additionalContext"].count("\n- ") <= 3
+        reply = json.loads(done.stdout)
+        assert reply.keys() <= {"systemMessage", "hookSpecificOutput", "additionalContext"}
+        text = dialects.context_of(reply)
+        assert text.startswith("[skillstack] This project") or (0 < len(text) <= 500 and 1 <= text.count("\n- ") <= 3)
 
 
 @pytest.mark.parametrize(("host", "sigil"), [("codex", "$"), ("claude", "/")])
@@ -97,7 +97,7 @@ def test_it_imports_nothing_from_the_working_directory(ready):
     assert not (ready.project / "ran").exists()
 
 
-def arbitrary_input(machine, seed):
+def arbitrary_input(machine, host, seed):
     choose = random.Random(seed)
     pieces = [
         PDF,
@@ -118,7 +118,8 @@ def arbitrary_input(machine, seed):
     ]
     prompt = "".join(choose.choices(pieces, k=choose.randint(0, 30)))
     odd = [None, 7, [], {}, "", "\0", "\ud800", "/gone", True, 1e999]
-    event = json.loads(machine.event(prompt))
+    event = json.loads(machine.event(prompt, host=host, session_id=str(seed)))
+    event |= dict.fromkeys(choose.sample(["source", "trigger", "submitted_prompt", "sessionId"], 1))
     if seed % 4 == 0:
         return choose.randbytes(choose.randint(0, 300))
     if seed % 4 == 1:
@@ -129,8 +130,9 @@ def arbitrary_input(machine, seed):
     return bytes(data)
 
 
-def test_arbitrary_input(ready):
-    answers = [ready.send(arbitrary_input(ready, seed)) for seed in range(FUZZ_INPUTS)]
+@pytest.mark.parametrize("host", HOSTS)
+def test_arbitrary_input(ready, host):
+    answers = [ready.send(arbitrary_input(ready, host, seed), host) for seed in range(FUZZ_INPUTS)]
     for done in answers:
         assert_harmless(done)
     assert any(done.stdout for done in answers)

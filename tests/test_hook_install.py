@@ -124,7 +124,7 @@ def test_an_awkward_home_stays_text(library, monkeypatch):
 
 def test_benchmark_times_the_real_hook(library):
     result = library.json("hook", "benchmark", "--runs", "3")
-    assert (result["runs"], result["hints"], result["usable_skills"]) == (3, 3, 12)
+    assert (result["runs"], result["hints"], result["usable_skills"]) == (3, 3, 15)
 
 
 def test_a_hosts_empty_folder_counts_and_stays(machine):

@@ -51,7 +51,7 @@ def test_a_projects_skills_stay_in_it(machine, name):
 
 @every_host
 def test_only_skills_are_required(machine, monkeypatch, name):
-    for part in ("hooks", "controls"):
+    for part in ("hooks", "controls", "transcripts"):
         monkeypatch.setattr(HOSTS[name], part, None)
     add_skill(user_root(name), "bees", BEES)
     machine.run("profile", "--skill", "bees", "--host", name, *APPLY)
@@ -60,5 +60,13 @@ def test_only_skills_are_required(machine, monkeypatch, name):
     assert machine.error("focus", "on", "--host", name)["code"] == "no_controls"
     assert machine.error("disable", "bees", "--host", name)["code"] == "unsupported_state"
     assert "no_hooks" in [finding["code"] for finding in machine.json("doctor", "--host", name, code=1)["findings"]]
-    for command in (["audit"], ["hook", "status"], ["hook", "uninstall"], ["focus", "status"], ["focus", "off"]):
+    for command in (
+        ["audit"],
+        ["hook", "status"],
+        ["hook", "uninstall"],
+        ["focus", "status"],
+        ["focus", "off"],
+        ["usage"],
+        ["replay"],
+    ):
         machine.run(*command, "--host", name)

@@ -10,7 +10,7 @@ from skillstack import places, schema
 
 
 def test_records_fit_the_schema(library):
-    assert library.json("index", "build")["skills_indexed"] == 12
+    assert library.json("index", "build")["skills_indexed"] == 15
     index = read_json(library.codex / "skill-index.json")
     schema.validate(index, "index", "index")
     record = next(record for record in index["skills"] if record["name"] == "pdf-tools")
@@ -38,7 +38,7 @@ def test_refresh_reads_only_what_changed(machine):
 
 def test_dry_run_writes_nothing(library):
     before = snapshot(library.folder)
-    assert library.json("index", "build", "--dry-run", "--root", library.project)["skills_indexed"] == 12
+    assert library.json("index", "build", "--dry-run", "--root", library.project)["skills_indexed"] == 15
     assert snapshot(library.folder) == before
 
 

@@ -24,7 +24,7 @@ def test_apply_needs_yes_without_a_terminal(library):
 def test_flags_write_a_portable_profile_and_check_it(library):
     result = library.json("profile", *ROUTE, "--handoff", "plain-prose=polish the wording", "--start-cases", *APPLY)
     assert (result["status"], result["recall"]["summary"]["failed"]) == ("created", 0)
-    assert result["recall"]["untested"] == ["paraphrase"]
+    assert result["recall"]["untested"] == []
     schema.validate(read_json(library.profile), "profile", "profile")
     schema.validate(read_json(library.cases), "recall", "cases")
     assert str(library.folder) not in library.profile.read_text()
@@ -41,7 +41,14 @@ def test_an_edit_keeps_the_rest_and_unknown_keys(profiled):
     write(profiled.profile, read_json(profiled.profile) | {"team_note": "ours"})
     profiled.run("profile", "--skill", "PDF-Tools", "--remove", "plain-prose", "--update", *APPLY)
     data = read_json(profiled.profile)
-    assert data["active_skills"] == ["release-notes", "api-docs", "sql-tuning", "pdf-tools"]
+    assert data["active_skills"] == [
+        "release-notes",
+        "api-docs",
+        "sql-tuning",
+        "bug-hunt",
+        "commit-messages",
+        "pdf-tools",
+    ]
     assert data["routes"][0] == {"intent": "write release notes", "primary": "release-notes", "supporting": []}
     assert data["team_note"] == "ours"
     profiled.run("profile", "--skill", "pdf-tools", "--replace", *APPLY)

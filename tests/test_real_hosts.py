@@ -205,3 +205,72 @@ def test_a_handler_that_was_approved_earlier_stays_and_all_names_arrive(machine,
     machine.run("focus", "on", *APPLY)
     request = ask(machine, host)
     assert all(request.count(f" {skill.name}") == 1 for skill in skills[1:])
+
+
+def reading(host, path):
+    """The call by which a host's model reads a file."""
+    return {
+        "codex": ["exec_command", {"cmd": f"cat {path}"}],
+        "claude": ["Read", {"file_path": str(path)}],
+        "opencode": ["read", {"filePath": str(path)}],
+        "pi": ["read", {"path": str(path)}],
+    }.get(host, ["read_file", {"file_path": str(path)}])
+
+
+PLAIN_TOOLS = {"codex": ["--model", "gpt-5.5", "--sandbox", "danger-full-access"]}  # Its sandbox cannot nest in ours.
+
+
+@on("codex", "claude", "gemini", "qwen", "opencode", "pi")
+def test_the_model_can_read_a_skill_that_focus_hides(profiled, host):
+    path = add_skill(user_root(profiled, host), "bees", "Inspect beehives.", "Smoke the hive first.")
+    prepare(profiled, host)
+    profiled.run("focus", "on", "--host", host, "--hide", *APPLY)
+    arguments, calls = PLAIN_TOOLS.get(host, []), [reading(host, path)]
+    requests = real_hosts.model_requests(host, profiled.home, profiled.project, "hello", *arguments, calls=calls)
+    assert "Smoke the hive" not in requests[0] and "Smoke the hive" in requests[-1]
+
+
+@on(*FIRST_TWO)
+def test_usage_and_replay_on_the_hosts_own_transcripts(profiled, host):
+    def talk(prompt, *arguments, calls=()):
+        arguments = [*PLAIN_TOOLS.get(host, []), *arguments]
+        real_hosts.model_requests(host, profiled.home, profiled.project, prompt, *arguments, calls=calls)
+
+    def load(name):
+        by_file = reading(host, profiled.codex_skills / name / "SKILL.md")
+        return ["Skill", {"skill": name}] if host == "claude" else by_file
+
+    prepare(profiled, host)
+    again, sigil = RESUME.get(host, ["--continue"]), HOSTS[host].spec.sigil
+    allowed = ["--allowedTools", "Skill,Agent"] * (host == "claude")
+    talk(NOTES, *allowed, calls=[load("release-notes")])
+    talk("shrink the Dockerfile layers", *again)
+    talk(f"{sigil}pdf-tools split it", *again)
+    talk("what about the other one", *again, *allowed, calls=[load("chart-maker")])
+    if host == "claude":
+        talk("/compact", *again)
+        talk("thanks", *again, "--fork-session")
+        helper = [["Agent", {"description": "look", "prompt": "look around", "run_in_background": False}]]
+        talk("delegate", *allowed, calls=[*helper, load("csv-cleanup")])
+    else:
+        talk("thanks", "fork", min(profiled.codex.glob("sessions/*/*/*/*.jsonl")).stem[-36:])
+        spawn = ["collaboration.spawn_agent", {"task_name": "look", "message": "look around"}]
+        real_hosts.model_requests(host, profiled.home, profiled.project, "delegate", calls=[spawn])
+        talk("once more", calls=[load("csv-cleanup")])
+
+    usage = profiled.json("usage", "--host", host, "--here")
+    counted = {
+        s["name"]: (s["loads_by_model"], s["loads_by_user"], s["hinted"], s["followed"]) for s in usage["skills"]
+    }
+    assert counted == {
+        "release-notes": (1, 0, 1, 1),
+        "docker-images": (0, 0, 1, 0),
+        "pdf-tools": (0, 1, 0, 0),
+        "chart-maker": (1, 0, 0, 0),
+        "csv-cleanup": (1, 0, 0, 0),
+    }
+    assert "docker-images" in usage["unused"] and "pdf-tools" not in usage["unused"]
+    assert (usage["hosts"][0]["skipped"], usage["warnings"]) == ({}, [])
+    replay = profiled.json("replay", "--host", host)
+    assert (replay["prompts"], replay["hinted"]) == (7, 2)
+    assert "chart-maker" in [row["name"] for row in replay["missed"]]

@@ -1,6 +1,7 @@
 """Killed writes, and repositories that mean harm."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,8 @@ from skillstack.cli.main import main
 left = int(sys.argv.pop(1))
 def count(event, arguments):
     global left
-    if event in ("os.rename", "os.remove") and os.path.lexists(arguments[0]) and ".cache" not in str(arguments[0]):
+    is_change = event == "os.symlink" or (event in ("os.rename", "os.remove") and os.path.lexists(arguments[0]))
+    if is_change and ".cache" not in str(arguments[0]):
         left -= 1
         if left < 0:
             os._exit(99)
@@ -28,10 +30,10 @@ DISABLE = ("disable", "pdf-tools")
 
 
 def users_files(machine):
-    found = (
-        snapshot(machine.project) | snapshot(machine.codex) | snapshot(machine.claude) | snapshot(machine.config.parent)
-    )
-    return {path: data for path, data in found.items() if data is not None and "skill-index" not in path}
+    found = snapshot(machine.project) | snapshot(machine.home)
+    links = {path: os.readlink(path) for path in found if os.path.islink(path)}
+    is_ours = re.compile(r"skill-index|/\.cache/|/\.local/").search
+    return {path: data for path, data in (found | links).items() if data is not None and not is_ours(path)}
 
 
 @pytest.mark.parametrize(
@@ -49,10 +51,17 @@ def users_files(machine):
         (FOCUS_ON, ("focus", "off"), ()),
         ((), DISABLE, ("visibility", "restore")),
         (DISABLE, ("visibility", "restore"), ()),
+        ((), ("profile", "--suggest", "--start-cases"), ()),
+        ((), ("link", "bees"), ("link", "bees", "--remove")),
+        (("link", "bees"), ("link", "bees", "--remove"), ()),
+        ((), ("link", "skillstack"), ("link", "skillstack", "--remove")),
+        ((), ("hook", "install", "--host", "opencode"), ("hook", "uninstall", "--host", "opencode")),
+        (("hook", "install", "--host", "gemini"), ("focus", "on", "--host", "gemini"), ("focus", "off")),
     ],
 )
 def test_a_kill_at_any_step_loses_nothing(profiled, earlier, command, undo):
     write(profiled.project / ".claude/settings.local.json", {"theme": "dark"})
+    add_skill(profiled.claude_skills, "bees", "Inspect beehives.")
     profiled.install_hooks()
     if earlier:
         profiled.run(*earlier, *APPLY)
@@ -73,6 +82,7 @@ def test_a_kill_at_any_step_loses_nothing(profiled, earlier, command, undo):
             break
         now = users_files(profiled)
         assert all(now.get(path) in (old.get(path), new.get(path)) for path in old | new)
+        assert not list(profiled.project.rglob("*-tmp"))
         profiled.run(*command, *APPLY)
         assert users_files(profiled) == new
         if undo:
@@ -98,7 +108,7 @@ def test_a_killed_index_or_baseline_stays_whole(profiled, command):
         assert path.read_bytes() == old
     assert status == 0 and step > 0
     assert path.read_bytes() != old and read_json(path)
-    assert not list(path.parent.glob(".*.tmp"))
+    assert not list(path.parent.glob(".*-tmp"))
 
 
 @pytest.mark.parametrize("link", [".codex", ".codex/skill-stack.json"])

@@ -78,6 +78,24 @@ def test_visibility_manifest_version_1(library):
     assert read_json(path) == {"a": 1}
 
 
+def test_confirmed_intents_and_origins_version_1(ready):
+    route = {"intent": "stamp contracts", "primary": "pdf-tools"}
+    origin = {"installer": "skills", "source": "example/farm", "ref": "v1", "path": "skills/bees", "skill": "bees"}
+    write(ready.profile, {"schema": 1, "active_skills": ["bees"], "routes": [route], "origins": {"bees": origin}})
+    digest = hashlib.sha256(b"stamp contracts").hexdigest()[:32]
+    write(config.state_folder() / "confirmed-intents.json", {"version": 1, "intents": [digest]})
+    assert "stamp contracts" in ready.start()
+    assert "example/farm#v1" in ready.run("profile", "check", code=1).out
+
+
+def test_links_version_1(library):
+    link = library.claude_skills / "pdf-tools"
+    entry = {"target": str(library.codex_skills / "pdf-tools"), "skill": "pdf-tools"}
+    write(config.state_folder() / "links.json", {"version": 1, "links": {str(link): entry}})
+    library.run("link", "pdf-tools", "--remove", *APPLY)
+    assert not link.is_symlink()
+
+
 @pytest.mark.parametrize("name", ["config", "cases"])
 def test_a_newer_version_is_refused(profiled, name):
     write(getattr(profiled, name), "version = 2\n" if name == "config" else {"schema": 2, "cases": []})

@@ -57,13 +57,15 @@ def test_a_bulk_plan_spares_the_profile(profiled):
     for host in ("codex", "claude"):
         assert profiled.listed("--host", host) == [
             "api-docs",
+            "bug-hunt",
+            "commit-messages",
             "pdf-tools",
             "plain-prose",
             "release-notes",
             "sql-tuning",
         ]
     profiled.run("visibility", "plan", "implicit", "--match", "d*", *APPLY)
-    assert len(profiled.listed("--host", "codex")) == 7
+    assert len(profiled.listed("--host", "codex")) == 9
 
 
 def test_a_skill_in_an_added_root(machine):

@@ -4,7 +4,8 @@ import os
 
 import pexpect
 from generated import write_library
-from machine import PROGRAM, read_json, snapshot, write
+from generated_transcripts import Claude
+from machine import PROGRAM, add_skill, read_json, snapshot, write
 
 ENTER, DOWN, CLEAR_LINE = "\r", "\x1b[B", "\x15"
 
@@ -13,7 +14,7 @@ class Terminal:
     def __init__(self, *arguments):
         environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
         self.child = pexpect.spawn(
-            PROGRAM[0], [*PROGRAM[1:], *arguments], env=environment, encoding="utf-8", timeout=60, dimensions=(40, 80)
+            PROGRAM[0], [*PROGRAM[1:], *arguments], env=environment, encoding="utf-8", timeout=30, dimensions=(40, 80)
         )
 
     def answer(self, question, keys=""):
@@ -26,44 +27,67 @@ class Terminal:
         return self.child.exitstatus
 
 
-def up_to_the_diff(keys=""):
+def choose(terminal, steps_down):
+    terminal.answer("Hint no skill outside the profile", DOWN * steps_down)
+
+
+def up_to_the_diff():
     terminal = Terminal("profile", "--apply")
-    terminal.answer("What do you want to get done", "write release notes")
-    terminal.child.expect_exact("release-notes: it matches")
-    terminal.answer("Anything else?")
-    terminal.answer("Which skills belong", keys)
-    terminal.answer("These routes are fine")
-    terminal.answer("may hints name your other skills", "n")
-    terminal.child.expect_exact('"primary": "release-notes"')
+    terminal.child.expect_exact("best for debugging")
+    choose(terminal, 0)
     return terminal
 
 
-def test_from_a_goal_to_focus(library):
-    library.install_hooks()
-    terminal = up_to_the_diff("pdf-t ")
+def test_accepting_the_proposal_and_all_that_is_offered_then(library):
+    write_library(library.claude_skills, 60, body_words=30)
+    terminal = up_to_the_diff()
     terminal.answer("Write this profile?", "y")
-    terminal.answer("Start a file of test prompts", "y")
-    terminal.answer("Instead of", "what changed since the last version tag?")
-    terminal.answer("Write these test prompts?", "y")
-    terminal.child.expect_exact("7/7 requests reach the right skill")
-    terminal.answer("Last, focus", "y")
+    terminal.answer("Hints need the hook")
+    terminal.answer("Install the hook?", "y")
+    terminal.answer("Focus would shorten", "y")
     terminal.answer("Turn focus on?", "y")
+    terminal.answer("Add skillstack's own skill", "y")
+    terminal.answer("Add it?", "y")
+    terminal.answer("Start a file of test prompts", "y")
+    terminal.answer("Instead of", "it crashes on save")
+    terminal.answer("Instead of")
+    terminal.answer("Write these test prompts?", "y")
     assert terminal.finish() == 0
+    assert {"bug-hunt", "test-writing"} <= set(read_json(library.profile)["active_skills"])
+    assert read_json(library.cases)["cases"][0]["prompt"] == "it crashes on save"
+    assert library.json("recall-check")["ok"] and "skillstack" in library.listed()
+    assert library.json("focus", "status", "--host", "claude")["hosts"][0]["on"]
+
+
+def test_a_task_gets_candidates_and_outlives_its_unticked_skill(library):
+    for name in ("pdf-merge", "pdf-" + "very-" * 20 + "long", "pdf-join", "pdf-glue"):
+        add_skill(library.codex_skills, name, "Merge PDF pages.")
+    terminal = Terminal("profile", "--apply", "--host", "codex")
+    choose(terminal, 1)
+    terminal.answer("What do you want to get done", "merge PDF pages")
+    terminal.answer("None; drop the task")
+    assert terminal.child.before.count("Merge PDF pages.") == 3
+    terminal.answer("Anything else?")
+    choose(terminal, 2)
+    terminal.answer("Filter:", f"pdf-merge\t{CLEAR_LINE}docker image\t")
+    terminal.answer("None; drop the task")
+    choose(terminal, 0)
+    terminal.answer("Write this profile?", "y")
+    terminal.child.expect_exact("Done")
+    terminal.child.close()
     profile = read_json(library.profile)
-    assert profile["active_skills"] == ["release-notes", "plain-prose", "pdf-tools"]
-    assert profile["routing"]["outside_search"] == "never"
-    assert read_json(library.cases)["cases"][0]["kind"] == "paraphrase"
-    assert [host["on"] for host in library.json("focus", "status")["hosts"]] == [True, True]
+    assert "docker-images" in profile["active_skills"] and "pdf-merge" not in profile["active_skills"]
+    assert profile["routes"][-1]["intent"] == "merge PDF pages"
 
 
 def test_no_and_ctrl_c_leave_no_trace(library):
     before = snapshot(library.folder)
     terminal = up_to_the_diff()
     terminal.answer("Write this profile?", "n")
-    terminal.child.expect_exact("skillstack profile --route 'write release notes=release-notes,plain-prose'")
+    terminal.child.expect_exact("skillstack profile --route 'fix bugs=bug-hunt'")
     assert terminal.finish() == 0
     terminal = Terminal("profile", "--apply")
-    terminal.child.expect_exact("What do you want to get done")
+    terminal.child.expect_exact("What now?")
     terminal.child.sendintr()
     assert terminal.finish() == 130
     assert "Traceback" not in terminal.child.before
@@ -81,38 +105,47 @@ def test_a_file_that_changed_meanwhile_is_not_overwritten(library):
 def test_it_starts_from_the_existing_profile_and_edits_a_route(profiled):
     expected = read_json(profiled.profile)
     terminal = Terminal("profile", "--apply")
-    terminal.answer("What do you want to get done")
-    terminal.answer("Which skills belong")
-    terminal.answer("These routes are fine", DOWN * 2)
+    choose(terminal, 3)
+    terminal.answer("Add a route", DOWN * 2)
     terminal.answer("The request, in a few words", CLEAR_LINE + "describe the API")
-    terminal.answer("Which skill does it?")
-    terminal.answer("Which skills help it?", "plain ")
+    terminal.answer("Filter:")
+    terminal.answer("Which skills help it", "plain-prose\t")
     terminal.answer("joins when the prompt says", CLEAR_LINE + "polish the tone")
-    terminal.answer("These routes are fine")
-    terminal.answer("may hints name your other skills")
+    terminal.answer("Add a route")
+    choose(terminal, 0)
     terminal.answer("Write this profile?", "y")
-    assert terminal.finish() == 0
+    terminal.child.expect_exact("Done")
+    terminal.child.close()
     helping = {"supporting": ["plain-prose"], "handoffs": {"plain-prose": "polish the tone"}}
     expected["routes"][1] |= {"intent": "describe the API", **helping}
     assert read_json(profiled.profile) == expected
 
 
-def test_with_no_answer_it_proposes_from_the_project(library):
-    write(library.project / "Dockerfile", "FROM scratch\n")
-    terminal = Terminal("profile")
-    terminal.answer("What do you want to get done")
-    terminal.answer("Start from a template?")
-    terminal.answer("docker-images: the project has 1 docker file")
-    terminal.answer("Go on without routes")
-    terminal.answer("may hints name your other skills")
-    terminal.child.expect_exact('"docker-images"')
+def test_replay_keeps_only_what_the_user_picks(profiled):
+    talk = Claude(profiled.home, profiled.project)
+    for prompt, name in (
+        ("the secret usual", "pdf-tools"),
+        ("do the Friday wheel", "chart-maker"),
+        ("zap it", "api-docs"),
+    ):
+        talk.prompt(prompt)
+        talk.load(profiled.claude_skills / name / "SKILL.md")
+    terminal = Terminal("replay", "--apply")
+    terminal.child.expect_exact("committed")
+    for steps_down in (1, 2):
+        terminal.answer("Stop here", DOWN * steps_down)
+        terminal.answer("The text to keep")
+    terminal.answer("Stop here")
+    terminal.answer("Write these?", "y")
     assert terminal.finish() == 0
-    assert not library.profile.exists()
+    assert read_json(profiled.cases)["cases"][-1]["prompt"] == "zap it"
+    assert profiled.hinted("do the Friday wheel") == ["chart-maker"]
+    assert "secret" not in profiled.profile.read_text() + profiled.cases.read_text()
 
 
 def test_output_fits_80_columns_and_obeys_no_color(profiled):
     os.environ["NO_COLOR"] = "1"
-    for arguments in (["--help"], ["profile", "--help"], ["list"], ["profile", "show"], ["recall-check"]):
+    for arguments in (["--help"], ["profile", "--help"], ["list"], ["profile", "show"], ["recall-check"], ["usage"]):
         terminal = Terminal(*arguments)
         assert terminal.finish() == 0
         shown = terminal.child.before

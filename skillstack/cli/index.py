@@ -73,11 +73,13 @@ def build(
     if not dry_run:
         if not standalone and sources.to_json() != before:
             atomic.write(config.sources_path(), files.to_json(sources.to_json()).encode(), 0o600)
-        export.publish(workspace, target)
-        if not standalone:
-            workspace.require_saved()
-            writing.require_room(0)
-            freshness.resume()
+        try:
+            export.publish(workspace, target)
+        finally:  # On a full disk both fail, and the cache matters more.
+            if not standalone:
+                workspace.require_saved()
+                writing.require_room(0)
+                freshness.resume()
     output.report(result, as_json, _show_build)
 
 

@@ -29,7 +29,6 @@ GROUPS = {
     },
 }
 COMMANDS = {name: module for group in GROUPS.values() for name, module in group.items()}
-BROKEN_PIPE = 141  # As for any program that the signal ends.
 
 
 class LazyCommands(TyperGroup):
@@ -80,9 +79,9 @@ def main() -> None:
     arguments = spellings.translate(sys.argv[1:])
     try:
         _run(arguments)
-    except BrokenPipeError:
+    except OSError as error:  # Of standard output itself.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it exits.
-        sys.exit(BROKEN_PIPE)
+        sys.exit(1 if isinstance(error, BrokenPipeError) else f"Error: cannot write the output: {error.strerror}.")
 
 
 def _run(arguments: list[str]) -> None:

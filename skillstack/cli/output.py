@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 PROGRESS_FROM = 150
+COLUMNS_VARIABLE = "SKILLSTACK_COLUMNS"
 SEVERITY_STYLES = {"error": "red", "warning": "yellow", "info": "dim", "ok": "green"}
 
 
@@ -39,6 +40,13 @@ def console(stderr: bool = False) -> "Console":
 
 def _is_terminal(stderr: bool = False) -> bool:
     return (sys.stderr if stderr else sys.stdout).isatty()
+
+
+def _width(stderr: bool = False) -> int:
+    """Outside a terminal nothing is wrapped or cut, unless SKILLSTACK_COLUMNS asks for it."""
+    if (given := os.environ.get(COLUMNS_VARIABLE, "")).isdecimal():
+        return max(20, int(given))
+    return console(stderr).width if _is_terminal(stderr) else sys.maxsize
 
 
 def clean(text: object) -> str:
@@ -89,7 +97,7 @@ def column_width(cells: Iterable[str]) -> int:
     from rich.cells import cell_len
 
     widest = max(map(cell_len, map(clean, cells)), default=0)
-    return min(widest, max(16, console().width * 2 // 5)) if _is_terminal() else widest
+    return min(widest, max(16, _width() * 2 // 5))
 
 
 def verbatim(line: str = "", style: str = "", *, stderr: bool = False) -> None:
@@ -102,7 +110,7 @@ def verbatim(line: str = "", style: str = "", *, stderr: bool = False) -> None:
 
 def say(text: str = "", style: str = "", *, indent: int = 0, hang: int = 0, stderr: bool = False) -> None:
     """A paragraph. In a terminal it wraps between words, and never inside a path or a `command`."""
-    width = min(100, console(stderr).width) if _is_terminal(stderr) else sys.maxsize
+    width = min(100, _width(stderr)) if _is_terminal(stderr) else _width(stderr)
     first, later = " " * indent, " " * (indent + hang)
     wrapper = textwrap.TextWrapper(width, first, later, break_long_words=False, break_on_hyphens=False)
     # Every second part is a command. One with quotes stays as it is, since a ~ means nothing in them.
@@ -134,7 +142,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     widths = list(map(column_width, zip(*lines, strict=True)))
     for number, (*cells, last) in enumerate(lines):
         line = "  ".join([*map(padded, cells, widths), last]).rstrip()
-        verbatim(fitted(line, console().width) if _is_terminal() else line, "" if number else "bold")
+        verbatim(fitted(line, _width()), "" if number else "bold")
 
 
 def diff(text: str, limit: int) -> None:

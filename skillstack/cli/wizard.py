@@ -57,18 +57,18 @@ class Wizard:
     def _show(self) -> None:
         output.say()
         if self.profile.skills:
-            output.table(
-                ["Skill", "Tried first for", "Why"], ((n, self._tasks(n), self._reason(n)) for n in self.profile.skills)
-            )
+            output.table(["Skill", "Why"], ((name, self._reason(name)) for name in self.profile.skills))
         else:
             output.say("No skill is chosen yet.")
         output.say()
 
-    def _tasks(self, name: str) -> str:
-        return "; ".join(route.intent for route in self.profile.routes if route.primary == name)
-
     def _reason(self, name: str) -> str:
-        return self.reasons.get(name, "it is in the profile") if self.inventory.candidate(name) else "not usable here"
+        if not self.inventory.candidate(name):
+            return "not usable here"
+        own = [r.intent for r in self.profile.routes if r.primary == name and r.intent not in self.proposed_intents]
+        return (
+            "for " + ", ".join(f'"{task}"' for task in own) if own else self.reasons.get(name, "it is in the profile")
+        )
 
     def _take(self, proposal: Proposal) -> None:
         proposal.add_to(self.profile)
@@ -106,7 +106,7 @@ class Wizard:
         """Those named come first, then those that suit the project."""
         own = dict.fromkeys([*first, *ticked])
         taken = {skill.name for skill in self.inventory.candidates_among(list(own))}
-        rows = [Row(name, self._tasks(name) or self._reason(name), name in ticked) for name in own]
+        rows = [Row(name, self._reason(name), name in ticked) for name in own]
         others = sorted(self.inventory.candidates, key=lambda s: (not self.adviser.suits(s), s.name.casefold()))
         return rows + [
             Row(s.name, s.record.summary, False, s.record.description) for s in others if s.name not in taken

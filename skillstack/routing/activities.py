@@ -51,7 +51,8 @@ class Reading:
         if len(words) > HEAD_WORDS + TAIL_WORDS:
             words[HEAD_WORDS:-TAIL_WORDS] = [STOP]
         self.words = words
-        self._cues = Scan(words, lexicon).cues()
+        scan = Scan(words, lexicon)
+        self._cues, self.declined = scan.cues(), scan.declined
         self.technologies = {cue.topic for cue in self._cues if cue.form == "technology"}
         by_kind: dict[str, list[Cue]] = {FAILURE_KIND: []} if shows_failure else {}
         for cue in self._cues:
@@ -64,9 +65,9 @@ class Reading:
     def named_kinds(self) -> tuple[list[str], list[str]]:
         """For a label, such as an intent or a search: the kinds that it names, and its words that name none."""
         cues = [cue for cue in self._cues if cue.form in ("asks", "reports", "subject", "mention")]
+        used = {at for cue in cues if cue.form == "subject" for at in range(cue.start, cue.end)}
         cues = [c for c in cues if not any(c.overlaps(o) and o.end - o.start > c.end - c.start for o in cues)]
-        used = {at for cue in cues for at in (cue.start, cue.end - 1)}
-        used.update(at for cue in cues if cue.form == "subject" for at in range(cue.start, cue.end))
+        used.update(at for cue in cues for at in (cue.start, cue.end - 1))
         rest = [word for at, word in enumerate(self.words) if at not in used and word not in (STOP, PAUSE)]
         return list(dict.fromkeys(cue.topic for cue in cues)), rest
 

@@ -41,8 +41,12 @@ class Authored:
             match.base_score += bonus
             match.own_score += bonus
             match.anchors.add("trigger")
-        quoted = (p for p in phrases if len(p) > 1 and all(pair in span.phrases for pair in pairwise(p)))
-        match.quotes_trigger = any(max(map(general_rarity, phrase)) >= weights.LONE_WORD_RARITY for phrase in quoted)
+        quoted = (p for p in phrases if holds_phrase(span.terms, p) and all(two in span.phrases for two in pairwise(p)))
+        match.quotes_trigger = any(
+            max(map(general_rarity, phrase))
+            >= (weights.LONE_WORD_RARITY if phrase[1:] else weights.LONE_TRIGGER_RARITY)
+            for phrase in quoted
+        )
 
     def _score_examples(self, match: Match, span: Span) -> None:
         signals, asked = match.skill.signals, self._whole.terms

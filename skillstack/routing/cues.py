@@ -37,6 +37,7 @@ class Scan:
         self.words = words
         self._lexicon = lexicon
         self._slots: dict[str, list[tuple[int, int]]] = {}  # Where each occurs.
+        self.declined: set[str] = set()  # The kinds that `cues` found refused, queried or only described.
         phrases = lexicon.look_up({key for word in words for key in (word, word[:STEM_CHARS] + "*")})
         for at, word in enumerate(words):
             for phrase, slots in (*phrases.get(word, ()), *phrases.get(word[:STEM_CHARS] + "*", ())):
@@ -71,15 +72,15 @@ class Scan:
     def _matches(self, pattern: Pattern) -> Iterator[Cue]:
         language, guard = pattern["language"], _GUARDS.get(pattern["form"])
         for start, end in self._slots[pattern["slots"][0]]:
-            if pattern["opens"] and not self._opens(start, language):
-                continue
             ends = {end}
             for slot, gap in zip(pattern["slots"][1:], pattern["gaps"], strict=True):
                 ends = {b for a, b in self._slots[slot] for e in ends if e <= a and self._skips(e, a, gap, language)}
-            end = min((e for e in ends if not pattern["closes"] or self._closes(e, language)), default=0)
-            if pattern["form"] == "asks" and self._is_described(start, language):
+            if not (end := min((e for e in ends if not pattern["closes"] or self._closes(e, language)), default=0)):
                 continue
-            if end and not (guard and self._is_guarded(start, end, f"#{language}.{guard}")):
+            is_guarded = guard and self._is_guarded(start, end, f"#{language}.{guard}")
+            if is_guarded or (pattern["form"] == "asks" and self._is_described(start, language)):
+                self.declined.add(pattern["topic"])
+            elif not pattern["opens"] or self._opens(start, language):
                 yield Cue(pattern, start, end)
 
     def _width(self, start: int, end: int) -> float:

@@ -59,7 +59,7 @@ def judge(match: Match, span: Span, library_size: int) -> None:
         match.evidence = max(match.evidence, weights.QUOTED_TRIGGER + weigh({"like_example": match.like_example}))
     is_authored = not match.anchors.isdisjoint(("trigger", "examples"))
     match.is_slight = match.own_score < _floor(len(span.terms), library_size) and not is_authored
-    match.is_slight |= _is_namesake(match, span) and not is_authored
+    match.is_slight |= (_is_namesake(match, span) or _is_declined(match, span)) and not is_authored
 
 
 def handicap(span: Span) -> float:
@@ -68,6 +68,13 @@ def handicap(span: Span) -> float:
 
 def passes(match: Match, needed: float = 0.0) -> bool:
     return match.evidence >= needed and bool(match.anchors) and not match.is_slight
+
+
+def _is_declined(match: Match, span: Span) -> bool:
+    """ "Don't commit the changes yet" has all the words of a skill for commits."""
+    request = span.request
+    is_for_it = any(match.fit(kind) >= weights.GENERAL for kind in request.reading.declined)
+    return is_for_it and not any(match.serves(activity.kind) for activity in request.activities)
 
 
 def _is_namesake(match: Match, span: Span) -> bool:

@@ -55,6 +55,8 @@ class ProfileStage:
     def as_good_as(self, outsider: Match, span: Span) -> Match | None:
         """A skill of the profile that fell short by itself, but fits nearly as well as this outside one."""
         for match in self.ranker.ranking(span, self.field.active, 2)[:1]:
+            if outsider.quotes_trigger and match.evidence < -weights.PROFILE_DISCOUNT:
+                break
             if match.anchors and match.score >= weights.AS_GOOD * (outsider.base_score + outsider.bonus):
                 return match
         return None
@@ -123,7 +125,7 @@ class ProfileStage:
         if span := self._like_example(examples):
             is_taught = nearest(span.terms, examples) >= weights.TAUGHT
             way, reason = (_BY_TEACHING if is_taught else _BY_EXAMPLE), "it is like one of the profile's examples"
-        elif route and (span := self._stating(route["terms"])):
+        elif route and (span := self._stating(route["terms"])) and self._means_it(route, span):
             way, reason = _BY_INTENT, f'it states the intent "{route["intent"]}"'
         elif route and (claim := self._by_kind(route)):
             return claim
@@ -133,6 +135,14 @@ class ProfileStage:
             return None
         match = self.ranker.match(span, skill)
         return Claim(match, span, way, reason, route) if match and (way == _BY_TEACHING or not match.vetoed) else None
+
+    def _means_it(self, route: Route, span: Span) -> bool:
+        """The words of a kind of work are everyday ones, and also occur in "don't commit the changes yet"."""
+        request = self.field.request
+        if not route["kinds"] or any(activity.kind in route["kinds"] for activity in request.activities):
+            return True
+        is_other = request.activities or request.questioning or request.reading.declined.intersection(route["kinds"])
+        return not is_other and similarity(route["terms"], span.terms) >= weights.MOSTLY_INTENT
 
     def _by_kind(self, route: Route) -> Claim | None:
         """An intent that names a kind of work matches every wording of it."""

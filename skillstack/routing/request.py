@@ -107,7 +107,7 @@ class Request:
         """A search or a goal. There, the mere name of a kind of work asks for it."""
         request = cls.of_terms([(mended or {}).get(term, term) for term in terms(text)], library)
         reading = Reading(text, library)
-        request.technologies = reading.technologies
+        request.reading, request.technologies = reading, reading.technologies
         request.activities = [Activity(kind, [], [], shows_failure=False) for kind in reading.named_kinds()[0]]
         return request
 

@@ -76,11 +76,13 @@ PLAIN_WORD = 0.2
 
 # What people told us.
 INTENT_SHARE = 0.75  # Of an intent's words, by rarity.
+MOSTLY_INTENT = 0.7  # Similarity at which the bare words of a kind of work ask for it.
 LONE_WORD_RARITY = 0.6  # A one-word intent must be this rare...
 LONE_WORD_TERMS = 8  # ...in a request of at most this many terms.
 TAUGHT = 0.9  # Similarity at which a prompt is a taught example.
 SAME_FAILURE = 0.6
 SIMILAR = 0.5  # Similarity at which it is a paraphrase of one.
 TRIGGER = 1.2
-QUOTED_TRIGGER = 1.0  # The least evidence for a request that says a trigger of several words, word for word.
+QUOTED_TRIGGER = 1.0  # The least evidence for a request that says a trigger word for word...
+LONE_TRIGGER_RARITY = 0.8  # ...which, if it is one word, must be this rare.
 MENTION = 3.0

@@ -114,5 +114,5 @@ def plan_bundled(plan: Plan, workspace: Workspace, hosts: list[Host]) -> None:
     text = files.read_text(files.bundled("examples") / "agent-skill" / BUNDLED / "SKILL.md")
     having = [host for host in hosts if workspace.inventory(host).find(BUNDLED)]
     for root in _places(workspace, [host for host in hosts if host not in having], having, in_project=False):
-        if not os.path.lexists(root / BUNDLED):
+        if not (root / BUNDLED).is_symlink() and not os.path.lexists(root / BUNDLED / "SKILL.md"):
             undo.change(plan, root / BUNDLED / "SKILL.md", _PURPOSE, None, text, None)

@@ -20,8 +20,17 @@ class Reply:
     seconds: float
 
 
-def send(spec: HostSpec, argv: list[str], cwd: Path, prompt: str, environment: dict[str, str] | None = None) -> Reply:
-    event = json.dumps({"hook_event_name": spec.prompt_event, "cwd": str(cwd), "prompt": prompt}).encode()
+def send(
+    spec: HostSpec,
+    argv: list[str],
+    cwd: Path,
+    prompt: str,
+    environment: dict[str, str] | None = None,
+    session: str = "",
+) -> Reply:
+    event = json.dumps(
+        {"hook_event_name": spec.prompt_event, "cwd": str(cwd), "prompt": prompt, "session_id": session}
+    ).encode()
     started = time.perf_counter()
     try:
         done = subprocess.run(

@@ -76,11 +76,15 @@ class Adviser:
     def for_goal(self, goal: str, profile: Profile, keywords: list[str] | None = None) -> list[Proposal]:
         """Best first. With keywords, a skill's name or description must hold one of them."""
         chosen = {skill.name for skill in self.inventory.candidates_among(profile.skills)}
-        found = {}
-        for kind in () if keywords else intent_kinds(goal, self.view):
-            for skill in self.for_kind(kind, chosen)[:CANDIDATES]:
-                found[skill.name] = skill, f"it is for {all_kinds()[kind].label}"
-        named = {*self.stack, *Reading(goal, self.view).technologies}
+        reading = Reading(goal, self.view)
+        general = {
+            skill.name: (skill, f"it is for {all_kinds()[kind].label}")
+            for kind in ([] if keywords else reading.named_kinds()[0])
+            for skill in self.for_kind(kind, chosen)[:CANDIDATES]
+        }
+        # If the goal says more than its kind of work, a skill for its very words comes first.
+        found = dict(general) if intent_kinds(goal, self.view) else {}
+        named = {*self.stack, *reading.technologies}
         matches = [match for match in self._fitting(goal, keywords) if not is_foreign(self.by_id[match.id], named)]
 
         def fitness(match: Match) -> tuple[bool, ...]:
@@ -96,7 +100,7 @@ class Adviser:
             found.setdefault(match.skill.name, (self.by_id[match.id], f'it matches "{words}"'))
         return [
             Proposal(skill, ", and ".join(filter(None, [reason, self.technology(skill)])), goal, self.handoffs(skill))
-            for skill, reason in found.values()
+            for skill, reason in (found | general | found).values()
         ]
 
     def for_template(self, template: Json, profile: Profile) -> tuple[list[Proposal], list[str]]:

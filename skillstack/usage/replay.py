@@ -36,13 +36,23 @@ class Replay:
         self.given, self.ignored = Counter[str](), Counter[str]()  # The same for the hints that it really got.
         self.missed = Counter[str]()
         self.misses: list[Miss] = []
+        self._decided: dict[int, tuple[list[str], list[str]]] = {}
         workspace = history.workspace
         self._view = cache(lambda host: build_view(workspace, host, workspace.profile))
         for host, exchanges in history.conversations(progress):
             self._follow(host, exchanges)
 
+    def _route(self, host: Host, prompt: str, memory: Memory) -> tuple[list[str], list[str]]:
+        """The skills that are hinted, and all that the model is given. People type the same things again and again."""
+        key = hash((host, prompt, *sorted(memory.known)))
+        if key not in self._decided:
+            view = self._view(host)
+            decision = decide(Turn(prompt, memory.known), view, view.guidance)
+            self._decided[key] = [pick.skill.name for pick in decision.picks], decision.told
+        return self._decided[key]
+
     def _follow(self, host: Host, exchanges: Iterator[Exchange]) -> None:
-        memory, view, history = Memory(), self._view(host), self.history
+        memory, history = Memory(), self.history
         hinted: list[str] = []
         given: list[str] = []
         loaded: set[str] = set()
@@ -53,14 +63,14 @@ class Replay:
             loaded.update(uses)
             if exchange.prompt is None:
                 continue
-            decision = decide(Turn(exchange.prompt, memory.known), view, view.guidance)
-            known = {*memory.known, *decision.told}
-            memory.note_prompt(decision.told)
+            picked, told = self._route(host, exchange.prompt, memory)
+            known = {*memory.known, *told}
+            memory.note_prompt(told)
             if not history.is_new(exchange.key, "replayed", ""):
                 continue
             self.prompts += 1
-            self.hinted += bool(decision.picks)
-            hinted += [pick.skill.name for pick in decision.picks]
+            self.hinted += bool(picked)
+            hinted += picked
             given += filter(None, (history.name_of(host, hint) for hint in exchange.hints))
             for name, how in uses.items():
                 if how == "model" and name not in known and history.workspace.inventory(host).candidate(name):

@@ -72,17 +72,11 @@ def intent_kinds(intent: str, lexicon: "model.Lexicon") -> list[str]:
     return named if is_whole and (len(intent.split()) > 1 or not is_vague(intent)) else []
 
 
-def _asks_for_its_kinds(intent: str, lexicon: "model.Lexicon") -> bool:
-    """Then the kind covers the intent's own wording, and its bare words would only add "don't commit changes"."""
-    asked = {activity.kind for activity in Reading(intent, lexicon).activities if activity.is_asked}
-    return bool(asked) and asked == set(intent_kinds(intent, lexicon))
-
-
 def _routes(profile: Profile, inventory: Inventory, lexicon: "model.Lexicon") -> "list[model.Route]":
     return [
         {
             "intent": route.intent,
-            "terms": [] if _asks_for_its_kinds(route.intent, lexicon) else intent_terms(route.intent),
+            "terms": intent_terms(route.intent),
             "kinds": intent_kinds(route.intent, lexicon),
             "primary": primary.record.document,
             "examples": _examples(route.examples),

@@ -18,11 +18,12 @@ _MARKS = (b"SKILL.md", b"[skillstack]", b"commandName", b"compact_boundary", b'"
 class ClaudeTranscripts(Transcripts):
     known_types = (
         r"user|assistant|attachment|system|summary|progress|queue-operation|last-prompt|api-request[\w-]*"
-        r"|file-history[\w-]*|[\w-]*-(?:title|mode|name|state|latch)|mode|tag|pr-link"
+        r"|file-history[\w-]*|[\w-]*-(?:title|mode|name|state|latch)|mode|tag|pr-link|call-started|tools-used"
     )
 
     def files(self) -> list[Path]:
-        return sorted((settings.home() / "projects").glob("*/**/*.jsonl*"))
+        found = (settings.home() / "projects").glob("*/**/*.jsonl*")
+        return sorted(path for path in found if path.suffix != ".record")
 
     def matters(self, line: bytes) -> bool:
         is_users = (b'"type":"user"' in line or b'"type": "user"' in line) and b'"tool_result"' not in line

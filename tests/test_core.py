@@ -1,0 +1,162 @@
+"""Tables over the pure core. Each row pins one rule that a whole-program test would let slip."""
+
+import pytest
+import refit
+from labelled import OWN_SET, LabelledSet
+from memory_router import GENERAL, SKILLS, Router
+
+from skillstack.index import calibration
+from skillstack.index.corpus import Corpus
+from skillstack.index.reading import text_document
+from skillstack.routing import evidence, weights
+from skillstack.routing.hint import MAX_SKILLS
+from skillstack.store.memory import PROMPTS, Memory
+
+FADE, EXPORT = "fade the audio clip", "export the invoices to a spreadsheet"
+PLAIN = Router()
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_excluded"),
+    [
+        ("skip clip-trim", True),
+        ("without clip-trim", True),
+        ("don't use clip-trim", True),
+        ("use ledger-export instead of clip-trim", True),
+        ("不要用clip-trim", True),
+        ("don't skip clip-trim", False),
+        ("never ignore clip-trim", False),
+        ("use clip-trim", False),
+    ],
+)
+def test_ruling_a_skill_out(prompt, is_excluded):
+    assert ("clip-trim" not in PLAIN.hinted(f"{prompt}, and {FADE}")) == is_excluded
+
+
+@pytest.mark.parametrize(
+    ("rule", "applies"),
+    [
+        ({}, True),
+        ({"when_any": ["audio", "zebra"]}, True),
+        ({"when_any": ["zebra"]}, False),
+        ({"when_all": ["AUDIO", "fade"]}, True),
+        ({"when_all": ["audio", "zebra"]}, False),
+        ({"when_none": ["zebra", "audio"]}, False),
+        ({"when_none": ["zebra"]}, True),
+        ({"enabled": False}, False),
+    ],
+)
+def test_a_rules_conditions(rule, applies):
+    router = Router(rules=[{"id": "r", "forbid": ["skill:clip-trim"], **rule}])
+    assert router.hinted(FADE) == ([] if applies else ["clip-trim"])
+
+
+@pytest.mark.parametrize(("action", "leader"), [("prefer", "clip-two"), ("suppress", "clip-trim")])
+def test_a_rule_moves_a_skill_its_own_way(action, leader):
+    router = Router(SKILLS | {"clip-two": SKILLS["clip-trim"]}, rules=[{"id": "r", action: ["skill:clip-two"]}])
+    assert router.hinted(FADE) == [leader]
+
+
+@pytest.mark.parametrize(
+    "weaker", [f"ok, {FADE}", f"{FADE}?", f"{FADE} in loadUserData and save_all", f"{FADE}\n```\nx = 1\n```"]
+)
+def test_talk_about_the_work_in_hand_lowers_the_evidence(weaker):
+    assert PLAIN.evidence(weaker) < PLAIN.evidence(FADE)
+
+
+@pytest.mark.parametrize("profile", [{}, {"active_skills": ["clip-trim"]}])
+def test_one_part_of_a_prompt_needs_more_than_a_whole_one(monkeypatch, profile):
+    router = Router(**profile)
+    prompt = f"{FADE}. Then rename the variables in the second file, move that block below the other one, and stop"
+    judge = evidence.judge
+
+    def just_enough(match, span, size):
+        judge(match, span, size)
+        match.own_evidence = match.evidence = margin if span.is_part or len(span.clauses) == 1 else -99
+
+    monkeypatch.setattr(evidence, "judge", just_enough)
+    margin = weights.PART_HANDICAP / 2
+    assert (router.hinted(FADE), router.hinted(prompt)) == (["clip-trim"], [])
+    margin = weights.PART_HANDICAP + 1
+    assert router.hinted(prompt) == ["clip-trim"]
+
+
+@pytest.mark.parametrize(("rivals", "stands_out"), [(weights.CROWD_RANK - 1, True), (weights.CROWD_RANK, False)])
+def test_a_profiles_skill_must_stand_out_from_a_crowd(monkeypatch, rivals, stands_out):
+    monkeypatch.setattr(weights, "CERTAIN", 99)
+    crowd = {f"audio-fade-{number}": "Fade an audio clip." for number in range(rivals)}
+    router = Router(SKILLS | crowd, active_skills=["clip-trim"])
+    assert ("own text" in router.decide(FADE).picks[0].reason) == stands_out
+
+
+def test_routes_then_the_profile_then_the_rest():
+    router = Router(active_skills=["ledger-export"], routes=[{"intent": "feed the sourdough", "primary": "hive-check"}])
+    picks = router.decide(f"{FADE}, then {EXPORT}, then feed the sourdough").picks
+    assert [pick.source for pick in picks] == ["route", "profile", "fallback"]
+
+
+def test_a_hint_has_a_limit():
+    prompt = f"{FADE}. Then {EXPORT}. Then inspect the beehives for mites. Then look up the high tide for the harbour"
+    assert len(Router(active_skills=list(SKILLS)).hinted(prompt)) == MAX_SKILLS
+
+
+@pytest.mark.parametrize(
+    ("known", "prompt", "expected"),
+    [
+        (["clip-trim"], FADE, []),
+        (["clip-trim"], EXPORT, ["ledger-export"]),
+        (["sleuth"], "it crashes on save", []),
+        (["tracer"], "it crashes on save", []),
+        (["sleuth"], "add tests for it", ["prover"]),
+    ],
+)
+def test_what_an_earlier_hint_covers_gets_silence_and_not_the_next_best(known, prompt, expected):
+    assert Router(SKILLS | GENERAL | {"tracer": GENERAL["sleuth"]}).hinted(prompt, known) == expected
+
+
+def test_the_memory_lasts_twenty_prompts():
+    memory = Memory()
+    memory.note_prompt(["a"])
+    for _ in range(PROMPTS - 1):
+        memory.note_prompt([])
+    assert memory.known == ["a"]
+    memory.note_prompt([])
+    assert (PROMPTS, memory.known) == (20, [])
+
+
+def test_corpora_that_take_each_others_examples_are_dropped():
+    def document(name, subject, places):
+        prompts = [f"{verb} the {subject} {place}" for verb in ("weigh", "paint", "mend") for place in places]
+        found = text_document(name, f"Look after a {subject}.", "")
+        found.corpus = calibration.calibrated(Corpus(name, prompts, ["bake bread", "file taxes"]), is_overlay=True)
+        assert found.corpus["status"] == "ok"
+        return found
+
+    rivals = [document(f"canoe-{n}", "canoe", [*["indoors", "outdoors", "upstream"], f"by{'z' * n}"]) for n in range(6)]
+    verdicts = calibration.cross_skill_gate([*rivals, document("loom", "loom", ["now", "well", "fast"])])["verdicts"]
+    assert (verdicts["loom"]["status"], verdicts["canoe-5"]["status"]) == ("ok", "conflict")
+
+
+def test_the_pooled_figure_drops_the_worst_corpus(monkeypatch):
+    monkeypatch.setattr(calibration, "POOLED_F1", 1.1)
+    found = text_document("loom", "Look after a loom.", "")
+    prompts = [f"{verb} the loom {how}" for verb in ("weigh", "paint", "mend") for how in ("now", "well", "fast")]
+    found.corpus = calibration.calibrated(Corpus("loom", prompts, ["bake bread", "file taxes"]), is_overlay=False)
+    assert "pooled" in calibration.cross_skill_gate([found])["verdicts"]["loom"]["reason"]
+
+
+def test_floors_on_the_labelled_set():
+    labelled = LabelledSet(OWN_SET)
+    figures = labelled.figures()
+    assert labelled.library.size >= 100
+    assert figures["recall"] >= 0.55 and figures["precision"] >= 0.85 and figures["stray"] <= 0.085
+
+
+def test_a_refit_learns_from_the_labels():
+    labelled = LabelledSet(OWN_SET)
+    labelled.prompts = labelled.prompts[::3]
+    examples = refit.examples(labelled, 1)
+    assert refit.gate(examples).keys() == weights.GATE.keys() and refit.gate(examples)["strength"] > 0
+    for example in examples:
+        example.is_right = not example.is_right
+    assert refit.gate(examples)["strength"] < 0
