@@ -3,18 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from skillstack import limits
 from skillstack.errors import SkillstackError
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-
 
 def load(text: str, path: Path, first_line: int = 1) -> Any:
+    import yaml  # An unchanged build reads none.
+
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        _check_shape(text, path)
-        return yaml.load(text, _LOADER)
+        _check_shape(text, path, loader)
+        return yaml.load(text, loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = first_line + (mark.line if mark else 0)
@@ -24,12 +23,16 @@ def load(text: str, path: Path, first_line: int = 1) -> Any:
         ) from error
 
 
-def _check_shape(text: str, path: Path) -> None:
+def _check_shape(text: str, path: Path, loader: Any) -> None:
     """Count what the document would expand to, before anything is built."""
+    import yaml
+
+    if "&" not in text and sum(map(text.count, ("[", "{", ": ", ":\n", "- ", "-\n", "?"))) < limits.YAML_DEPTH // 2:
+        return  # Too few signs to nest deeply, and no anchor to expand.
     sizes: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []
     nodes = 0
-    for event in yaml.parse(text, _LOADER):
+    for event in yaml.parse(text, loader):
         nodes += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, nodes))

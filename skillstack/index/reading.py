@@ -70,7 +70,7 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> Reading:
         "capability_terms": skill_text.capability_terms(" ".join([record.name, claimed, *headings])),
         "headings": headings,
     }
-    identity = files.to_json([record.fingerprint or found.path, names, claims, examples], None)
+    identity = ascii([record.fingerprint or found.path, names, claims, examples])
     key = hashlib.sha256(identity.encode()).hexdigest()
     return Reading(record, listing, Document(key, fields, {k: v for k, v in signals.items() if v}, examples))
 

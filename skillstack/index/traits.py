@@ -21,6 +21,7 @@ LEAST_CLAIM = 0.25
 FULL_CLAIM = 1.1  # Past this, saying it more often does not make up for another subject.
 COMMON = 0.5  # Words up to this rarity are no skill's special subject, unless they stand in its name.
 MANY_LANGUAGES = 3  # A skill that lists so many is for any of them.
+_STARTS: Json = {}
 _CODE_TERMS = terms("code codebase diff git commit branch function implementation")
 
 
@@ -102,7 +103,7 @@ class Traits:
 class _Text:
     def __init__(self, words: list[str]) -> None:
         self.words = words
-        self._cues = Scan(words, vocabulary.compiled(names_only=True)).cues()
+        self._cues = Scan(words, vocabulary.compiled(names_only=True), _STARTS).cues()
         self.technologies = [cue for cue in self._cues if cue.form == "technology"]
         subjects = [cue for cue in self._cues if cue.form != "technology"]
         self.kinds: dict[str, list[Cue]] = {}

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     from skillstack.routing.model import Lexicon, Pattern
 
+    Starts = dict[str, list[tuple[list[str], list[str]]]]  # By word, each phrase that it begins, with its slots.
+
 STEM_CHARS = 3  # A phrase that starts with `word*` is filed under this many of its letters.
 NEAR, FAR = 4, 9  # The words that `~` and `~~` may skip. A character of Chinese, Japanese or Korean is half a word.
 _GUARD_BEFORE, _GUARD_AFTER = 4, 1.5
@@ -33,15 +35,20 @@ class Cue:
 
 
 class Scan:
-    def __init__(self, words: list[str], lexicon: Lexicon) -> None:
+    def __init__(self, words: list[str], lexicon: Lexicon, starts: Starts | None = None) -> None:
+        """Many scans with one lexicon can share their `starts`."""
         self.words = words
         self._lexicon = lexicon
         self._slots: dict[str, list[tuple[int, int]]] = {}  # Where each occurs.
         self.declined: set[str] = set()  # The kinds that `cues` found refused, queried or only described.
-        phrases = lexicon.look_up({key for word in words for key in (word, word[:STEM_CHARS] + "*")})
+        starts = {} if starts is None else starts
+        stems = {word: word[:STEM_CHARS] + "*" for word in words if word not in starts}
+        filed = lexicon.look_up({*stems, *stems.values()})
+        for word, stem in stems.items():
+            starts[word] = [*filed.get(word, ()), *(e for e in filed.get(stem, ()) if word.startswith(e[0][0][:-1]))]
         for at, word in enumerate(words):
-            for phrase, slots in (*phrases.get(word, ()), *phrases.get(word[:STEM_CHARS] + "*", ())):
-                if self._says(phrase, at):
+            for phrase, slots in starts[word]:
+                if self._goes_on(phrase, at):
                     for slot in slots:
                         self._slots.setdefault(slot, []).append((at, at + len(phrase)))
 
@@ -62,12 +69,15 @@ class Scan:
         own, english = (len(self._slots.get(f"#{language}.markers", ())) for language in (pattern["language"], "en"))
         return own >= english
 
-    def _says(self, phrase: list[str], at: int) -> bool:
-        said = self.words[at : at + len(phrase)]
-        return said == phrase or (
-            len(said) == len(phrase)
-            and all(a.startswith(b[:-1]) if b[-1] == "*" else a == b for a, b in zip(said, phrase, strict=True))
-        )
+    def _goes_on(self, phrase: list[str], at: int) -> bool:
+        """Whether the rest of a phrase follows its first word."""
+        if at + len(phrase) > len(self.words):
+            return False
+        for offset in range(1, len(phrase)):
+            said, wanted = self.words[at + offset], phrase[offset]
+            if said != wanted and not (wanted[-1] == "*" and said.startswith(wanted[:-1])):
+                return False
+        return True
 
     def _matches(self, pattern: Pattern) -> Iterator[Cue]:
         language, guard = pattern["language"], _GUARDS.get(pattern["form"])

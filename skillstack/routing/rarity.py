@@ -10,12 +10,19 @@ from skillstack.routing.word_frequency import TERMS_BY_RARITY
 class _Rarities(dict[str, float]):
     """Filled as terms are asked for. A prompt asks for few, and the whole table takes a millisecond."""
 
+    _is_whole = False
+
     def __missing__(self, term: str) -> float:
-        levels = (tenths / 10 for tenths, listed in _LEVELS if f" {term} " in listed)
+        if len(self) > _FEW and not self._is_whole:
+            self._is_whole = True
+            self.update({known: tenths / 10 for tenths, listed in reversed(_LEVELS) for known in listed.split()})
+            return self[term]
+        levels = (tenths / 10 for tenths, listed in (() if self._is_whole else _LEVELS) if f" {term} " in listed)
         self[term] = weights.UNSPACED_RARITY if is_unspaced(term[0]) else next(levels, 1.0)
         return self[term]
 
 
+_FEW = 100
 _LEVELS = [(tenths, listed.replace("\n", " ")) for tenths, listed in TERMS_BY_RARITY.items()]
 # In programmers' everyday talk. The same on every machine, whatever is installed.
 general_rarity = _Rarities().__getitem__

@@ -95,16 +95,23 @@ def units(word: str) -> tuple[str, ...]:
     found = []
     for run in _split_scripts(word):
         if is_unspaced(run[0]):
-            found += _pairs(run)
-        elif 1 < len(run) <= _LONGEST_WORD and not run.isdigit():
+            found += [pair for pair in _pairs(run) if pair not in STOP_WORDS]
+        elif _is_telling(run):
             found.append(run)
-    return tuple(unit for unit in found if unit not in STOP_WORDS)
+    return tuple(found)
+
+
+def _is_telling(word: str) -> bool:
+    return 1 < len(word) <= _LONGEST_WORD and not word.isdigit() and word not in STOP_WORDS
 
 
 class _Terms(dict[bytes, str]):
     def __missing__(self, chunk: bytes) -> str:
-        found = words(chunk.decode(errors="replace"))
-        self[chunk] = " ".join([_stem(unit) for word in found for unit in units(word)])
+        text = chunk.decode(errors="replace")
+        if text.isascii():  # Then it is one word already.
+            self[chunk] = _stem(text) if _is_telling(text) else ""
+        else:
+            self[chunk] = " ".join([_stem(unit) for word in words(text) for unit in units(word)])
         return self[chunk]
 
 

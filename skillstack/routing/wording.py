@@ -42,6 +42,14 @@ def _with_ending(chunk: str) -> list[str]:
 
 
 def _chunk_words(bare: str, chunk: str) -> list[str]:
+    if (
+        bare.isascii()
+        and bare.isalpha()
+        and (bare.islower() or bare.istitle())
+        and chunk[0] not in ".'[{("
+        and "()" not in chunk
+    ):
+        return _TYPED_FAST.get(bare.lower()) or [bare.lower()]  # Most words, and none of the cases below.
     if "://" in bare:
         return ["link"]
     if bare.endswith(("Error", "Exception")) and bare not in ("Error", "Exception"):

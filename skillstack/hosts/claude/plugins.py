@@ -29,7 +29,9 @@ def roots(project: Project | None) -> list[Root]:
 
 def roots_among_skills(skills: Path, owner: str = "") -> list[Root]:
     """A folder with a manifest is a plugin even in a folder of skills. A SKILL.md beside it stays a plain skill."""
-    folders = sorted(manifest.parent.parent for manifest in skills.glob(f"*/{MANIFEST_FOLDER}/plugin.json"))
+    names = os.listdir(skills) if os.path.isdir(skills) and os.access(skills, os.R_OK) else []
+    # A glob takes ten times as long, on every refresh.
+    folders = [skills / n for n in sorted(names) if os.access(f"{skills}/{n}/{MANIFEST_FOLDER}/plugin.json", os.F_OK)]
     return [root for folder in folders for root in _roots(folder, {}, "", owner) if root.path != str(folder)]
 
 
