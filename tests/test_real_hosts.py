@@ -272,5 +272,5 @@ def test_usage_and_replay_on_the_hosts_own_transcripts(profiled, host):
     assert "docker-images" in usage["unused"] and "pdf-tools" not in usage["unused"]
     assert (usage["hosts"][0]["skipped"], usage["warnings"]) == ({}, [])
     replay = profiled.json("replay", "--host", host)
-    assert (replay["prompts"], replay["hinted"]) == (7, 2)
+    assert (replay["prompts"], replay["hinted"]) == (6 if host == "claude" else 7, 2)
     assert "chart-maker" in [row["name"] for row in replay["missed"]]

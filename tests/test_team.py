@@ -14,6 +14,7 @@ from machine import APPLY, EXAMPLES, PROGRAM, add_skill, read_json, snapshot, wr
 
 from skillstack.hosts.registry import HOSTS
 from skillstack.profile.origins import Origin
+from skillstack.workspace.lessons import storable
 
 ROOT = Path(__file__).parent.parent
 BEES = "Inspect beehives for varroa mites."
@@ -129,7 +130,19 @@ def test_a_copy_from_elsewhere_is_pointed_out(machine, entry):
 
 @pytest.mark.parametrize(
     "source",
-    ["/home/me/skills", "../skills", "./a/b", "~/x", "file:///x", "C:\\x", "--upload-pack=x", "a/b; rm x", "$(x)/y", 7],
+    [
+        "/home/me/skills",
+        "../skills",
+        "./a/b",
+        "~/x",
+        "file:///x",
+        "C:\\x",
+        "--upload-pack=x",
+        "a/b; rm x",
+        "$(x)/y",
+        7,
+        "https://u:1/p@x.org/r",
+    ],
 )
 def test_an_origin_is_never_a_path_a_flag_or_code(source):
     assert Origin.checked({"installer": "git", "source": source}) is None
@@ -215,3 +228,47 @@ def test_the_shipped_workflow_and_hook_pass_with_the_skills_and_fail_without(mac
     assert statuses() == [1, 1, 1]
     shutil.copytree(EXAMPLES / "skills", machine.project / ".claude/skills")
     assert statuses() == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "kept"),
+    [
+        ("GET /api/orders/ returns 500", "GET /api/orders/ returns 500"),
+        ("tidy /Users/Jane Doe/acme/x.py", "tidy x.py"),
+        ("tidy C:\\Users\\me\\x.py and ~/src/y.py", "tidy x.py and y.py"),
+    ],
+)
+def test_a_lesson_keeps_no_folder_of_a_machine(prompt, kept):
+    assert storable(prompt) == kept
+
+
+def test_a_link_follows_a_plugins_update(machine):
+    old = by_plugin(machine)
+    machine.run("link", "farm:bees", "--host", "codex", *APPLY)
+    old.rename(new := old.with_name("2"))
+    registry = machine.claude / "plugins/installed_plugins.json"
+    write(registry, registry.read_text().replace(str(old), str(new)))
+    assert machine.json("link", "farm:bees", "--host", "codex", *APPLY)["status"] == "applied"
+    assert (machine.codex_skills / "bees").resolve() == new / "skills/bees"
+
+
+def test_a_link_within_a_project_whose_skills_folder_is_a_link(machine):
+    add_skill(machine.project / ".agents/skills", "bees", BEES)
+    (machine.project / "skills").mkdir()
+    (machine.project / ".claude").mkdir()
+    (machine.project / ".claude/skills").symlink_to("../skills")
+    machine.run("link", "bees", "--host", "claude", *APPLY)
+    assert machine.listed("--host", "claude") == ["bees"]
+
+
+def test_an_unknown_origin_is_kept_and_a_broken_lock_is_named(library):
+    origins = {"bug-hunt": {"installer": "future", "url": "x"}}
+    write(library.profile, {"schema": 1, "active_skills": ["bug-hunt"], "origins": origins})
+    write(library.project / "skills-lock.json", "{")
+    assert "skills-lock.json, line 1" in library.json("profile", "--skill", "api-docs", *APPLY)["warnings"][0]
+    assert read_json(library.profile)["origins"] == origins
+
+
+def test_a_skill_with_a_one_word_name_passes_too(library):
+    add_skill(library.project / ".claude/skills", "tests", "Run this project's suite against the staging ledger.")
+    assert library.json("profile", "--suggest", "--host", "claude", *APPLY)["recall"]["summary"]["failed"] == 0

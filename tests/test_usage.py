@@ -121,3 +121,46 @@ def test_replay_has_the_memory_and_stores_no_prompt(past):
     assert "[red]the usual[/]" in shown and "\x1b" not in shown
     assert [path for path, data in snapshot(past.folder).items() if b"zqxmarker" in (data or b"")] == [str(talk.path)]
     assert past.error("replay", "--apply")["code"] == "needs_terminal"
+
+
+def test_days_alone_lowers_nothing(library):
+    library.run("visibility", "plan", "off", "--days", "30", code=2)
+
+
+def test_a_new_link_and_a_skill_of_a_project_without_history_are_spared(library):
+    old = [
+        add_skill(library.codex_skills, "bees", "Text"),
+        add_skill(library.project / ".claude/skills", "own", "Text"),
+    ]
+    for path in [*old, library.codex_skills / "pdf-tools/SKILL.md"]:
+        os.utime(path, (0, 0))
+    library.run("link", "bees", "--host", "claude", *APPLY)
+    for half_days in range(14):
+        Claude(library.home, library.folder / "elsewhere", half_days / 2).prompt("hello")
+    before = set(library.listed("--host", "claude"))
+    library.run("visibility", "plan", "off", "--unused", "--days", "7", "--host", "claude", *APPLY)
+    assert before - set(library.listed("--host", "claude")) == {"pdf-tools"}
+
+
+def test_what_a_shell_command_reads_and_writes(library):
+    talk, root = Claude(library.home, library.project), library.claude_skills
+    talk.prompt("<command-name>/model</command-name>")
+    talk.prompt("look at them")
+    talk.tool("Bash", {"command": f'cat {root}/api-docs/SKILL.md "{root}/pdf-tools/SKILL.md"; head {root}/*/SKILL.md'})
+    for name in ("bug-hunt", "csv-cleanup"):
+        talk.tool("Read", {"file_path": f"{root}/{name}/SKILL.md"})
+    talk.tool("Bash", {"command": f"sed -i s/a/b/ {library.codex_skills}/bug-hunt/SKILL.md"})
+    talk.prompt("go on")
+    talk.tool("Edit", {"file_path": f"{root}/csv-cleanup/SKILL.md"})
+    assert (list(counts(library)), library.json("replay")["prompts"]) == (["api-docs", "pdf-tools"], 2)
+
+
+def test_a_hint_that_a_subagent_follows_is_followed(library):
+    skill = library.claude_skills / "bug-hunt/SKILL.md"
+    for _ in range(2):
+        talk, helper = (Claude(library.home, library.project) for _ in range(2))
+        talk.prompt(BUG)
+        talk.hint(skill)
+        helper.record("user", "look", isSidechain=True, promptId=talk.turn)
+        helper.load(skill)
+    assert (counts(library), library.json("replay")["ignored"]) == ({"bug-hunt": (2, 2, 2)}, [])

@@ -50,7 +50,7 @@ def _write(target: Path, data: bytes, new_mode: int, old: os.stat_result | None,
 def sweep(folder: Path) -> None:
     """Remove what killed writes left in a folder."""
     for leftover in folder.glob(f".*{SUFFIX}"):
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, OverflowError):
             if _has_ended(int(leftover.name.split(".")[-2])) or time.time() - leftover.stat().st_mtime > 3600:
                 leftover.unlink()
 

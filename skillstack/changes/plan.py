@@ -85,7 +85,7 @@ class Plan:
         require_inside(path, inside)
 
     def link(self, path: Path, target: str | None, *, inside: Path | None = None) -> None:
-        """Make a link where nothing is, or remove one."""
+        """Make a link, aim it elsewhere, or remove it."""
         require_inside(path.parent, inside)
         self.links[path] = LinkChange(path, _link_target(path), target)
 
@@ -188,6 +188,7 @@ def _write(change: Change) -> None:
     folders.note_if_new(change.path.parent)
     if is_link:
         change.path.parent.mkdir(parents=True, exist_ok=True)
+        change.path.unlink(missing_ok=True)
         change.path.symlink_to(change.after, target_is_directory=True)
     else:
         # A project's file is drafted outside it, so that a killed run leaves nothing there to commit.

@@ -34,6 +34,7 @@ def link(
     names = skills or workspace.require_profile().skills
     if remove:
         links.plan_unlinks(plan, workspace, names, named_or_all(host))
+        plan.notes += ["skillstack has made no such link."] * (not plan.changes)
     else:
         hosts, installed = options.chosen_hosts(host), installed_hosts()
         for name in dict.fromkeys(names):

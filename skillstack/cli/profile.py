@@ -9,14 +9,12 @@ from skillstack.cli import options, output, profile_setup
 from skillstack.cli.consent import Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
 from skillstack.cli.profile_setup import Wishes
-from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.profile import templates
 from skillstack.profile.model import Profile
 from skillstack.recall import baseline, check, starter
 from skillstack.recall.cases import Case
-from skillstack.routing.request import failure_terms, request_terms
 from skillstack.setup import focus, hooks
 from skillstack.suggest import profile_health
 from skillstack.suggest.profile_edits import Editor
@@ -154,12 +152,10 @@ def teach(
     """Mend a miss: tie a prompt to a skill, or keep it away from one."""
     consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
     prompt = storable(prompt)
-    if not request_terms(prompt) and not failure_terms(prompt):
-        raise SkillstackError("empty_prompt", "That prompt has no word to learn from.", "Teach one with a subject.")
     taught = profile_setup.draft(workspace, plan)
-    name = Editor(workspace, taught).spelling(skill)
-    taught.teach(prompt, name, wanted=not unwanted)
-    Editor(workspace, taught).note_origins([])
+    editor = Editor(workspace, taught)
+    name = editor.teach(prompt, skill, wanted=not unwanted)
+    editor.note_origins([])
     taught.stage(plan)
     focus.follow(plan, workspace, taught)
     chosen = workspace.pick_host(taught, host)
@@ -182,7 +178,9 @@ def _broken_cases(workspace: Workspace, host: Host, changed: Profile) -> list[st
     if not workspace.profile:
         return []
     known = starter.project_cases(workspace, host, workspace.profile)
-    before, after = (check.run(workspace, host, each, known)["rows"] for each in (workspace.profile, changed))
+    after = check.run(workspace, host, changed, known)["rows"]
+    failing = [case for case, row in zip(known, after, strict=True) if not row["passed"]]
+    before = check.run(workspace, host, workspace.profile, failing)["rows"]
     return list(baseline.compare(before, after)["regressions"])
 
 

@@ -10,7 +10,8 @@ from skillstack.cli.consent import Consent
 from skillstack.cli.options import AsJson, Days, OneHost, ProjectFolder
 from skillstack.cli.usage import show_skipped
 from skillstack.errors import SkillstackError
-from skillstack.recall import cases
+from skillstack.files import Json
+from skillstack.recall import cases, starter
 from skillstack.setup import focus
 from skillstack.suggest.profile_edits import Editor
 from skillstack.usage.history import History
@@ -20,12 +21,8 @@ from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
 SHOWN = 8
-_CHOICES = {
-    "Skip it": (False, False),
-    "Make it a recall case, which tests routing": (True, False),
-    "Make it a lesson, which changes routing": (False, True),
-    "Stop here": None,
-}
+_SKIP, _STOP = "Skip it", "Stop here"
+_CASE, _LESSON = "Make it a recall case, which tests routing", "Make it a lesson, which changes routing"
 
 
 @app.command()
@@ -41,14 +38,13 @@ def replay(
     if apply and not consent.may_ask:
         raise SkillstackError("needs_terminal", "Only you can choose which prompts to keep.", "Run it in a terminal.")
     workspace = options.open_workspace(project)
-    result = Replay(History(workspace, options.hosts_with_history(host), days, here=True), output.transcript_progress)
-    output.report(result.to_json(), as_json, lambda _: _show(result, apply))
-    if apply and result.misses:
-        _walk_through(workspace, result.misses, consent)
+    replayed = Replay(History(workspace, options.hosts_with_history(host), days, here=True), output.transcript_progress)
+    output.report(replayed.to_json(), as_json, lambda result: _show(replayed, result, apply))
+    if apply and replayed.misses:
+        _walk_through(workspace, replayed.misses, consent)
 
 
-def _show(replayed: Replay, apply: bool) -> None:
-    result = replayed.to_json()
+def _show(replayed: Replay, result: Json, apply: bool) -> None:
     if not replayed.prompts:
         output.say("Found no past prompt in this project.")
     else:
@@ -93,14 +89,23 @@ def _walk_through(workspace: Workspace, misses: list[Miss], consent: Consent) ->
     for miss in {(miss.prompt, miss.skill): miss for miss in reversed(misses)}.values():
         output.say()
         output.say(f"> {_one_line(miss.prompt, 600)}", "cyan", hang=2)
-        if not (wanted := _CHOICES[questions.pick(f"The model then loaded {miss.skill}.", list(_CHOICES))]):
+        choice = questions.pick(f"The model then loaded {miss.skill}.", [_SKIP, _CASE, _LESSON, _STOP])
+        if choice == _STOP:
             break
-        if any(wanted) and (text := questions.edit_text("The text to keep:", storable(miss.prompt))):
-            if wanted[0]:
-                new_cases.append(cases.Case(text, "paraphrase", [editor.spelling(miss.skill)]))
-            else:
-                profile.teach(text, editor.spelling(miss.skill), wanted=True)
+        if choice != _SKIP and (text := questions.edit_text("The text to keep:", storable(miss.prompt))):
+            try:
+                if choice == _LESSON:
+                    editor.teach(text, miss.skill, wanted=True)
+                else:
+                    new_cases.append(cases.Case(text, "paraphrase", [editor.spelling(miss.skill)]))
+            except SkillstackError as error:
+                output.warn(error.message)
+    for case in () if workspace.profile else new_cases:  # Cases stand beside a profile.
+        editor.add(case.expected[0])
+    if new_cases and not cases.cases_path(profile).exists():  # Or these few would replace the generated ones.
+        new_cases += starter.starter_cases(workspace, workspace.pick_host(profile, None), profile)
     if new_cases or profile.lessons:
+        editor.note_origins([])
         profile.stage(plan)
         cases.stage_more(plan, profile, new_cases)
         focus.follow(plan, workspace, profile)

@@ -14,7 +14,7 @@ from skillstack.cli.options import Apply, AsJson, Days, DryRun, OneHost, OnlyRoo
 from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
-from skillstack.setup import hooks, visibility
+from skillstack.setup import hooks, links, visibility
 from skillstack.skill import Installed, Visibility
 from skillstack.usage.history import History
 from skillstack.usage.tally import Tally
@@ -102,6 +102,8 @@ def plan_many(
     plan = Plan()
     if unused and state == "implicit":
         raise typer.BadParameter("--unused lowers skills; choose name-only, manual-only or off.")
+    if days and not unused:
+        raise typer.BadParameter("--days only goes with --unused.")
     if unused:
         chosen = _only_unused(workspace, chosen, state, days, plan)
     elif not any(chosen.values()):
@@ -112,20 +114,22 @@ def plan_many(
 def _only_unused(
     workspace: Workspace, chosen: dict[Host, list[Installed]], state: Visibility, days: int | None, plan: Plan
 ) -> dict[Host, list[Installed]]:
-    tally = Tally(History(workspace, list(HOSTS.values()), days), output.transcript_progress)
-    found, refusals, order = {}, [], get_args(Visibility)
+    tally = Tally(
+        History(workspace, [host for host in HOSTS.values() if host.transcripts], days), output.transcript_progress
+    )
+    found, refusals, order, linked = {}, [], get_args(Visibility), links.made_at(plan)
+    plan.warnings += tally.history.warnings()
     for host, skills in chosen.items():
         try:
-            safe = {
-                id(skill) for skill in tally.safe_to_lower(host) if order.index(skill.visibility) < order.index(state)
-            }
+            idle = tally.safe_to_lower(host, linked)
+            safe = {id(skill) for skill in idle if order.index(skill.visibility) < order.index(state)}
         except SkillstackError as error:
             refusals.append(error)
             plan.warnings.append(f"{error.message} Its skills stay as they are.")
             continue
         found[host], coverage = [skill for skill in skills if id(skill) in safe], tally.history.coverage[host]
         plan.notes.append(
-            f"{host.title} is judged on {coverage.prompts:,} prompts over {coverage.days:.0f} days. "
+            f"{host.title} is judged on {coverage.prompts:,} prompts over {coverage.days} days. "
             "The profile's skills stay, and so do those that are newer than that; --days shortens the period."
         )
     if not found:

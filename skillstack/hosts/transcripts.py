@@ -1,10 +1,12 @@
 """Stream a host's transcripts as turns. Only commands that the user runs read them, never the hook."""
 
 import json
+import os
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +17,8 @@ from skillstack.files import Json
 from skillstack.routing.hint import OPENING
 
 How = Literal["model", "user"]
+_FOLDER = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*")')
+_HEAD_BYTES = 65_536
 _HINT_LINE = re.compile(r"^- [$/]?(\S+?)(?: \([^()]*\))?: (.+)$", re.MULTILINE)
 
 
@@ -38,13 +42,15 @@ class Exchange:
     follows_compaction: bool = False
     hints: list[SkillRef] = field(default_factory=list)
     loads: list[tuple[SkillRef, How]] = field(default_factory=list)
-    reads: dict[str, str] = field(default_factory=dict)  # The SKILL.md files read, by the id of the call.
+    reads: list[tuple[str, str]] = field(default_factory=list)  # Each SKILL.md that was read, after its call's id.
     edits: set[str] = field(default_factory=set)
 
     @property
     def uses(self) -> list[tuple[SkillRef, How]]:
         """A file that was read in order to be edited was not used."""
-        return [*self.loads, *((SkillRef(path=p), "model") for p in self.reads.values() if p not in self.edits)]
+        edited = set(map(_real, self.edits))
+        read = (path for _, path in self.reads if not edited or _real(path) not in edited)
+        return [*self.loads, *((SkillRef(path=path), "model") for path in read)]
 
     def note_context(self, text: str) -> None:
         if OPENING in text:
@@ -73,7 +79,13 @@ class Transcripts(ABC):
             if not path.is_file():
                 raise OSError
             with path.open("rb", buffering=1 << 20) as file:
-                yield from self.exchanges(self._records(file, skipped))
+                last = None
+                for exchange in self.exchanges(self._records(file, skipped)):
+                    if last:
+                        last.edits |= exchange.edits  # "Look at this skill", and then "go ahead and change it".
+                        yield last
+                    last = exchange
+                yield from filter(None, [last])
         except OSError:
             skipped["unreadable_files"] += 1
 
@@ -93,6 +105,20 @@ class Transcripts(ABC):
                     yield dict(json.loads(line))
                 except (ValueError, TypeError, RecursionError):
                     skipped["broken_lines"] += 1
+
+
+def _real(path: str) -> str:
+    return os.path.realpath(path.replace("\0", ""))
+
+
+def folder_of(path: Path) -> str:
+    """Where a conversation took place, if its file says so near the start."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                found = _FOLDER.search(file.read(_HEAD_BYTES))
+            return str(json.loads(found[1])) if found else ""
+    return ""
 
 
 def seconds(stamp: object) -> float:

@@ -177,6 +177,8 @@ class Profile:
     def set_route(self, route: Route, replacing: str = "") -> None:
         """Add a route, or change the one with its intent or with the intent that it replaces."""
         stored = self._stored_route(replacing or route.intent)
+        if replacing and (twin := self._stored_route(route.intent)) and twin is not stored:
+            self.drop_route(route.intent)
         if stored is None:
             self.data.setdefault("routes", []).append(stored := {})
         if replacing or not stored:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, fields
 from skillstack.files import Json, table
 
 KEY = "origins"
-_PART = r"[\w.][\w.@+~%-]*"
+_PART = r"[\w.][\w.+~%-]*"
 _HOST = r"(?!localhost|127\.)[A-Za-z0-9][A-Za-z0-9.-]*"
 _ADDRESSES = (
     rf"(?P<start>https?://|git://|ssh://)(?:(?P<user>[^/]*)@)?(?P<host>{_HOST}(?::\d+)?)(?P<path>(?:/{_PART})*/?)",
@@ -31,7 +31,7 @@ class Origin:
         """Lock files, frontmatter and profiles are anyone's text. A value that is not plain is dropped."""
         values = {f.name: value for f in fields(cls) if isinstance(value := table(given).get(f.name), str)}
         clean = {
-            key: public_address(value) if key in ("source", "upstream") else value * bool(re.fullmatch(_WORD, value))
+            key: public_address(value) if key in ("source", "upstream") else value * is_plain(value)
             for key, value in values.items()
         }
         return cls(**clean) if clean.get("installer") and (clean.get("source") or clean.get("plugin")) else None
@@ -53,6 +53,10 @@ class Origin:
 
     def __str__(self) -> str:
         return (self.source or self.plugin) + (f" at {self.ref}" if self.ref else "")
+
+
+def is_plain(word: str) -> bool:
+    return bool(re.fullmatch(_WORD, word))
 
 
 def public_address(text: str) -> str:

@@ -82,6 +82,8 @@ def load(path: Path, skill: str | None = None) -> list[Case]:
 def _refuse_typos(content: Any, shape: Json, where: object) -> None:
     """Other keys are allowed, so a case with a misspelt one would pass without testing what it names."""
     for key, meant in schema.misspelt_keys(content, shape):
+        if meant in ("skill", "id"):  # Nothing goes untested for want of these.
+            continue
         raise SkillstackError("invalid_recall", f"{where}: {key} is no key of a case.", f"Did you mean {meant}?")
 
 

@@ -73,6 +73,8 @@ def starter_cases(workspace: Workspace, host: Host, profile: Profile) -> list[Ca
     for route in profile.routes:
         named = intent_kinds(route.intent, view)
         request = as_request(route.intent) if named or intent_terms(route.intent) else request_for(route.primary)
+        if len(route.intent.split()) == 1 and not decide(Turn(request), view, guidance).picks:
+            request = request_for(route.primary)  # One word, such as a skill's name, is no request.
         found.append(Case(request, "direct", [route.primary]))
         found += [
             Case(kinds.all_kinds()[kind].example, "paraphrase", [route.primary])

@@ -27,6 +27,10 @@ def _register(plan: Plan) -> dict[str, files.Json]:
     return {path: files.table(entry) for path, entry in files.table(stored, "links").items()}
 
 
+def made_at(plan: Plan) -> dict[str, float]:
+    return {path: os.lstat(path).st_mtime for path in _register(plan) if os.path.islink(path)}
+
+
 def _save(plan: Plan, links: dict[str, files.Json]) -> None:
     text = files.to_json({"version": VERSION, "links": links}) + "\n" if links else None
     plan.write(_register_path(), text, is_record=True)
@@ -53,25 +57,43 @@ def _places(workspace: Workspace, needy: list[Host], others: list[Host], in_proj
 def plan_links(plan: Plan, workspace: Workspace, name: str, hosts: list[Host], installed: list[Host]) -> None:
     if plain_name(name) == BUNDLED:
         return plan_bundled(plan, workspace, hosts)
-    copies = list(workspace.copies(name).values())
-    record = next((skill for skill in copies if not skill.blocker), copies[0]).record
+    links = _register(plan)
+    copies = workspace.copies(name).values()
+    record = min(copies, key=lambda s: (os.path.dirname(s.record.path) in links, bool(s.blocker))).record
+    target = Path(record.real_path).parent
+    _follow_update(plan, links, name, record)
     having = [host for host in {*hosts, *installed} if _has(workspace, host, name, record)]
     needy = [host for host in hosts if host not in having and _can_load(plan, host, record)]
-    target, links = Path(record.real_path).parent, _register(plan)
     is_own = bool(record.root.project) and not record.root.plugin_id
     for root, served in _places(workspace, needy, having, is_own).items():
         link, titles = root / record.folder, ", ".join(host.title for host in served)
+        if link in plan.links and str(link) in links and links[str(link)].get("skill") == name:
+            continue
         if os.path.lexists(link) or link in plan.links:
             plan.warnings.append(f"{link} is taken, so {name} is not linked for {titles}.")
             continue
         # Within a project the link is relative, so that it can be committed.
-        written = os.path.relpath(Path(record.path).parent, root) if is_own else str(target)
+        written = (
+            os.path.relpath(Path(record.path).parents[1].resolve() / record.folder, root.resolve())
+            if is_own
+            else str(target)
+        )
         plan.link(link, written, inside=workspace.project.root if is_own else None)
         links[str(link)] = {"target": written, "skill": name}
         plan.notes.append(f"{name} becomes available to {titles}.")
         if record.root.plugin_id:
             plan.warnings.append(f"{name} belongs to a plugin. Link it again after the plugin is updated.")
     _save(plan, links)
+
+
+def _follow_update(plan: Plan, links: dict[str, files.Json], name: str, record: Record) -> None:
+    """Each version of a plugin has a folder of its own."""
+    target = os.path.dirname(record.real_path)
+    for path, entry in links.items() if record.root.plugin_id else ():
+        is_same_skill = plain_name(str(entry.get("skill"))) == plain_name(name)
+        if is_same_skill and os.path.islink(path) and os.readlink(path) == entry.get("target") != target:
+            plan.link(Path(path), target)
+            entry |= {"target": target, "skill": name}
 
 
 def _has(workspace: Workspace, host: Host, name: str, record: Record) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from skillstack import config, shell
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
-from skillstack.profile.origins import Origin
+from skillstack.profile.origins import Origin, is_plain
 
 PLUGIN_SUFFIX = "-plugin"
 
@@ -13,7 +13,7 @@ PLUGIN_SUFFIX = "-plugin"
 def install_command(origin: Origin, name: str, hosts: list[Host]) -> str:
     """Nothing for an installer that this version does not know."""
     skill = origin.skill or name.rpartition(":")[2]
-    if not Origin.checked({"installer": origin.installer, "plugin": skill}):  # A profile's names are anyone's text too.
+    if not is_plain(skill):  # A profile's names are anyone's text too.
         return ""
     if origin.installer.endswith(PLUGIN_SUFFIX) and origin.plugin:
         owner = HOSTS.get(origin.installer.removesuffix(PLUGIN_SUFFIX))

@@ -6,6 +6,7 @@ from skillstack import shell
 from skillstack.errors import SkillstackError
 from skillstack.hosts.registry import HOSTS
 from skillstack.profile.model import Profile, Route
+from skillstack.routing.request import failure_terms, request_terms
 from skillstack.routing.tokens import fold
 from skillstack.spelling import plain_name, unknown
 from skillstack.workspace.workspace import Workspace
@@ -37,7 +38,15 @@ class Editor:
             if name in again or not self.profile.origin(name):
                 with suppress(SkillstackError):
                     found = filter(None, map(self.workspace.origin_of, self.workspace.copies(name).values()))
-                    self.profile.set_origin(name, next(found, None) or self.profile.origin(name))
+                    if origin := next(found, None):
+                        self.profile.set_origin(name, origin)
+
+    def teach(self, prompt: str, skill: str, *, wanted: bool) -> str:
+        """Returns the skill's name as the profile writes it."""
+        if not request_terms(prompt) and not failure_terms(prompt):
+            raise SkillstackError("empty_prompt", "That prompt has no word to learn from.", "Teach one with a subject.")
+        self.profile.teach(prompt, name := self.spelling(skill), wanted=wanted)
+        return name
 
     def remove(self, name: str) -> None:
         if (spelling := self.spelling(name)) in self.profile.skills:

@@ -2,7 +2,8 @@
 
 from itertools import islice
 
-from skillstack import schema, shell
+from skillstack import files, schema, shell
+from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
@@ -12,7 +13,7 @@ from skillstack.routing.examples import intent_terms
 from skillstack.skill import Installed
 from skillstack.spelling import unknown
 from skillstack.suggest.installing import install_command
-from skillstack.workspace import guidance
+from skillstack.workspace import guidance, provenance
 from skillstack.workspace.workspace import Workspace
 
 # Keys that belong elsewhere, and other words for ours.
@@ -97,6 +98,11 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
             elif fault := skill.blocker:
                 message = f"{name} is skipped on {host.title}. {fault.message}"
                 add("warning" if usable else "error", fault.code, message, fault.fix)
+    for lock in [*provenance.lock_files(workspace.project), *provenance.lock_files(None)]:
+        try:
+            files.read_settings(lock)
+        except SkillstackError as error:
+            add("warning", "lock_unreadable", f"{error.message} Its skills' origins are unknown.", error.fix)
     for key, meant in schema.misspelt_keys(profile.data, schema.load("profile"), _LIKELY_KEYS):
         add("warning", "unknown_key", f"The key {key!r} is kept, but means nothing there.", f"Did you mean {meant}?")
     for route in profile.routes:

@@ -1,5 +1,6 @@
 """The hosts' past conversations, within a period and perhaps one project."""
 
+import math
 import os
 import time
 from collections import Counter
@@ -10,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 
 from skillstack.hosts.base import Host
-from skillstack.hosts.transcripts import Exchange, SkillRef
+from skillstack.hosts.transcripts import Exchange, SkillRef, folder_of
 from skillstack.workspace.workspace import Workspace
 
 DAY = 86400
@@ -23,14 +24,15 @@ class Coverage:
 
     files: int = 0
     prompts: int = 0
+    prompts_here: int = 0
     first: float = 0.0
     last: float = 0.0
     is_recognised: bool = False
     skipped: Counter[str] = field(default_factory=Counter)
 
     @property
-    def days(self) -> float:
-        return (self.last - self.first) / DAY
+    def days(self) -> int:
+        return math.ceil((self.last - self.first) / DAY)
 
 
 class History:
@@ -41,7 +43,8 @@ class History:
         self.coverage = {host: Coverage() for host in self.hosts}
         self.since = time.time() - days * DAY if days else 0.0
         project = workspace.project
-        self._folders = [folder for folder in (project.root, project.main_checkout) if folder] if here else []
+        self._folders, self._only_here = [folder for folder in (project.root, project.main_checkout) if folder], here
+        self._is_here = cache(lambda folder: any(map(Path(folder).is_relative_to, self._folders)))
         self._seen: set[int] = set()
         self.name_of = cache(self._name_of)
         self._by_path = cache(self._paths_on)
@@ -50,20 +53,22 @@ class History:
         self, progress: Progress = iter, newest_bytes: int = 0
     ) -> Iterator[tuple[Host, Iterator[Exchange]]]:
         """With `newest_bytes`, it stops once it has read about so much."""
-        found = [(host, path) for host in self.hosts if host.transcripts for path in host.transcripts.files()]
-        found = [(host, path) for host, path in found if _stat(path)[0] >= self.since]
+        readers = {host: host.transcripts for host in self.hosts if host.transcripts}
+        found = [(host, path) for host in readers for path in readers[host].files() if _stat(path)[0] >= self.since]
         if newest_bytes:
             found.sort(key=lambda pair: _stat(pair[1]), reverse=True)
         spent = 0
         for host, path in progress(found):
             coverage = self.coverage[host]
+            if self._only_here and (folder := folder_of(path)) and not self._is_here(folder):
+                continue
             coverage.files += 1
-            exchanges = host.transcripts.read(path, coverage.skipped) if host.transcripts else iter(())
+            exchanges = readers[host].read(path, coverage.skipped)
             if first := next(exchanges, None):
                 coverage.is_recognised = True
-                if not self._folders or any(map(Path(first.cwd).is_relative_to, self._folders)):
-                    yield host, self._within_period(coverage, chain([first], exchanges))
-                    spent += _stat(path)[1]
+                if not self._only_here or self._is_here(first.cwd):
+                    yield host, self._within_period(host, chain([first], exchanges))
+            spent += _stat(path)[1]
             if 0 < newest_bytes < spent:
                 return
 
@@ -83,16 +88,22 @@ class History:
                     f"Nothing was recognised in {host.title}'s transcripts ({coverage.files:,}), so its skills are not "
                     "judged. Their format may have changed, or they may be compressed."
                 )
+            elif unread := coverage.skipped["compressed_files"] + coverage.skipped["unreadable_files"]:
+                found.append(f"{unread:,} of {host.title}'s transcripts could not be read, and may hold other uses.")
         return found
 
-    def _within_period(self, coverage: Coverage, exchanges: Iterator[Exchange]) -> Iterator[Exchange]:
-        for exchange in exchanges:
-            if exchange.time >= self.since:
-                if exchange.time:
-                    coverage.first = min(coverage.first or exchange.time, exchange.time)
-                    coverage.last = max(coverage.last, exchange.time)
-                coverage.prompts += exchange.prompt is not None and self.is_new(exchange.key)
-                yield exchange
+    def _within_period(self, host: Host, exchanges: Iterator[Exchange]) -> Iterator[Exchange]:
+        coverage = self.coverage[host]
+        for exchange in (exchange for exchange in exchanges if exchange.time >= self.since):
+            if exchange.time:
+                coverage.first = min(coverage.first or exchange.time, exchange.time)
+                coverage.last = max(coverage.last, exchange.time)
+            if any(call.name[:1] == "/" and not self.name_of(host, call) for call, _ in exchange.loads):
+                exchange.prompt = None  # One of the host's own commands.
+            if exchange.prompt is not None and self.is_new("prompt", exchange.key):
+                coverage.prompts += 1
+                coverage.prompts_here += self._is_here(exchange.cwd)
+            yield exchange
 
     def _name_of(self, host: Host, reference: SkillRef) -> str:
         """The installed skill's name, or the one that it had. Nothing for what never was a skill."""
@@ -100,7 +111,7 @@ class History:
         if path and (name := self._by_path(host).get(os.path.realpath(path))):
             return name
         folder = os.path.basename(os.path.dirname(path))
-        if not reference.name and "skills" not in Path(path).parts:
+        if not reference.name and ("skills" not in Path(path).parts or set("*?${") & set(folder)):
             return ""
         skill = inventory.find(reference.name or folder)
         return skill.name if skill else "" if reference.name.startswith("/") else reference.name or folder

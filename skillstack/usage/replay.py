@@ -37,10 +37,19 @@ class Replay:
         self.missed = Counter[str]()
         self.misses: list[Miss] = []
         self._decided: dict[int, tuple[list[str], list[str]]] = {}
+        self._loaded: dict[str, set[str]] = {}  # By turn.
+        self._conversations: list[tuple[set[str], list[str], list[str]]] = []
         workspace = history.workspace
         self._view = cache(lambda host: build_view(workspace, host, workspace.profile))
         for host, exchanges in history.conversations(progress):
             self._follow(host, exchanges)
+        # Only now, since a subagent's loads stand in a file of their own.
+        for turns, hinted, given in self._conversations:
+            loaded = {name for turn in turns for name in self._loaded.get(turn, ())}
+            self.hints.update(hinted)
+            self.unheeded.update(name for name in hinted if name not in loaded)
+            self.given.update(given)
+            self.ignored.update(name for name in given if name not in loaded)
 
     def _route(self, host: Host, prompt: str, memory: Memory) -> tuple[list[str], list[str]]:
         """The skills that are hinted, and all that the model is given. People type the same things again and again."""
@@ -55,18 +64,19 @@ class Replay:
         memory, history = Memory(), self.history
         hinted: list[str] = []
         given: list[str] = []
-        loaded: set[str] = set()
+        turns: set[str] = set()
         for exchange in exchanges:
             if exchange.follows_compaction:
                 memory.forget()
             uses = {history.name_of(host, reference): how for reference, how in reversed(exchange.uses)}
-            loaded.update(uses)
+            turns.add(exchange.turn)
+            self._loaded.setdefault(exchange.turn, set()).update(uses)
             if exchange.prompt is None:
                 continue
             picked, told = self._route(host, exchange.prompt, memory)
             known = {*memory.known, *told}
             memory.note_prompt(told)
-            if not history.is_new(exchange.key, "replayed", ""):
+            if not history.is_new("replayed", exchange.key):
                 continue
             self.prompts += 1
             self.hinted += bool(picked)
@@ -76,10 +86,7 @@ class Replay:
                 if how == "model" and name not in known and history.workspace.inventory(host).candidate(name):
                     self.missed[name] += 1
                     self.misses = [*self.misses[1 - KEPT_MISSES :], Miss(exchange.prompt[:PROMPT_CHARS], name)]
-        self.hints.update(hinted)
-        self.unheeded.update(name for name in hinted if name not in loaded)
-        self.given.update(given)
-        self.ignored.update(name for name in given if name not in loaded)
+        self._conversations.append((turns, hinted, given))
 
     def to_json(self) -> Json:
         """It holds no prompt."""

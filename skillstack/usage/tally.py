@@ -1,5 +1,6 @@
 """Count each skill's loads against its hints, and find the skills that were never used."""
 
+import os
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -52,7 +53,7 @@ class Tally:
                 for name in filter(None, (history.name_of(host, hint) for hint in exchange.hints)):
                     self.uses[name].hinted_in.add(hash(exchange.turn))
                 for reference, how in exchange.uses:
-                    if (name := history.name_of(host, reference)) and history.is_new(exchange.key, name):
+                    if (name := history.name_of(host, reference)) and history.is_new("load", exchange.key, name):
                         use = self.uses[name]
                         use.loads[how] += 1
                         use.weeks[max(0, int((now - exchange.time) // (7 * DAY)))] += 1
@@ -71,15 +72,20 @@ class Tally:
         listed = (skill for skill in inventory(host).skills if skill.is_listed)
         return [skill for skill in listed if skill.name not in names and skill.record.real_path not in used]
 
-    def safe_to_lower(self, host: Host) -> list[Installed]:
-        """The unused skills that were there for the whole period."""
+    def safe_to_lower(self, host: Host, linked: dict[str, float]) -> list[Installed]:
+        """The unused skills that were there for the whole period. `linked` tells when some folders were made."""
         coverage = self.history.coverage.get(host)
         if not coverage or coverage.days < LEAST_DAYS or coverage.prompts < LEAST_PROMPTS:
-            held = f"{coverage.prompts:,} prompts over {coverage.days:.0f} days" if coverage else "nothing readable"
+            held = f"{coverage.prompts:,} prompts over {coverage.days} days" if coverage else "nothing readable"
             message = f"{host.title}'s transcripts hold {held}, too little to call a skill unused."
             fix = f"It takes {LEAST_PROMPTS} prompts over {LEAST_DAYS} days."
             raise SkillstackError("too_little_history", message, fix)
-        return [skill for skill in self.unused(host) if skill.record.mtime <= coverage.first]
+        return [
+            skill
+            for skill in self.unused(host)
+            if max(skill.record.mtime, linked.get(os.path.dirname(skill.record.path), 0)) <= coverage.first
+            and (not skill.record.root.project or coverage.prompts_here >= LEAST_PROMPTS)
+        ]
 
     def to_json(self) -> Json:
         history, workspace = self.history, self.history.workspace

@@ -1,9 +1,10 @@
 """What a taught prompt is about, without the words that merely came with it."""
 
+import os
 import re
 from typing import TYPE_CHECKING
 
-from skillstack import kinds
+from skillstack import kinds, places
 from skillstack.routing.pasted import failure_lines
 from skillstack.routing.request import failure_terms, request_terms, request_text
 from skillstack.routing.tokens import terms
@@ -18,14 +19,17 @@ _ASIDE = (
     r"|yesterday|asap|(?:right )?now|this (?:morning|afternoon|evening|week)|thanks|thank you|real quick|btw|anyway)\b"
 )
 _FOR_SOMEONE = r"\b(?:for|to|with|from) (?:me|us|him|her|them|my (?:boss|manager))\b"
-_PATH = r"(?<![\w:/])(?:[A-Za-z]:\\|~?/)(?:[^\s/\\'\":]+[/\\])+"
+# The folders of a file on someone's machine. "/api/orders" is no such thing.
+_ROOTS = r"[A-Za-z]:\\|~[/\\]|/(?:home|Users|root|tmp|var|usr|opt|private|mnt|srv|Volumes|workspaces?)/"
+_PATH = rf"(?<![\w:/])(?:{_ROOTS})(?:[^\s/\\'\":]+(?: [A-Z][^\s/\\'\":]*)?[/\\])*"
 
 
 def storable(prompt: str) -> str:
     """What of a prompt goes into a committed file: what was typed, the lines that state a failure, and no folders."""
     failure = failure_lines(prompt)
     typed = [line for line in request_text(prompt).split("\n") if line.strip() not in failure]
-    return re.sub(_PATH, "", "\n".join([*typed, *failure]) if failure else prompt).strip()
+    kept = "\n".join([*typed, *failure]) if failure else prompt
+    return re.sub(_PATH, "", kept.replace(places.home().rstrip(os.sep) + os.sep, "~/")).strip()
 
 
 def point(prompt: str, description: str) -> "Terms":

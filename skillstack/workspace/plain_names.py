@@ -4,6 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from skillstack.host_specs import SPECS
 from skillstack.project import Project
 from skillstack.routing.tokens import is_unspaced, split_humps
 from skillstack.skill import Installed
@@ -30,11 +31,11 @@ def may_be_hinted(skill: Installed, project: Project) -> bool:
     top = next((top for top in (project.root, project.main_checkout) if top and top in path.parents), Path(root.path))
     *folders, own = (path.with_suffix("") if root.layout == "commands" else path.parent).relative_to(top).parts
     prefix, _, name = skill.name.rpartition(":")
-    usual = {"skills", "commands", own}
+    usual = {"skills", "commands", own, *(folder for spec in SPECS.values() for folder in spec.project_folders)}
     counts = [
-        _words(folder, spaces=folder.count(" ") == 1)  # "My App" is a name. More spaces make a sentence.
+        _words(folder.strip("()[]#"), spaces=folder.count(" ") == 1)  # More spaces than "My App" make a sentence.
         for folder in folders
-        if folder not in usual and not re.fullmatch(r"\.[a-z]+", folder)
+        if folder not in usual
     ]
     return (
         max(_words(name), _words(own)) <= NAME_WORDS

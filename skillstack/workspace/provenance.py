@@ -29,13 +29,16 @@ def _from_frontmatter(record: Record) -> Origin | None:
     )
 
 
+def lock_files(project: Project | None) -> list[Path]:
+    if project:
+        return [folder / "skills-lock.json" for folder in project.ancestors]
+    moved = [Path(state, "skills", ".skill-lock.json")] if (state := os.environ.get("XDG_STATE_HOME")) else []
+    return [*moved, Path(places.home(), ".agents", ".skill-lock.json")]
+
+
 def _from_lock(record: Record, project: Project) -> Origin | None:
     """A lock goes by name alone and outlives its skill, so it counts only for a skill in an installer's folder."""
-    if record.root.project:
-        locks = [folder / "skills-lock.json" for folder in project.ancestors]
-    else:
-        moved = [Path(state, "skills", ".skill-lock.json")] if (state := os.environ.get("XDG_STATE_HOME")) else []
-        locks = [*moved, Path(places.home(), ".agents", ".skill-lock.json")]
+    locks = lock_files(project if record.root.project else None)
     real = Path(record.real_path).parent
     if ".agents" not in real.parts and real != Path(record.root.path).resolve() / record.folder:
         return None

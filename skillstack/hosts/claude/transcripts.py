@@ -7,11 +7,12 @@ from pathlib import Path
 
 from skillstack.files import Json, items, table
 from skillstack.hosts.claude import settings
-from skillstack.hosts.transcripts import Exchange, SkillRef, Transcripts, seconds, text_of
+from skillstack.hosts.transcripts import Exchange, How, SkillRef, Transcripts, seconds, text_of
 
 _BODY = "Base directory for this skill: "
 _COMMAND = re.compile(r"<command-name>/?(.*?)</command-name>(?:\s*<command-args>(.*?)</command-args>)?", re.DOTALL)
-_SHELL_READ = re.compile(r"""\b(?:cat|head|less|bat|sed -n)\b[^|;&>]*?(?:"([^"]*SKILL\.md)"|([^\s'"]*SKILL\.md))""")
+_SHELL_USE = re.compile(r"(?:\b(cat|head|less|bat|sed -n)\b|\bsed -i|\btee\b|>)([^|;&>]*)")  # A reader, or a writer.
+_SKILL_FILE = re.compile(r"""["]([^"]*SKILL\.md)"|([^\s'"]*SKILL\.md)""")
 _MARKS = (b"SKILL.md", b"[skillstack]", b"commandName", b"compact_boundary", b'"is_error":true', b'"is_error": true')
 
 
@@ -72,19 +73,27 @@ def _note(exchange: Exchange, record: Json, text: str) -> None:
         exchange.loads.append((SkillRef(str(result["commandName"])), "model"))
     elif text.startswith(_BODY):
         path = os.path.join(text[len(_BODY) :].partition("\n")[0], "SKILL.md")
-        how = "model" if record.get("sourceToolUseID") else "user"
+        how: How = "model" if record.get("sourceToolUseID") else "user"
         # The body follows the call, which gave the name.
         was_called = exchange.loads and exchange.loads[-1][1] == how and not exchange.loads[-1][0].path
         name = exchange.loads.pop()[0].name.lstrip("/") if was_called else ""
-        exchange.loads.append((SkillRef(name, path), "model" if how == "model" else "user"))
+        exchange.loads.append((SkillRef(name, path), how))
     for block in map(table, items(table(record, "message").get("content"))):
         given = table(block, "input")
         if block.get("is_error"):
-            exchange.reads.pop(str(block.get("tool_use_id")), None)
+            exchange.reads = [read for read in exchange.reads if read[0] != block.get("tool_use_id")]
         elif block.get("type") == "tool_use":
-            shell = _SHELL_READ.search(str(given.get("command", ""))[:2000])
-            path = os.path.expanduser(shell[1] or shell[2]) if shell else str(given.get("file_path", ""))
-            if path.endswith("SKILL.md") and (shell or block.get("name") == "Read"):
-                exchange.reads[str(block.get("id"))] = os.path.join(exchange.cwd, path)
-            elif path.endswith("SKILL.md"):
-                exchange.edits.add(os.path.join(exchange.cwd, path))
+            for is_read, path in _skill_files(block.get("name"), given):
+                path = os.path.join(exchange.cwd, os.path.expanduser(path))
+                if is_read:
+                    exchange.reads.append((str(block.get("id")), path))
+                else:
+                    exchange.edits.add(path)
+
+
+def _skill_files(tool: object, given: Json) -> Iterator[tuple[bool, str]]:
+    """Each one that a call touches, and whether it only reads it."""
+    if (path := str(given.get("file_path", ""))).endswith("SKILL.md"):
+        yield tool == "Read", path
+    for reader, arguments in _SHELL_USE.findall(str(given.get("command", ""))[:2000]):
+        yield from ((bool(reader), "".join(groups)) for groups in _SKILL_FILE.findall(arguments))

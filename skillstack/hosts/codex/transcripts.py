@@ -54,8 +54,8 @@ class CodexTranscripts(Transcripts):
                 if is_prompt and session.get("thread_source") != "subagent":
                     current.prompt = text_of(item.get("content"))
                 _note(current, payload, item)
-        if current:
-            yield current
+        if current or session:
+            yield current or Exchange("", "", 0.0, str(session.get("cwd")))
 
 
 def _note(exchange: Exchange, payload: Json, item: Json) -> None:
@@ -71,7 +71,7 @@ def _note(exchange: Exchange, payload: Json, item: Json) -> None:
     elif item.get("type") == "CommandExecution" and item.get("status", "completed") == "completed":
         for part in map(table, items(item.get("parsed_cmd"))):
             if part.get("type") == "read" and str(part.get("path")).endswith("SKILL.md"):
-                exchange.reads[whole(part["path"])] = whole(part["path"])
+                exchange.reads.append(("", whole(part["path"])))
     elif item.get("type") == "FileChange":
         exchange.edits.update(map(whole, table(item, "changes")))
     else:
