@@ -28,12 +28,12 @@ GENERAL = {
 
 
 class Router:
-    def __init__(self, skills=SKILLS, stack=(), triggers=None, **profile):
-        self.library = MemoryLibrary([text_document(name, text, text) for name, text in skills.items()])
-        stored = Profile("profile.json", {"active_skills": [], **profile}) if profile else None
-        self.guidance = guidance.resolve(
-            self._inventory(), stored, Policy(), [triggers or {}], False, list(stack), self.library
+    def __init__(self, skills=SKILLS, stack=(), bodies=None, **profile):
+        self.library = MemoryLibrary(
+            [text_document(name, text, (bodies or {}).get(name, text)) for name, text in skills.items()]
         )
+        stored = Profile("profile.json", {"active_skills": [], **profile}) if profile else None
+        self.guidance = guidance.resolve(self._inventory(), stored, Policy(), [], False, list(stack), self.library)
 
     def _inventory(self):
         """As much of one as it takes to resolve names."""

@@ -95,6 +95,51 @@ def test_routes_then_the_profile_then_the_rest():
     assert [pick.source for pick in picks] == ["route", "profile", "fallback"]
 
 
+def test_a_match_in_the_body_alone_is_no_hint():
+    graft = "graft quince scions onto hawthorn rootstock"
+    router = Router(bodies={"hive-check": f"{graft}. " * 5})
+    assert router.evidence(graft) > 0 and router.hinted(graft) == []
+
+
+def test_one_stray_word_wins_no_specific_request():
+    prompt = "calibrate spectrometer diffraction grating wavelengths, neon krypton xenon lamps, argon lasers, varroa"
+    assert PLAIN.evidence(prompt) > 0 and PLAIN.hinted(prompt) == []
+
+
+def test_an_authors_veto():
+    router = Router()
+    router.library.skill(0).signals["negative_triggers"] = [["video"]]
+    assert (router.hinted(FADE), router.hinted(f"{FADE} of the video")) == (["clip-trim"], [])
+
+
+def test_another_stacks_skill_does_not_win_on_words():
+    skills = SKILLS | {"django-ledger": "Reconcile bank statements in Django."}
+    assert [Router(skills, [stack]).hinted("reconcile the bank statements") for stack in ("django", "go")] == [
+        ["django-ledger"],
+        [],
+    ]
+
+
+HELPED = {"intent": "trim a podcast", "primary": "clip-trim", "supporting": ["hive-check"]}
+
+
+@pytest.mark.parametrize(
+    ("profile", "prompt", "expected"),
+    [
+        ({"active_skills": ["hive-check"], "routing": {"outside_search": "never"}}, FADE, []),
+        ({"taught": {"clip-trim": {"not_for": [FADE]}}}, FADE, []),
+        ({"routes": [HELPED]}, "trim the podcast", ["clip-trim"]),
+        (
+            {"routes": [HELPED | {"handoffs": {"hive-check": "add buzzing"}}]},
+            "trim the podcast and add buzzing",
+            ["clip-trim", "hive-check"],
+        ),
+    ],
+)
+def test_what_a_profile_says(profile, prompt, expected):
+    assert Router(**profile).hinted(prompt) == expected
+
+
 def test_a_hint_has_a_limit():
     prompt = f"{FADE}. Then {EXPORT}. Then inspect the beehives for mites. Then look up the high tide for the harbour"
     assert len(Router(active_skills=list(SKILLS)).hinted(prompt)) == MAX_SKILLS

@@ -18,6 +18,9 @@ TRACE = 'Traceback (most recent call last):\n  File "a.py", line 1, in export\nV
         "sleuth": [
             "there's a bug in login",
             "the save button doesn't work any longer",
+            "the modal is not closing",
+            "emails are not being delivered",
+            "it is not working as expected",
             TRACE,
             "这个测试为什么失败",
             "ログインでエラーが出ます",
@@ -58,6 +61,9 @@ def test_every_wording_reaches_the_general_skill(skill, prompts):
         "it doesn't crash anymore, thanks",
         "add a button that can commit the changes",
         "I'll write the tests myself",
+        "you're not using the right branch",
+        "the script doesn't need to be executable",
+        "add a flag so it doesn't print the banner",
     ],
 )
 @pytest.mark.parametrize("has_routes", [False, True])

@@ -10,7 +10,7 @@ from skillstack import files, kinds
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.routing.activities import GENERAL_KEY, NEAR_KEY
-from skillstack.routing.cues import FAR, NEAR, STEM_CHARS
+from skillstack.routing.cues import ENDINGS, FAR, NEAR, STEM_CHARS
 from skillstack.routing.wording import spoken
 
 _FORMS = ("asks", "reports", "hints", "unless")
@@ -66,6 +66,8 @@ def _joined(alternatives: str) -> str:
 
 @cache
 def _phrase(written: str) -> tuple[str, ...]:
+    if written in ENDINGS:
+        return (written,)
     parts = ((spoken(part.rstrip("*")), part.endswith("*")) for part in written.split("-"))
     phrase = tuple(
         word + "*" * (is_open and at == len(said)) for said, is_open in parts for at, word in enumerate(said, 1)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     Starts = dict[str, list[tuple[list[str], list[str]]]]  # By word, each phrase that it begins, with its slots.
 
 STEM_CHARS = 3  # A phrase that starts with `word*` is filed under this many of its letters.
+ENDINGS = ("*ing", "*ed")  # Any such English verb.
 NEAR, FAR = 4, 9  # The words that `~` and `~~` may skip. A character of Chinese, Japanese or Korean is half a word.
 _GUARD_BEFORE, _GUARD_AFTER = 4, 1.5
 _GUARDS = {"asks": "not_asked", "reports": "not_so", "hints": "not_so"}
@@ -43,9 +44,11 @@ class Scan:
         self.declined: set[str] = set()  # The kinds that `cues` found refused, queried or only described.
         starts = {} if starts is None else starts
         stems = {word: word[:STEM_CHARS] + "*" for word in words if word not in starts}
-        filed = lexicon.look_up({*stems, *stems.values()})
+        filed = lexicon.look_up({*stems, *stems.values(), *ENDINGS})
         for word, stem in stems.items():
             starts[word] = [*filed.get(word, ()), *(e for e in filed.get(stem, ()) if word.startswith(e[0][0][:-1]))]
+            if word.endswith(("ing", "ed")) and len(word) > 4 and not word.endswith(("thing", "eed")):
+                starts[word] += filed.get(ENDINGS[word[-1] == "d"], ())
         for at, word in enumerate(words):
             for phrase, slots in starts[word]:
                 if self._goes_on(phrase, at):

@@ -19,7 +19,7 @@ STOP_WORDS = frozenset(
     other our ours out over own same she should so some such than that the their theirs them then there these
     they this those through to too under until up very was we were what when where which while who whom why
     will with would you your yours ll re ve don doesn didn isn aren wasn won dont let lets please us via etc
-    going goes gone ahead thanks thank ok okay yes yeah
+    going goes gone ahead thanks thank ok okay yes yeah yep yup nope
     au aux avec ce ces cette dans de des du elle en est et il je la le les ma mes moi mon ne nous ou pas peux
     pour que qui sur tu un une vous merci oui
     con del el es esta este las lo los para por se si su una gracias com em os uma
