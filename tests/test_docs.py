@@ -1,5 +1,6 @@
 """The manual's examples are run, so that it cannot drift."""
 
+import json
 import re
 import shlex
 import shutil
@@ -11,7 +12,7 @@ import pytest
 from machine import EXAMPLES, PROGRAM, snapshot, write
 from test_workflows import AGENT
 
-from skillstack import __version__
+from skillstack import __version__, dialects, kinds
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -25,16 +26,37 @@ def test_the_reference_matches_the_commands():
     assert command_reference.PAGE.read_text(encoding="utf-8") == command_reference.page()
 
 
-def test_the_readmes_transcript_is_real(profiled):
-    (transcript,) = blocks(ROOT / "README.md", "console")
+def test_the_readmes_exchange_is_real(library):
+    (exchange,) = blocks(ROOT / "README.md", "text")
+    prompt, notice, *hint = (line[len("The agent gets  ") :] for line in exchange.splitlines())
+    library.run("index", "build")
+    answer = json.loads(library.send(library.event(prompt)).stdout)
+    assert answer["systemMessage"] == notice
+    assert dialects.context_of(answer).replace(str(library.home), "~").splitlines() == hint
+
+
+@pytest.mark.parametrize(("page", "fixture"), [("first-run.md", "library"), ("routing.md", "profiled")])
+def test_a_pages_transcript_is_real(request, page, fixture):
+    machine = request.getfixturevalue(fixture)
+    (transcript,) = blocks(ROOT / "docs" / page, "console")
     steps = transcript.split("$ skillstack ")[1:]
     assert steps
-    for step in steps:
-        command, _, expected = step.partition("\n")
-        assert (
-            profiled.run(*shlex.split(command)).out.replace(str(profiled.project), "~/orders-api").strip()
-            == expected.strip()
-        )
+    for command, _, expected in (step.partition("\n") for step in steps):
+        shown = machine.run(*shlex.split(command)).out.replace(str(machine.project), "~/orders-api")
+        assert shown.strip() == expected.strip()
+
+
+def test_the_kinds_of_work_are_as_the_manual_says(library):
+    page = (ROOT / "docs/routing.md").read_text(encoding="utf-8")
+    labels = " ".join(re.findall(r"(?m)^> (.*)", page)).split(", ")
+    assert labels == [kind.label for kind in kinds.all_kinds().values()]
+    assert f" {len(labels)} *kinds of work*" in page
+    table = page.partition("| Prompt | Kind of work |\n|---|---|\n")[2].partition("\n\n")[0]
+    rows = re.findall(r"\| (.*) \| (.*) \|", table)
+    assert rows
+    for prompt, kind in rows:
+        shown = re.findall(r"Kind of work: (.*), from", library.run("route", prompt, "--explain").out)
+        assert shown == [kind] * (kind != "None"), prompt
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -54,7 +76,8 @@ def test_examples_run_and_links_lead_somewhere(profiled, page):
         path = page.parent / target if target else page
         assert path.exists()
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in path.read_text(encoding="utf-8").lower()
+            headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8").lower().replace("'", ""))
+            assert anchor in [heading.replace(" ", "-") for heading in headings]
 
 
 def test_every_command_for_switching_over_runs(library):

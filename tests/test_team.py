@@ -29,7 +29,7 @@ def test_suggest_takes_the_kinds_the_stack_and_what_is_used(library):
     talk.prompt("hello")
     talk.load(library.claude_skills / "chart-maker/SKILL.md")
     result = library.json("profile", "--suggest", "--host", "claude", *APPLY)
-    reasons = {row["skill"]: row["reason"] for row in result["suggestions"]}
+    reasons = {row["skill"]: row["reason"] for row in reversed(result["suggestions"])}
     assert reasons["bug-hunt"] == "best for debugging" and "loaded 1 time" in reasons["chart-maker"]
     assert "go.mod" in reasons["golang-style"] and not {"python-style", "python-testing"} & reasons.keys()
     assert {route["primary"] for route in read_json(library.profile)["routes"]} == reasons.keys()

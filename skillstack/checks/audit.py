@@ -111,7 +111,7 @@ def _against_the_spec(record: Record) -> Iterator[tuple[Severity, Issue]]:
         message = f"The description says too little: {record.description[:60]!r}."
         yield "warning", Issue("vague_description", message, "Say what it does, on what, and when to use it.")
     if unknown := [key for key in record.frontmatter_keys if key not in _KNOWN_KEYS]:
-        message = f"No host reads the keys {', '.join(unknown[:5])}."
+        message = f"No agent reads the keys {', '.join(unknown[:5])}."
         yield "info", Issue("unknown_keys", message, "Move them under `metadata`.")
 
 

@@ -16,14 +16,14 @@ app = typer.Typer()
 
 @app.command()
 def graph(
-    agent: Annotated[str | None, typer.Option(metavar="NAME", help="An agent's flow, not the profile's.")] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="A subagent's flow, not the profile's.")] = None,
     mermaid: Annotated[bool, typer.Option("--mermaid", help="Print Mermaid, for a README.")] = False,
     host: OneHost = None,
     project: ProjectFolder = None,
     index: IndexFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Draw how a profile's or an agent's skills follow each other."""
+    """Draw how a profile's or a subagent's skills follow each other."""
     workspace = options.open_workspace(project, index)
     flow = Flow(workspace.agents, workspace.inventory(workspace.pick_host(workspace.profile, host)))
     if agent:

@@ -97,7 +97,7 @@ def _summary(workspace: Workspace, given: list[str]) -> Json:
 
 def _show_build(result: Json) -> None:
     verb = "Would index" if result["status"] == "preview" else "Indexed"
-    agents = f" and {output.count(result['agents_indexed'], 'agent')}" if result["agents_indexed"] else ""
+    agents = f" and {output.count(result['agents_indexed'], 'subagent')}" if result["agents_indexed"] else ""
     skills = output.count(result["skills_indexed"], "skill")
     output.say(f"{verb} {skills}{agents} ({result['parsed']:,} read anew) in {result['output']}", "bold")
     for root, number in Counter[str](result["roots"]).most_common(10):

@@ -38,7 +38,7 @@ def route(
     batch: Annotated[
         Path | None, typer.Option(metavar="FILE", help='Route lines of {"id", "query"}; - reads standard input.')
     ] = None,
-    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Search only this agent's skills.")] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Search only this subagent's skills.")] = None,
     platform: Annotated[Platform, typer.Option(metavar="HOST|generic", help="Like --host.")] = "generic",
     top_k: Annotated[int, typer.Option(min=1, metavar="N", help="The most primary skills in the plan.")] = 4,
     policy: Annotated[str | None, typer.Option(metavar="NAME", help="Use this policy, not the active one.")] = None,
@@ -120,7 +120,7 @@ def show_route(result: RouteReport, explain: bool) -> None:
         output.say(f"Why: {skill.reason}.{words}", indent=2, hang=5)
         output.say(skill.scored.skill.record.path, "dim", indent=2)
     if plan.agent:
-        output.say(f"Agent: {plan.agent.name} ({plan.agent.path})")
+        output.say(f"Subagent: {plan.agent.name} ({plan.agent.path})")
     if plan.supporting or plan.ordered != plan.primary:
         output.say(f"Suggested order: {' > '.join(plan.names('ordered'))}", hang=2)
         for step in plan.ordered:

@@ -1,1 +1,1 @@
-"""All that differs between agents. docs/hosts.md has the behaviour that this mirrors."""
+"""All that differs between agents. docs/agents.md has the behaviour that this mirrors."""

@@ -74,7 +74,7 @@ def _plan_faults(checks: Json, result: RouteReport) -> dict[str, str]:
     primary, faults = result.plan.names("primary"), {}
     agent = result.plan.agent.name if result.plan.agent else None
     if checks.get("expected_agent", agent) != agent:
-        faults["agent_failures"] = f"The agent is {agent or 'none'}, not {checks['expected_agent']}."
+        faults["agent_failures"] = f"The subagent is {agent or 'none'}, not {checks['expected_agent']}."
     if checks.get("expected_primary_exact", primary) != primary:
         faults["primary_skill_failures"] = f"The primary skills are {', '.join(primary) or 'none'}."
     if absent := [

@@ -24,7 +24,7 @@ REASONS = {
     None: "A skill fits the request.",
     "ambiguous_match": "Several skills fit about equally well.",
     "explicit_skill": "The prompt calls a skill or command itself.",
-    "host_message": "The host wrote this prompt, not the user.",
+    "host_message": "The agent wrote this prompt, not the user.",
     "low_confidence": "No skill has enough evidence.",
     "muted": "Hints are muted in this project; `skillstack profile unmute --apply` brings them back.",
     "no_activation_anchor": "The best skill matches in its body only, not in its name or description.",

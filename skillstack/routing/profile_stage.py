@@ -152,7 +152,7 @@ class ProfileStage:
             parts = sorted(request.clauses, key=lambda clause: -len(said.intersection(clause.terms)))
             span = self.ranker.span(parts[:1])
             if (match := self.ranker.match(span, route["primary"])) and not match.vetoed:
-                reason = f'it is the kind of work of the intent "{route["intent"]}"'
+                reason = f'the route "{route["intent"]}" takes this kind of work ({activity.kind})'
                 return Claim(match, span, _BY_INTENT, reason, route, activity)
         return None
 

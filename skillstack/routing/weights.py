@@ -1,4 +1,4 @@
-"""Every number that routing decides by. docs/routing.md explains them and how they were chosen."""
+"""Every number that routing decides by. docs/routing.md explains them, and benchmarks/refit.py fits the gate."""
 
 # Ranking: BM25 per field, summed. Each has (weight, length normalisation b, usual length in terms).
 # The usual lengths are fixed, so that installing one skill never rescales another.

@@ -66,9 +66,9 @@ def _for_kinds(
             ranked = adviser.for_kind(serving, set(chosen))
             # A skill for a related kind will do, but takes no place of its own that a later kind could use.
             if ranked and (serving == name or ranked[0].name in chosen or serving not in kinds.common_kinds()):
-                why = "; ".join(
-                    filter(None, [f"best for {kinds.all_kinds()[serving].label}", adviser.technology(ranked[0])])
-                )
+                label = kinds.all_kinds()[serving].label
+                fit = f"best for {label}" if serving == name else f"best for {label}, the nearest to {kind.label}"
+                why = "; ".join(filter(None, [fit, adviser.technology(ranked[0])]))
                 yield Proposal(ranked[0], why, kind.intent)
                 break
 
