@@ -125,3 +125,18 @@ def test_doctor_explains_one_skill_for_each_host(ready):
     ready.run("focus", "on", *APPLY)
     assert verdicts("pdf-tools") == [("codex", "disabled"), ("claude", "hidden_by_focus")]
     assert ready.error("doctor", "pdf-tols")["fix"] == "Did you mean pdf-tools?"
+
+
+def test_someone_with_only_another_agent_needs_no_flag(machine):
+    add_skill(machine.home / ".gemini/skills", "bees", "Inspect the beehives for varroa mites.")
+    assert machine.hinted("inspect the beehives for varroa mites") == ["bees"]
+    machine.run("hook", "install", *APPLY)
+    shown = machine.run("doctor", "bees").out
+    assert "Gemini CLI" in shown and "Codex" not in shown
+
+
+def test_doctor_names_another_stack_as_the_cause(ready):
+    write(ready.project / "go.mod", "module example.com/x\n")
+    add_skill(ready.claude_skills, "django-patterns", "Django patterns for models and views.")
+    findings = ready.json("doctor", "django-patterns", "--host", "claude")["findings"]
+    assert "It is for django" in next(f["message"] for f in findings if f["code"] == "other_stack")

@@ -21,6 +21,10 @@ TRACE = 'Traceback (most recent call last):\n  File "a.py", line 1, in export\nV
             "the modal is not closing",
             "emails are not being delivered",
             "it is not working as expected",
+            "the images don't load",
+            "when I press save, the list is empty",
+            "WARNING: DATA RACE\nWrite at 0x00c000 by goroutine 7",
+            "fix the bug but don't commit",
             TRACE,
             "这个测试为什么失败",
             "ログインでエラーが出ます",
@@ -32,6 +36,7 @@ TRACE = 'Traceback (most recent call last):\n  File "a.py", line 1, in export\nV
         ],
         "prover": [
             "add tests for it",
+            "@app.py @db.py add tests",
             "给这个函数写单元测试",
             "この関数のテストを書いて",
             "이 함수에 테스트를 작성해 줘",
@@ -41,7 +46,7 @@ TRACE = 'Traceback (most recent call last):\n  File "a.py", line 1, in export\nV
             "schreib Tests für diese Funktion",
         ],
         "second-look": ["can you look over my changes?", "帮我审查一下这段代码"],
-        "scribe": ["ok commit this", "OK COMMIT THIS", "コミットして"],
+        "scribe": ["ok commit this", "OK COMMIT THIS", "don't forget to commit", "コミットして"],
         "herald": ["draft the ReleaseNotes", "update the changelog"],
     }.items(),
 )
@@ -64,6 +69,15 @@ def test_every_wording_reaches_the_general_skill(skill, prompts):
         "you're not using the right branch",
         "the script doesn't need to be executable",
         "add a flag so it doesn't print the banner",
+        "do not commit",
+        "dont commit yet",
+        "please don't open a PR",
+        "don't run the tests",
+        "never update that file",
+        "I didn't install it",
+        "the crash is gone",
+        "nothing is broken",
+        "the tx should commit only after the payment succeeds",
     ],
 )
 @pytest.mark.parametrize("has_routes", [False, True])
@@ -73,6 +87,11 @@ def test_a_mention_is_no_request(prompt, has_routes):
         {"intent": "write tests", "primary": "hive-check"},
     ]
     assert (Router(routes=routes) if has_routes else ROUTER).hinted(prompt) == []
+
+
+def test_a_word_that_other_work_explains_is_no_match():
+    router = Router(SKILLS | GENERAL, routes=[{"intent": "commit changes", "primary": "scribe"}])
+    assert (router.hinted("commit it"), router.hinted("undo my last commit")) == (["scribe"], [])
 
 
 @pytest.mark.parametrize("name", kinds.all_kinds())

@@ -272,3 +272,26 @@ def test_an_unknown_origin_is_kept_and_a_broken_lock_is_named(library):
 def test_a_skill_with_a_one_word_name_passes_too(library):
     add_skill(library.project / ".claude/skills", "tests", "Run this project's suite against the staging ledger.")
     assert library.json("profile", "--suggest", "--host", "claude", *APPLY)["recall"]["summary"]["failed"] == 0
+
+
+def test_a_lesson_of_one_word_stays_narrow_and_can_be_taken_back(profiled):
+    before = read_json(profiled.profile)
+    profiled.run("profile", "teach", "ship it", "release-notes", *APPLY)
+    assert profiled.hinted("ok, ship it") == ["release-notes"]
+    assert profiled.hinted("add a shipping address") == profiled.hinted("when does the order ship?") == []
+    assert profiled.error("profile", "teach", "ship", "release-notes", "--forget", *APPLY)["code"] == "unknown_lesson"
+    profiled.run("profile", "teach", "ship it", "release-notes", "--forget", *APPLY)
+    assert profiled.hinted("ok, ship it") == []
+    assert {key: value for key, value in read_json(profiled.profile).items() if value} == before
+
+
+def test_the_author_hears_of_a_skill_without_an_origin(library):
+    assert any("No origin is known for bug-hunt" in n for n in library.json("profile", "--skill", "bug-hunt")["notes"])
+
+
+def test_all_links_go_where_there_is_no_profile(library):
+    add_skill(library.claude_skills, "bees", "Inspect the beehives.")
+    library.run("link", "bees", "--host", "codex", *APPLY)
+    assert "bees" in library.listed("--host", "codex")
+    library.run("link", "--remove", *APPLY)
+    assert "bees" not in library.listed("--host", "codex") and "bees" in library.listed("--host", "claude")

@@ -42,7 +42,6 @@ def test_accepting_the_proposal_and_all_that_is_offered_then(library):
     write_library(library.claude_skills, 60, body_words=30)
     terminal = up_to_the_diff()
     terminal.answer("Write this profile?", "y")
-    terminal.answer("Hints need the hook")
     terminal.answer("Install the hook?", "y")
     terminal.answer("Focus would shorten", "y")
     terminal.answer("Turn focus on?", "y")

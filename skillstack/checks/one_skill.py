@@ -12,6 +12,7 @@ from skillstack.routing.tokens import fold
 from skillstack.setup import hooks
 from skillstack.skill import Installed, Record, spellings
 from skillstack.spelling import plain_name, unknown
+from skillstack.workspace.guidance import is_foreign
 from skillstack.workspace.workspace import Workspace
 
 
@@ -77,7 +78,12 @@ def _hinted(workspace: Workspace, host: Host, skill: Installed) -> Finding:
     if fault := hooks.HookState(host, workspace.project).fault():
         return Finding.of(fault, "warning")
     result = Router(workspace, host, workspace.profile).route(direct_request(skill))
-    names = result.hinted
+    names, needs = result.hinted, skill.record.technologies
+    profile_skills = workspace.profile.skills if workspace.profile else []
+    if is_foreign(skill, result.stack) and skill not in workspace.inventory(host).candidates_among(profile_skills):
+        message = f"It is for {', '.join(needs)}, which this project does not use, so a prompt must name that."
+        fix = f"Or put it in the profile: `{shell.ours('profile', skill=skill.name, apply=True)}`."
+        return Finding("other_stack", "info", message, fix)
     if skill.name in names:
         return Finding("hinted", "ok", "A request in the words of its description gets its hint.")
     if skill.name in result.forbidden:

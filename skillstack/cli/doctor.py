@@ -12,6 +12,7 @@ from skillstack.cli.options import AsJson, OneHost, ProjectFolder
 from skillstack.files import Json
 from skillstack.hosts.registry import HOSTS, default_hosts
 from skillstack.project import Project
+from skillstack.setup import hooks
 
 app = typer.Typer()
 
@@ -27,9 +28,15 @@ def doctor(
 ) -> None:
     """Say why hints do not arrive, or why a skill is missing."""
     if skill:
-        hosts = default_hosts(host)
-        findings = list(one_skill.examine(options.open_workspace(project), skill, hosts))
-        is_ok = len({finding.host for finding in findings if finding.severity == "error"}) < len(hosts)
+        workspace = options.open_workspace(project)
+        in_use = hooks.hosts_in_use(workspace.project, host)
+        hosts = list(dict.fromkeys([*default_hosts(host), *in_use]))
+        findings = list(one_skill.examine(workspace, skill, hosts))
+        failing = {finding.host for finding in findings if finding.severity == "error"}
+        is_ok = len(failing) < len(hosts)
+        if not as_json:  # Nobody needs to hear what an agent that they do not have is missing.
+            unwanted = failing - {each.name for each in in_use}
+            findings = [finding for finding in findings if finding.host not in unwanted]
     else:
         here = Project.at(project)
         findings = list(checks.examine(here, host))

@@ -49,9 +49,8 @@ def turn_on(workspace: Workspace, hosts: list[Host], hide: bool, consent: Consen
             if change < 0:
                 plan.notes.append(f"That is {-change:.0%} shorter.")
             else:
-                plan.warnings.append(
-                    f"On {title} focus saves nothing: the list gets {change:.0%} longer, on every request."
-                )
+                cost = f"gets {change:.0%} longer, on every request" if change >= 0.01 else "stays as long"
+                plan.warnings.append(f"On {title} focus saves nothing: the list {cost}.")
     consent.diff_lines = SHORT_DIFF
     result = consent.settle(plan, "Turn focus on?")
     if result["status"] == "applied":

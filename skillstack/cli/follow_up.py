@@ -27,6 +27,8 @@ def follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) ->
         report = check.run(workspace, host, profile, found[:CHECKED_CASES], allow_missing=True)
         if not consent.as_json:
             output.say()
+            if not cases.cases_path(profile).exists():
+                output.say("A first check, on requests made from the profile itself:")
             show_report(report, brief=True)
             if len(found) > CHECKED_CASES:
                 output.say(
@@ -73,7 +75,9 @@ def _titles(hosts: list[Host]) -> str:
 def _offer_hook(workspace: Workspace, consent: Consent) -> None:
     states = (hooks.HookState(host, workspace.project) for host in installed_hosts() if host.hooks)
     lacking = [s.host for s in states if not s.handlers or any(gap.code == "hook_incomplete" for gap in s.gaps())]
-    if lacking and confirm(f"Hints need the hook. Add it to {_titles(lacking)}?", default=True):
+    if lacking:
+        output.say()
+        output.heading(f"Hints need the hook, which is not in {_titles(lacking)} yet.")
         hooks.require_lasting_environment()
         plan = Plan()
         for host in lacking:

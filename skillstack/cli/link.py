@@ -21,7 +21,9 @@ def link(
         list[str] | None,
         typer.Argument(metavar="[SKILL]...", help="The default is the profile's skills.", show_default=False),
     ] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Take away the links that skillstack made.")] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Take away skillstack's links; outside a profile's project, all of them.")
+    ] = False,
     host: OneHost = None,
     project: ProjectFolder = None,
     apply: Apply = False,
@@ -31,7 +33,9 @@ def link(
 ) -> None:
     """Make a skill that one agent has available to the others."""
     consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
-    names = skills or workspace.require_profile().skills
+    names = skills or (
+        links.linked_names(plan) if remove and not workspace.profile else workspace.require_profile().skills
+    )
     if remove:
         links.plan_unlinks(plan, workspace, names, named_or_all(host))
         plan.notes += ["skillstack has made no such link."] * (not plan.changes)
@@ -43,5 +47,7 @@ def link(
             except SkillstackError as error:
                 if skills or error.code != "unknown_skill":
                     raise
-                plan.warnings.append(f"No agent has {name}. `skillstack profile check` says how to get it.")
+                plan.warnings.append(f"No agent has {name}. `skillstack profile check` says more.")
+        if not plan.changes and not plan.warnings:
+            plan.notes.append(f"Already available to {', '.join(each.title for each in hosts)}.")
     consent.finish(plan)

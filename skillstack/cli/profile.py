@@ -9,6 +9,7 @@ from skillstack.cli import options, output, profile_setup
 from skillstack.cli.consent import Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
 from skillstack.cli.profile_setup import Wishes
+from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.profile import templates
@@ -142,6 +143,7 @@ def teach(
     prompt: Annotated[str, typer.Argument(help="A request, as you would type it.", metavar="PROMPT")],
     skill: Annotated[str, typer.Argument(help="The skill that it should reach.", metavar="SKILL")],
     unwanted: Annotated[bool, typer.Option("--not", help="It should not reach this skill.")] = False,
+    forget: Annotated[bool, typer.Option("--forget", help="Take this lesson back.")] = False,
     host: OneHost = None,
     project: ProjectFolder = None,
     apply: Apply = False,
@@ -154,6 +156,13 @@ def teach(
     prompt = storable(prompt)
     taught = profile_setup.draft(workspace, plan)
     editor = Editor(workspace, taught)
+    if forget:
+        taught.forget(prompt, editor.spelling(skill))
+        if taught.data == workspace.require_profile().data:
+            message = f"The profile has no such lesson for {skill}."
+            raise SkillstackError("unknown_lesson", message, f"Copy the prompt from `taught` in {taught.path}.")
+        taught.stage(plan)
+        return consent.finish(plan)
     name = editor.teach(prompt, skill, wanted=not unwanted)
     editor.note_origins([])
     taught.stage(plan)
@@ -171,7 +180,7 @@ def teach(
     if as_json:
         output.print_json(result | {"broken_cases": broken})
     elif result["status"] == "applied":
-        output.say("A taught prompt passes by construction. Add a fresh paraphrase to the recall cases.")
+        output.say("To see how far the lesson carries, try other wordings with `skillstack route`.")
 
 
 def _broken_cases(workspace: Workspace, host: Host, changed: Profile) -> list[str]:

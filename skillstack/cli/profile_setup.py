@@ -26,7 +26,7 @@ from skillstack.workspace.workspace import Workspace
 
 SCOPE_NOTE = (
     "A profile installs nothing and grants nothing: it only says which skills to try first. "
-    "Installing a skill in the project itself is the strongest scope control."
+    "To keep a skill to one project, install it in that project."
 )
 # Enough of the transcripts to see habits, and few enough to answer at once.
 HISTORY_DAYS, HISTORY_BYTES = 90, 100_000_000
@@ -73,7 +73,7 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     if not asks and not wishes.names_skills and not existed:
         fix = "Run it in a terminal, or pass --suggest, --skill NAME or --goal TEXT."
         raise SkillstackError("needs_terminal", "The wizard needs a terminal.", fix)
-    inherited = [route.intent for route in profile.routes]
+    had, inherited = profile.skills, [route.intent for route in profile.routes]
     suggestions = _edit(workspace, host, profile, wishes, plan)
     if asks:
         _run_wizard(workspace, host, profile)
@@ -88,6 +88,9 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     focus.follow(plan, workspace, profile)
     problems = profile_health.problems(workspace, profile, hooks.hosts_in_use(workspace.project))
     plan.warnings += [f"{problem['message']} {problem['fix']}" for problem in problems if problem["severity"] != "info"]
+    added = (name for name in profile.skills if name not in had and not profile.origin(name))
+    if untraced := [n for n in added if (s := workspace.inventory(host).find(n)) and not s.record.root.project]:
+        plan.notes.append(f"No origin is known for {output.some(untraced, 3)}, so teammates get no install command.")
     plan.notes.append(SCOPE_NOTE)
     consent.diff_lines = SHORT_DIFF if asks or wishes.suggest else consent.diff_lines
     result = consent.settle(plan, "Write this profile?")

@@ -150,7 +150,9 @@ def _show_working(result: RouteReport) -> None:
         )
         output.table(["Candidate", "Score", "Evidence", "Profile", "Matched"], rows)
         output.say(
-            "A match by words needs evidence above 0, or less in the profile. One by kind of work needs none.", "dim"
+            "A match by words needs evidence above 0; a profile's skill needs less if it is well ahead of the rest. "
+            "A match by kind of work needs none.",
+            "dim",
         )
     if result.hint:
         output.say()

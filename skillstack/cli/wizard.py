@@ -58,6 +58,8 @@ class Wizard:
         output.say()
         if self.profile.skills:
             output.table(["Skill", "Why"], ((name, self._reason(name)) for name in self.profile.skills))
+            if intents := [route.intent for route in self.profile.routes]:
+                output.say(f"Routes: {output.some(intents, 20)}.", "dim", hang=2)
         else:
             output.say("No skill is chosen yet.")
         output.say()

@@ -219,6 +219,10 @@ class Profile:
         if prompt not in prompts:
             prompts.append(prompt)
 
+    def forget(self, prompt: str, skill: str) -> None:
+        for key in ("examples", "not_for"):
+            self._unteach(skill, key, [prompt])
+
     def _unteach(self, skill: str, key: str, prompts: list[str]) -> None:
         lesson = self._taught.get(skill, {})
         if any(prompt in prompts for prompt in lesson.get(key, ())):

@@ -96,7 +96,7 @@ def _why_missing(name: str, result: RouteReport, inventory: Inventory) -> str:
             "skill",
             name,
             [other.name for other in inventory.skills],
-            "`skillstack profile check` says how to install it.",
+            "`skillstack profile check` says what is known of its origin.",
         )
         return f"{error.message} {error.fix}"
     if skill.blocker:

@@ -41,7 +41,7 @@ class Scan:
         self.words = words
         self._lexicon = lexicon
         self._slots: dict[str, list[tuple[int, int]]] = {}  # Where each occurs.
-        self.declined: set[str] = set()  # The kinds that `cues` found refused, queried or only described.
+        self.declined: set[str] = set()  # The kinds that `cues` found refused, queried, described or not meant.
         starts = {} if starts is None else starts
         stems = {word: word[:STEM_CHARS] + "*" for word in words if word not in starts}
         filed = lexicon.look_up({*stems, *stems.values(), *ENDINGS})
@@ -61,6 +61,7 @@ class Scan:
         patterns = (p for group in by_first_slot.values() for p in group if all(s in self._slots for s in p["slots"]))
         found = [cue for pattern in patterns if self._is_in_its_language(pattern) for cue in self._matches(pattern)]
         others = [cue for cue in found if cue.form == "unless"]
+        self.declined.update(other.topic for other in others)
         return [cue for cue in found if not any(cue.topic == other.topic and cue.overlaps(other) for other in others)]
 
     def _is_in_its_language(self, pattern: Pattern) -> bool:
@@ -132,11 +133,20 @@ class Scan:
         )
 
     def _is_guarded(self, start: int, end: int, guard: str) -> bool:
+        # "Do" can open a request, but not as the start of "do not".
+        if guard.endswith("asked") and any(a == start < e - 1 for a, e in self._slots.get(guard, ())):
+            return True
+
+        # "Don't forget to" is one opener, and forbids nothing.
+        openers = self._slots.get(guard.partition(".")[0] + ".openers", ())
+        begin = min((a for a, e in openers if e == start), default=start)
+
         def is_close(first: int, last: int, width: float) -> bool:
             if not 0 <= last - first <= 2 * width:
                 return False
             return self._width(first, last) <= width and {STOP, PAUSE}.isdisjoint(self.words[first:last])
 
-        return any(is_close(e, start, _GUARD_BEFORE) for _, e in self._slots.get(guard, ())) or any(
-            e > end and is_close(end, max(a, end), _GUARD_AFTER) for a, e in self._slots.get(f"{guard}_after", ())
+        before, after = self._slots.get(guard, ()), self._slots.get(f"{guard}_after", ())
+        return any(is_close(e, start, _GUARD_BEFORE) and not begin <= a < e < start for a, e in before) or any(
+            e > end and is_close(end, max(a, end), _GUARD_AFTER) for a, e in after
         )

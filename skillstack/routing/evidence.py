@@ -6,6 +6,7 @@ import math
 
 from skillstack.routing import weights
 from skillstack.routing.rarity import general_rarity
+from skillstack.routing.tokens import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def judge(match: Match, span: Span, library_size: int) -> None:
         match.evidence = max(match.evidence, weights.QUOTED_TRIGGER + weigh({"like_example": match.like_example}))
     is_authored = not match.anchors.isdisjoint(("trigger", "examples"))
     match.is_slight = match.own_score < _floor(len(span.terms), library_size) and not is_authored
-    match.is_slight |= (_is_namesake(match, span) or _is_declined(match, span)) and not is_authored
+    match.is_slight |= (_is_namesake(match, span) or _is_other_work(match, span)) and not is_authored
 
 
 def handicap(span: Span) -> float:
@@ -70,11 +71,14 @@ def passes(match: Match, needed: float = 0.0) -> bool:
     return match.evidence >= needed and bool(match.anchors) and not match.is_slight
 
 
-def _is_declined(match: Match, span: Span) -> bool:
-    """ "Don't commit the changes yet" has all the words of a skill for commits."""
+def _is_other_work(match: Match, span: Span) -> bool:
+    """ "Don't commit yet" and "undo my last commit" have the word of a skill for commits, and ask for no commit."""
     request = span.request
-    is_for_it = any(match.fit(kind) >= weights.GENERAL for kind in request.reading.declined)
-    return is_for_it and not any(match.serves(activity.kind) for activity in request.activities)
+    if any(match.serves(activity.kind) for activity in request.activities):
+        return False
+    general = {kind for kind, fit in match.skill.signals.get("fits", {}).items() if fit >= weights.GENERAL}
+    explained = general and terms(" ".join(word for activity in request.activities for word in activity.said))
+    return bool(general & request.reading.declined or (explained and set(match.claimed).issubset(explained)))
 
 
 def _is_namesake(match: Match, span: Span) -> bool:

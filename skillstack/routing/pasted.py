@@ -24,7 +24,7 @@ _FAILURE = r"""(?mx)
     Traceback\ \(most | \b[A-Z]\w*(Error|Exception|RuntimeWarning)(:\ |\ in\ |\ at\ |$) | ^\s+at\ .*:\d+\)?$
   | (^|\W\ ?|\d\ |(parse|syntax|type|runtime|compile|build)\ )(?i:error|fatal|panic)(\[\w+\]|\ [A-Z]+\d+)?:\ +[^\s{\["']
   | goroutine\ \d+\ \[ | panicked\ at | npm\ (ERR!|error) | \.\w+:\d+:\d+:\ (?!warning|note) | \bTS\d{4}:
-  | \b(FAIL(ED|URE)?|ERROR|FATAL|E[A-Z]{2,}(ENT|USE|USED|CES|OUT))\b | \(fail\) | [✗✘✖❌×]\ \w
+  | \b(FAIL(ED|URE)?|ERROR|FATAL|DATA\ RACE|E[A-Z]{2,}(ENT|USE|USED|CES|OUT))\b | \(fail\) | [✗✘✖❌×]\ \w
   | \b[1-9]\d*\ (failed|failing|errors?)\b | ^\W*Error\ \w+ing\b
   | (?i:segmentation\ fault | command\ not\ found | permission\ denied | connection\ refused | no\ such\ file
       | internal\ server\ error | uncaught\  | cannot\ (find|import|resolve|read\ propert) | timed\ out

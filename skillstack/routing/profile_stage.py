@@ -161,8 +161,9 @@ class ProfileStage:
             return None
         span = max(self._spans, key=lambda span: nearest(span.terms, examples))
         # One shared word makes two short texts similar, but not paraphrases.
-        close = [e for e in examples if sum(term in span.terms for term in e) >= min(2, len(e))]
-        return span if nearest(span.terms, close) >= (weights.TAUGHT if span.length < 3 else weights.SIMILAR) else None
+        close = [e for e in examples if span.length > 2 and sum(term in span.terms for term in e) > 1]
+        is_like = nearest(span.terms, close) >= weights.SIMILAR or nearest(span.terms, examples) >= weights.TAUGHT
+        return span if is_like else None
 
     def _stating(self, intent: Terms) -> Span | None:
         longest = 2 * len(intent) + weights.LONE_WORD_TERMS

@@ -28,6 +28,8 @@ def spoken(text: str) -> list[str]:
             )
     chunks = text.replace("\n", " . ").split()
     for at, chunk in enumerate(chunks):
+        if chunk[0] == "@" and (not at or chunks[at - 1][-1] in ".,"):
+            chunks[at] += ","  # Files that are attached in front of a request are no part of its sentence.
         if chunk.strip(_MARKS) in ("go", "Go") and _is_the_language(chunks, at):
             chunks[at] = chunk.lower().replace("go", "golang")
     return [word for chunk in chunks for word in _with_ending(chunk)]

@@ -31,6 +31,10 @@ def made_at(plan: Plan) -> dict[str, float]:
     return {path: os.lstat(path).st_mtime for path in _register(plan) if os.path.islink(path)}
 
 
+def linked_names(plan: Plan) -> list[str]:
+    return [BUNDLED, *(str(entry.get("skill")) for entry in _register(plan).values())]
+
+
 def _save(plan: Plan, links: dict[str, files.Json]) -> None:
     text = files.to_json({"version": VERSION, "links": links}) + "\n" if links else None
     plan.write(_register_path(), text, is_record=True)

@@ -16,6 +16,7 @@ from skillstack.suggest.installing import install_command
 from skillstack.workspace import guidance, provenance
 from skillstack.workspace.workspace import Workspace
 
+_NO_ORIGIN = "The profile does not say where it came from. Ask its author, or drop it with `profile --remove`."
 # Keys that belong elsewhere, and other words for ours.
 _LIKELY_KEYS = {
     **{key: f"routing.{key}" for key in ("hints", "outside_search", "calibrated_only", "preference")},
@@ -77,7 +78,7 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
         usable = any(skill and not skill.blocker for skill in copies.values())
         if not any(copies.values()):
             known = [skill.name for host in hosts for skill in workspace.inventory(host).skills]
-            fix = unknown("skill", name, known, "Install it, or drop it with `skillstack profile --remove`.").fix
+            fix = unknown("skill", name, known, _NO_ORIGIN).fix
             if (origin := profile.origin(name)) and (command := install_command(origin, name, hosts)):
                 fix = f"It came from {origin}. If you trust that, run `{command}`."
             elif len(namesakes := {other for other in known if other.endswith(f":{name}")}) > 1:

@@ -206,4 +206,6 @@ class Workspace:
             own = [skill for skill in inventory.candidates if skill.record.root.origin != "bundled"]
             return len(inventory.candidates_among(wanted)), bool(own), host in installed, len(own)
 
-        return max(default_hosts(), key=fitness)
+        best = max(default_hosts(), key=fitness)
+        others = () if best in installed or fitness(best)[1] else (host for host in installed if fitness(host)[1])
+        return max([best, *others], key=fitness)

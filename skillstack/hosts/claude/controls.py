@@ -69,8 +69,8 @@ class ClaudeControls(Controls):
             plan.notes.append(f"Hints send the model to a hidden skill's file, so it may read: {', '.join(rules)}")
         if not hide and fraction > claude.DEFAULT_FRACTION:
             plan.notes.append(
-                "A model with a 200k context, such as Haiku, has had room for names only. "
-                "There the descriptions can make the list longer than now; --hide avoids that."
+                "A model with a 200k context, such as Haiku, sees only names without focus. "
+                "For it, the added descriptions can make the list longer; --hide avoids that."
             )
         if plugins := sorted({skill.record.plugin for skill in listed if skill.name not in kept_names} - {""}):
             plan.warnings.append(
