@@ -77,6 +77,8 @@ def test_every_wording_reaches_the_general_skill(skill, prompts):
         "I didn't install it",
         "the crash is gone",
         "nothing is broken",
+        "show a toast when the upload fails",
+        "add a column for failed attempts",
         "the tx should commit only after the payment succeeds",
     ],
 )
