@@ -32,6 +32,7 @@ STOP_WORDS = frozenset(
 # Pronouns and particles. A pair that holds one is almost never a word.
 _GRAMMAR_CHARACTERS = frozenset("的了我你他她它们們吗嗎呢吧啊这這那把请請帮幫是在和就也都很をはがにのでともへ")
 _LONGEST_WORD = 40
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 # ASCII in lower case, with a space for all else. Other bytes stay.
 _LETTERS_AND_DIGITS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
 
@@ -45,10 +46,9 @@ def fold(text: str) -> str:
     """Lower case, one apostrophe, no accents, and full-width forms as plain ones."""
     if text.isascii():
         return text.lower()
-    import re
     import unicodedata
 
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", _one_apostrophe(text)))
+    plain = unicodedata.normalize("NFKD", _one_apostrophe(text)).translate(_ACCENTS)
     return unicodedata.normalize("NFC", plain).casefold()
 
 
@@ -61,10 +61,9 @@ def _one_apostrophe(text: str) -> str:
 def words(text: str) -> list[str]:
     if text.isascii():
         return text.translate(_LETTERS_AND_DIGITS).split()
-    import re
-
-    # Indic and Thai vowel signs are part of a word, though \w leaves them out.
-    return re.findall("[\\w\u0900-\u0963\u0966-\u0e7f]+", fold(text).replace("_", " "))
+    # Indic and Thai vowel signs are part of a word, though they are no letters.
+    kept = [c if c.isalnum() or ("\u0900" <= c <= "\u0e7f" and c not in "\u0964\u0965") else " " for c in fold(text)]
+    return "".join(kept).split()
 
 
 def split_humps(text: str) -> str:
