@@ -58,12 +58,20 @@ def _one_apostrophe(text: str) -> str:
     return text
 
 
+class _WordCharacters(dict[int, int]):
+    """A table that turns all others into spaces. A pattern would cost a prompt the import of `re`."""
+
+    def __missing__(self, code: int) -> int:
+        # Indic and Thai vowel signs are part of a word, though they are no letters.
+        is_kept = chr(code).isalnum() or 0x900 <= code <= 0x963 or 0x966 <= code <= 0xE7F
+        return self.setdefault(code, code if is_kept else 32)
+
+
+_WORD_CHARACTERS = _WordCharacters()
+
+
 def words(text: str) -> list[str]:
-    if text.isascii():
-        return text.translate(_LETTERS_AND_DIGITS).split()
-    # Indic and Thai vowel signs are part of a word, though they are no letters.
-    kept = [c if c.isalnum() or ("\u0900" <= c <= "\u0e7f" and c not in "\u0964\u0965") else " " for c in fold(text)]
-    return "".join(kept).split()
+    return fold(text).translate(_WORD_CHARACTERS).split()
 
 
 def split_humps(text: str) -> str:
