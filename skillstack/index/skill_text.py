@@ -13,6 +13,7 @@ HEADINGS = 40
 
 _DISCLAIMER = re.compile(
     r"""(?ix)
+    (?=\b[adefmnosuw]|不) (?:  # Their first letters, which spares most places the whole list.
       \b( (do\ not|don['’]t|never)\ (use|trigger|load|invoke|activate)
         | not\ (for|when|intended|meant|suitable|to\ be\ used)
         | (does\ not|doesn['’]t|never|will\ not|won['’]t|should\ not|must\ not)\ (be\ )?
@@ -23,6 +24,7 @@ _DISCLAIMER = re.compile(
     | \b(skip|exclude[sd]?|exclusions?|not|avoid|anti-triggers?|negative\ triggers?): .*? (\.(?=\s|$)|$)
     | (?<=[.;]\ ) for\ [^.]{1,200}?\ (see|use)\ [^.]* (\.|$)
     | (不适用|不適用|不要用于|不用于) [^。]*
+    )
     """
 )
 _HEADING = re.compile(r"\n(#{1,4} .*)")

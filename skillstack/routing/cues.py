@@ -51,7 +51,7 @@ class Scan:
                 starts[word] += filed.get(ENDINGS[word[-1] == "d"], ())
         for at, word in enumerate(words):
             for phrase, slots in starts[word]:
-                if self._goes_on(phrase, at):
+                if len(phrase) == 1 or self._goes_on(phrase, at):
                     for slot in slots:
                         self._slots.setdefault(slot, []).append((at, at + len(phrase)))
 

@@ -71,7 +71,12 @@ _WORD_CHARACTERS = _WordCharacters()
 
 
 def words(text: str) -> list[str]:
-    return fold(text).translate(_WORD_CHARACTERS).split()
+    plain = text.encode(errors="replace").translate(_LETTERS_AND_DIGITS).decode()
+    if plain.isascii():
+        return plain.split()
+    # Folding is slow, and most of such a text is often ASCII.
+    chunks = [chunk if chunk.isascii() else fold(chunk).translate(_WORD_CHARACTERS) for chunk in plain.split()]
+    return " ".join(chunks).split()
 
 
 def split_humps(text: str) -> str:

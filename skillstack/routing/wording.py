@@ -1,6 +1,7 @@
 """Text as the plain run of words that the vocabulary is written in. Small words stay, and nothing is stemmed."""
 
 from functools import cache
+from itertools import chain
 
 from skillstack.routing.tokens import fold, is_unspaced, words
 
@@ -32,7 +33,7 @@ def spoken(text: str) -> list[str]:
             chunks[at] += ","  # Files that are attached in front of a request are no part of its sentence.
         if chunk.strip(_MARKS) in ("go", "Go") and _is_the_language(chunks, at):
             chunks[at] = chunk.lower().replace("go", "golang")
-    return [word for chunk in chunks for word in _with_ending(chunk)]
+    return list(chain.from_iterable(map(_with_ending, chunks)))
 
 
 @cache

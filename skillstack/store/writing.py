@@ -25,7 +25,8 @@ _BLOCK = 1 << 16
 
 def new_database(tables: str) -> sqlite3.Connection:
     connection = sqlite3.connect("")  # In memory, spilling to a temporary file when large.
-    connection.executescript(f"PRAGMA cache_size = -64000; CREATE TABLE meta (json TEXT); {tables}")
+    connection.executescript("PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA cache_size = -64000")
+    connection.executescript(f"CREATE TABLE meta (json TEXT); {tables}")
     return connection
 
 
