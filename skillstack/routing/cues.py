@@ -91,7 +91,7 @@ class Scan:
                 ends = {b for a, b in self._slots[slot] for e in ends if e <= a and self._skips(e, a, gap, language)}
             if not (end := min((e for e in ends if not pattern["closes"] or self._closes(e, language)), default=0)):
                 continue
-            is_guarded = guard and self._is_guarded(start, end, f"#{language}.{guard}")
+            is_guarded = guard and self._is_guarded(start, end, language, guard)
             if is_guarded or (pattern["form"] == "asks" and self._is_described(start, language)):
                 self.declined.add(pattern["topic"])
             elif not pattern["opens"] or self._opens(start, language):
@@ -132,13 +132,15 @@ class Scan:
             for _, end in self._slots.get(f"#{language}.describes", ())
         )
 
-    def _is_guarded(self, start: int, end: int, guard: str) -> bool:
+    def _is_guarded(self, start: int, end: int, language: str, guard: str) -> bool:
+        before, after, openers = (
+            self._slots.get(f"#{language}.{name}", ()) for name in (guard, f"{guard}_after", "openers")
+        )
         # "Do" can open a request, but not as the start of "do not".
-        if guard.endswith("asked") and any(a == start < e - 1 for a, e in self._slots.get(guard, ())):
+        if guard == _GUARDS["asks"] and any(a == start < e - 1 for a, e in before):
             return True
 
         # "Don't forget to" is one opener, and forbids nothing.
-        openers = self._slots.get(guard.partition(".")[0] + ".openers", ())
         begin = min((a for a, e in openers if e == start), default=start)
 
         def is_close(first: int, last: int, width: float) -> bool:
@@ -146,7 +148,6 @@ class Scan:
                 return False
             return self._width(first, last) <= width and {STOP, PAUSE}.isdisjoint(self.words[first:last])
 
-        before, after = self._slots.get(guard, ()), self._slots.get(f"{guard}_after", ())
         return any(is_close(e, start, _GUARD_BEFORE) and not begin <= a < e < start for a, e in before) or any(
             e > end and is_close(end, max(a, end), _GUARD_AFTER) for a, e in after
         )
