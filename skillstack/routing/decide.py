@@ -36,7 +36,6 @@ def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0) -> De
 
     decision = Decision("ambiguous_match" if chosen.is_ambiguous and len(fresh) > 1 else None)
     decision.picks = fitting(fresh)
-    decision.repeats = [pick.skill.name for pick in chosen.picks if pick not in fresh]
     decision.activities, decision.foreign = request.activities, field.foreign
     decision.capabilities = [clause.text for clause in request.clauses if clause.terms]
     decision.excluded = field.excluded

@@ -231,7 +231,6 @@ class Decision:
         self.picks: list[Pick] = []
         self.candidates: list[Match] = []
         self.called: list[str] = []
-        self.repeats: list[str] = []  # What would have been hinted, had the conversation not had it.
         self.activities: list[Activity] = []
         self.foreign: Collection[int] = ()
         self.capabilities: list[str] = []
