@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'  # An unclosed one runs to the end of its line, so that it is read only once.
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))")
-_TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
+_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*[\]}}])")
 _GAP = re.compile(r"[\s,:]*")
 _read = json.JSONDecoder().raw_decode
 
@@ -46,15 +46,17 @@ def _edits(text: str, bare: str, start: int, new: Any, indent: str) -> list[tupl
     if old == new:
         return []
     if type(old) is not type(new) or not isinstance(old, dict | list):
-        return [(start, end, written(new))]
+        return [(start, end, _comments_in(text[start:end], margin) + written(new))]
     members = _members(bare, start, old)
     if isinstance(old, dict):
         gone, added = [key for key in old if key not in new], {key: new[key] for key in new if key not in old}
     else:
-        surplus = [at for at, item in enumerate(old) if item not in new] + list(range(len(new), len(old)))
+        wanted = {json.dumps(item, sort_keys=True) for item in new}
+        surplus = [at for at, item in enumerate(old) if json.dumps(item, sort_keys=True) not in wanted]
+        surplus += list(range(len(new), len(old)))
         gone, added = surplus[: max(0, len(old) - len(new))], new[len(old) :]
     if gone:
-        return _removal(text, members, gone)
+        return _removal(text, members, gone, margin + indent)
     if added:
         last = max((member[2] for member in members.values()), default=0)
         closing = len(text[: end - 1].rstrip())
@@ -81,22 +83,35 @@ def _after_gap(bare: str, at: int) -> int:
     return found.end() if (found := _GAP.match(bare, at)) else at
 
 
-def _removal(text: str, members: dict[Any, tuple[int, int, int]], gone: list[Any]) -> list[tuple[int, int, str]]:
-    """Each entry goes with the space before it and the comma after it. A comma that is left last goes too."""
+def _removal(
+    text: str, members: dict[Any, tuple[int, int, int]], gone: list[Any], margin: str
+) -> list[tuple[int, int, str]]:
+    """Return the edits that remove entries with their commas, and keep the comments inside them."""
     bare, leaving = without_comments(text), set(gone)
-    edits = [
-        (start - _space_before(text, start), end, "") for key, (start, _, end) in members.items() if key in leaving
-    ]
+    edits = []
+    for start, _, end in map(members.__getitem__, leaving):
+        if comments := _comments_in(text[start:end], margin):
+            edits.append((start, end, comments))
+        else:
+            edits.append((_start_of_space(text, bare, start), end, ""))
+    last = [*members][-1]
     for key in leaving | set([key for key in members if key not in leaving][-1:]):
         end = members[key][2]
         comma = bare.find(",", end, _after_gap(bare, end))
-        if comma >= 0 and (key in leaving or [*members][-1] in leaving):
+        if comma >= 0 and (key in leaving or last in leaving):
             edits.append((comma, comma + 1, ""))
     return edits
 
 
-def _space_before(text: str, at: int) -> int:
-    """A line comment keeps its line break."""
-    before = text[max(0, at - 200) : at]
-    kept = before.rstrip()
-    return 0 if "//" in kept.rpartition("\n")[2] else len(before) - len(kept)
+def _comments_in(text: str, margin: str) -> str:
+    """Return the comments of a piece of JSON, each followed by a line break."""
+    return "".join(found[1] + margin for found in _COMMENT.finditer(text) if found[1])
+
+
+def _start_of_space(text: str, bare: str, at: int) -> int:
+    """Return where the space before an entry starts. After a comment it stays, as a line comment needs its break."""
+    start = at
+    while text[start - 1].isspace():
+        start -= 1
+    follows_comment = bare[start - 1] != text[start - 1]
+    return at if follows_comment else start

@@ -1,12 +1,13 @@
 """The user's settings, and the sources that `index build` was told to remember."""
 
 import os
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import platformdirs
 
-from skillstack import files, schema
+from skillstack import atomic, files, schema
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 
@@ -40,6 +41,18 @@ def load_config() -> Json:
         files.require_version(config, "version", VERSION, path)
         schema.validate(config, "config", path)
     return config
+
+
+def valid_settings() -> Json:
+    """Return those settings of a faulty config that are valid by themselves."""
+    stored, valid = files.peek_settings(config_path()), {}
+    for key, value in stored.items():
+        with suppress(SkillstackError):
+            schema.validate({key: value}, "config", config_path())
+            valid[key] = value
+    if "policies" not in valid:
+        valid.pop("active_policy", None)
+    return valid
 
 
 def expand(path: str | Path, base: Path | None = None) -> str:
@@ -90,6 +103,9 @@ class Sources:
             self.visibility_manifest = ""
         if self.to_json() == before:
             raise SkillstackError("unknown_root", f"{path} was not remembered.", "See `skillstack index status`.")
+
+    def save(self) -> None:
+        atomic.write(sources_path(), files.to_json(self.to_json()).encode(), private=True)
 
     def to_json(self) -> Json:
         return {"version": VERSION, **asdict(self)}

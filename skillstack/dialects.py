@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from skillstack.host_specs import HostSpec
 
 SUBAGENT_EVENT = "SubagentStart"
+_PASS_ON = "[skillstack] Skill hints have a fault here. Tell the user, who can run `skillstack doctor`."
 _CONTEXT_END, _SKILL_START = "</hook_context>", '<skill name="'
 
 
@@ -48,13 +49,22 @@ def _as_typed(prompt: str) -> str:
     return prompt if prompt.strip() else ""
 
 
-def reply(spec: HostSpec, event: Event, context: str, notice: str = "", listed: str = "") -> dict[str, Any]:
-    """`notice` is for the user's eyes. `listed` names, a line each, the only skills that a script may leave listed."""
-    if spec.dialect == "flat":
+def reply(
+    spec: HostSpec, event_name: object, context: str, notice: str = "", listed: str = "", fault: str = ""
+) -> dict[str, Any]:
+    """Return the answer for a host. `notice` and `fault` are for the user's eyes, and `context` is for the model.
+
+    `listed` names, a line each, the only skills that a script may leave listed.
+    """
+    if spec.dialect == "flat":  # Such a host shows the user nothing, so the model passes the word on.
+        context = f"{context} {_PASS_ON}".strip() if fault else context
         return {"additionalContext": context} if context else {}
+    if fault:
+        shown = "".join(filter(str.isprintable, fault))
+        notice = f"{notice}\nskillstack: {shown} See `skillstack doctor`.".strip()
     answer: dict[str, Any] = {"systemMessage": notice} if notice else {}
     if context:
-        answer["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": context}
+        answer["hookSpecificOutput"] = {"hookEventName": event_name, "additionalContext": context}
     return answer | ({"listed": listed} if listed else {})
 
 

@@ -1,6 +1,9 @@
 """Read users' files. A fault names the file, the line and the cause."""
 
+import codecs
+import glob
 import json
+import os
 import re
 import stat
 import tomllib
@@ -12,6 +15,9 @@ from skillstack.errors import SkillstackError
 from skillstack.host_specs import SPECS
 
 Json = dict[str, Any]
+
+# tomllib's time and memory grow with the square of a key's parts.
+_DEEP_TOML_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){30}""")
 
 
 def read_bytes(path: Path, limit: int = limits.SETTINGS_BYTES) -> bytes:
@@ -31,7 +37,19 @@ def read_bytes(path: Path, limit: int = limits.SETTINGS_BYTES) -> bytes:
         ) from error
 
 
+def matching(folder: Path, pattern: str) -> list[Path]:
+    """Return the paths in a folder that match a glob, sorted. A folder that cannot be entered holds none."""
+    return sorted(folder / name for name in glob.glob(pattern, root_dir=folder, recursive=True, include_hidden=True))
+
+
+def closed_folder(path: Path) -> Path | None:
+    """Return the folder at or above a path that this user may not enter, if there is one."""
+    return next((up for up in (path, *path.parents) if os.path.isdir(up) and not os.access(up, os.X_OK)), None)
+
+
 def decode(data: bytes, path: Path) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise SkillstackError("utf16", f"{path} is UTF-16 text, as PowerShell's `>` writes it.", "Save it as UTF-8.")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -55,11 +73,19 @@ def parse_json(text: str, path: Path, first_line: int = 1, *, unique_keys: bool 
     try:
         return json.loads(text, object_pairs_hook=without_repeats if unique_keys else None)
     except json.JSONDecodeError as error:
+        _refuse_conflict(text, path)
         at, cause, fix = _json_fault(text, error)
         where = f"{path}, line {text.count(chr(10), 0, at) + first_line}"
         raise SkillstackError("invalid_json", f"{where}: not valid JSON ({cause}).", fix) from error
     except (RecursionError, ValueError) as error:
         raise SkillstackError("invalid_json", f"{path}: a value is too deep or too long.", "Simplify it.") from error
+
+
+def _refuse_conflict(text: str, path: Path) -> None:
+    """Raise an error if the text holds git's conflict markers."""
+    if marker := re.search(r"(?m)^<{7}(?: |\r?$)", text):
+        line = text.count("\n", 0, marker.start()) + 1
+        raise SkillstackError("merge_conflict", f"{path} has a merge conflict at line {line}.", "Resolve it.")
 
 
 def _json_fault(text: str, error: json.JSONDecodeError) -> tuple[int, str, str]:
@@ -98,15 +124,18 @@ def json_lines(text: str, path: Path) -> list[tuple[int, Any]]:
 
 
 def parse_toml(text: str, path: Path) -> Json:
+    if _DEEP_TOML_KEY.search(text):
+        raise SkillstackError("invalid_toml", f"{path}: a key has over 30 parts.", "Simplify it.")
     try:
         return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
+        _refuse_conflict(text, path)
         raise SkillstackError("invalid_toml", f"{path}: not valid TOML: {error}.", "Mend that line.") from error
 
 
 def read_settings(path: Path) -> Json:
     """A JSON or TOML file's content; nothing if it is absent."""
-    if not path.exists():
+    if not os.path.exists(path):
         return {}
     return (parse_toml if path.suffix == ".toml" else json_object)(read_text(path), path)
 
@@ -150,4 +179,4 @@ def require_version(document: Json, key: str, newest: int, path: Path) -> None:
 def bundled(name: str) -> Path:
     """Schemas, templates and examples: inside the package when installed, beside it in a checkout."""
     package = Path(__file__).parent
-    return package / "data" / name if (package / "data").is_dir() else package.parent / name
+    return package / "data" / name if os.path.isdir(package / "data") else package.parent / name

@@ -22,7 +22,6 @@ class HostSpec:
         keeps_start: bool = True,
         dialect: str = "nested",
         looks_up: bool = True,
-        is_default: bool = False,
     ) -> None:
         self.name = name  # Also that of its program, and of its package in `hosts`.
         self.title = title
@@ -41,7 +40,6 @@ class HostSpec:
         self.keeps_start = keeps_start  # Whether a resumed conversation still has what its start was told.
         self.dialect = dialect
         self.looks_up = looks_up  # Whether it loads in a subfolder all that it loads at the git root.
-        self.is_default = is_default  # Scripts count on these being the hosts of a command that names none.
 
 
 _ROWS = (
@@ -52,7 +50,6 @@ _ROWS = (
         home_folder=".codex",
         project_folders=(".agents", ".codex"),
         sigil="$",
-        is_default=True,
     ),
     HostSpec(
         "claude",
@@ -63,7 +60,6 @@ _ROWS = (
         project_folders=(".claude",),
         variables=("CLAUDE_CODE_PLUGIN_CACHE_DIR",),
         sigil="/",
-        is_default=True,
     ),
     HostSpec(
         "gemini",

@@ -39,7 +39,7 @@ class Technology:
 
 
 def language_files() -> list[Path]:
-    return sorted(path for path in FOLDER.glob("*.toml") if path != _TECHNOLOGIES)
+    return sorted(path for path in files.matching(FOLDER, "*.toml") if path != _TECHNOLOGIES)
 
 
 @cache

@@ -7,6 +7,7 @@ from skillstack.host_specs import FORMAT_OWNER, HostSpec
 
 INDEX_NAME = "skill-index.json"
 PROFILE_FOLDER = FORMAT_OWNER.home_folder
+HINTS_VARIABLE = "OMICS_SKILLS_AUTOROUTE"
 _OFF = ("0", "false", "no", "off")
 
 

@@ -20,7 +20,7 @@ class Project:
     @classmethod
     def at(cls, folder: Path | str | None = None) -> "Project":
         path = Path(os.path.realpath(os.path.expanduser(folder or os.environ.get("SKILL_ROUTER_CWD") or ".")))
-        if not path.is_dir():
+        if not os.path.isdir(path):
             raise SkillstackError("no_such_folder", f"{path} is not a folder.", "Check the path.")
         return cls(path)
 
@@ -59,11 +59,11 @@ class Project:
         if not self.git_root:
             return None
         folder = self.git_root / ".git"
-        if folder.is_file():
+        if os.path.isfile(folder):
             folder = self.git_root / _first_line(folder).removeprefix("gitdir:").strip()
-            if (folder / "commondir").is_file():
+            if os.path.isfile(folder / "commondir"):
                 folder /= _first_line(folder / "commondir")
-        return folder.resolve() if (folder / "HEAD").is_file() else None
+        return folder.resolve() if os.path.isfile(folder / "HEAD") else None
 
     @property
     def main_checkout(self) -> Path | None:
@@ -82,7 +82,17 @@ class Project:
 
     @property
     def profile_path(self) -> Path | None:
-        return next((path for path in self.profile_places if os.path.lexists(path)), None)
+        found = (path for path in self.profile_places if os.path.lexists(path))
+        return next((path for path in found if not self._is_a_strangers(path)), None)
+
+    def _is_a_strangers(self, path: Path) -> bool:
+        """Whether another user put a file into a shared folder above this one, outside a repository of ours."""
+        if not hasattr(os, "geteuid"):
+            return False
+        known = {os.geteuid(), os.stat(self.cwd).st_uid}
+        if self.git_root and os.lstat(self.git_root / ".git").st_uid in known:
+            return False
+        return os.lstat(path).st_uid not in known
 
     def tracks(self, path: Path) -> bool:
         if not self.git_dir or not self.git_root:

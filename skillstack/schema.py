@@ -25,6 +25,9 @@ def validate(document: Any, name: str, source: Path | str, definition: str = "")
     if definition:
         schema = {"$defs": schema["$defs"], "$ref": f"#/$defs/{definition}"}
     error = best_match(Draft202012Validator(schema).iter_errors(document))
+    if error and error.validator == "additionalProperties":
+        for key, meant in misspelt_keys(error.instance, error.schema):
+            raise SkillstackError(f"invalid_{name}", f"{source}: unknown setting `{key}`.", f"Did you mean `{meant}`?")
     if error:
         key = error.json_path.removeprefix("$").removeprefix(".")
         where = f"{source}: {key}" if key else source

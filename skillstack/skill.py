@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, Literal
 
 Layout = Literal["children", "nested", "commands", "tree"]
@@ -23,6 +24,11 @@ class Root:
     plugin: str = ""
     plugin_id: str = ""
     project: str = ""
+
+    @property
+    def repository(self) -> str:
+        """The project that controls its files, if any does. A plugin's files are the user's, wherever it is on."""
+        return "" if self.plugin_id else self.project
 
     @property
     def place(self) -> tuple[str, str, str, bool, bool]:
@@ -99,6 +105,11 @@ class Record:
                 "skill_file_fingerprint": self.fingerprint,
             },
         }
+
+    @property
+    def real_folder(self) -> Path:
+        """The folder that holds its file. If that file is a link, the link's target has no say in it."""
+        return Path(os.path.realpath(os.path.dirname(self.path)))
 
     @property
     def scope(self) -> str:

@@ -99,4 +99,15 @@ def test_routing_does_no_io():
 def test_nothing_uses_the_network():
     used = {name for path in modules() for name in imports(path)}
     assert "sqlite3" in used
-    assert not used & {"socket", "ssl", "http", "urllib", "requests", "httpx", "asyncio"}
+    assert not used & {"socket", "ssl", "http", "requests", "httpx", "asyncio"}
+    assert {n.module for path in modules() for n in nodes(path, ast.ImportFrom) if "urllib" in n.module} == {
+        "urllib.parse"
+    }
+
+
+def test_nothing_asks_pathlib_whether_a_file_is_there():
+    """Those methods raise an error behind a folder that the user may not enter, where `os.path` says no."""
+    raising = {"exists", "is_file", "is_dir", "is_symlink", "glob", "rglob"}
+    calls = (ast.unparse(call.func) for path in modules() for call in nodes(path, ast.Call))
+    asked = {name.rpartition(".")[0] for name in calls if name.rpartition(".")[2] in raising}
+    assert asked == {"os.path", "glob", "entry", "Path(names.PACKAGE)"}

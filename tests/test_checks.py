@@ -25,6 +25,8 @@ def test_severity_depends_on_the_host_that_reads_it(machine):
     path = write(machine.claude_skills / "bees/SKILL.md", text)
     assert codes(machine, "audit") == {"bom": "warning"}
     assert machine.run("audit").code == 0 and machine.run("audit", "--strict", code=1)
+    machine.codex.mkdir(exist_ok=True)
+    write(machine.codex / "config.toml", "")
     machine.codex_skills.mkdir(parents=True)
     moved = path.parent.rename(machine.codex_skills / "bees")
     (finding,) = machine.json("audit", code=1)["findings"]

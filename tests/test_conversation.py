@@ -86,9 +86,10 @@ def test_an_older_installation_works_and_is_completed(profiled):
     settings = write(profiled.claude / "settings.json", {"hooks": {"UserPromptSubmit": [entry]}})
     profiled.run("index", "build")
     assert "bug-hunt" in profiled.hook(BUG)
-    assert "hook_incomplete" in [f["code"] for f in profiled.json("doctor", "--host", "claude")["findings"]]
+    assert "hook_missing" in [f["code"] for f in profiled.json("doctor", "--host", "claude", code=1)["findings"]]
     profiled.run("hook", "install", "--host", "claude", *APPLY)
-    assert read_json(settings)["hooks"] == {"UserPromptSubmit": [entry], "SessionStart": [entry]}
+    assert read_json(settings)["hooks"]["UserPromptSubmit"] == [entry]
+    profiled.run("doctor", "--host", "claude")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ import tomllib
 import pytest
 from machine import APPLY, add_skill, read_json, write
 
+from skillstack import config
+
 DOCKER = "shrink the Dockerfile layers"
 
 
@@ -142,12 +144,15 @@ def test_focus_survives_a_new_git_root_above_it(ready):
 
 def test_a_broken_config_still_leaves_codex_a_list(ready):
     ready.run("focus", "on", "--host", "codex", *APPLY)
-    write(ready.config, "lgo = true\n")
-    assert "skill-index.json" in session_list(ready)
-    ready.config.unlink()
     good = session_list(ready)
     write(ready.config, "lgo = true\n")
     assert session_list(ready) == good
+
+
+def test_a_fault_under_focus_points_to_the_users_own_folders(ready):
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    write(config.sources_path(), "{")
+    assert str(ready.codex_skills) in (text := session_list(ready)) and "skill-index" not in text
 
 
 def test_a_changed_hook_warns_where_focus_is_on(ready):

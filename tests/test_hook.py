@@ -73,12 +73,6 @@ def test_a_profile_edit_and_a_new_project_count_at_once(ready):
     assert ready.hook(BEES) == ""
 
 
-def test_a_broken_profile_is_silent_and_doctor_tells(ready):
-    write(ready.profile, "{")
-    assert ready.hook(PDF) == ""
-    assert {"invalid_json", "hook_last_error"} <= {f["code"] for f in ready.json("doctor", code=1)["findings"]}
-
-
 def test_it_never_exits_2(ready):
     command = ready.hook_command()
     for broken in (
@@ -218,7 +212,7 @@ def test_no_prompt_reaches_the_disk(ready):
     write(ready.profile, "{")
     ready.hook(f"{PDF} {marker}")
     ready.wait_for_refresh()
-    assert json.loads((ready.cache / "hook.log").read_text())["skills"] == ["pdf-tools"]
+    assert json.loads((ready.cache / "hook.log").read_text().split("\n")[0])["skills"] == ["pdf-tools"]
     assert not [
         path for path, data in snapshot(ready.folder).items() if marker.encode() in (data or b"") + path.encode()
     ]

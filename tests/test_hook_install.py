@@ -60,14 +60,15 @@ def test_uninstall_needs_no_undo_record(library):
 @pytest.mark.parametrize("content", ['{"theme":"light",}', '{"hooks": []}', "[]", '{"a": 1, "a": 2}'])
 def test_settings_that_do_not_parse_are_refused(library, content):
     path = write(library.claude / "settings.json", content)
-    assert str(path) in library.error("hook", "install", *APPLY)["message"]
+    assert str(path) in library.error("hook", "install", "--host", "claude", *APPLY)["message"]
+    assert str(path) in library.json("hook", "install", *APPLY, code=1)["warnings"][0]
     assert path.read_text() == content
-    assert not (library.codex / "hooks.json").exists()
+    assert (library.codex / "hooks.json").exists()
 
 
 def test_codex_tells_installed_from_trusted(library):
     assert "/hooks" in library.run("hook", "install", "--host", "codex", *APPLY).out
-    assert commands(library.codex / "hooks.json", "SessionStart") == [library.hook_command("codex")]
+    assert commands(library.codex / "hooks.json", "UserPromptSubmit") == [library.hook_command("codex")]
     assert not (library.codex / "config.toml").exists()
 
     def state():

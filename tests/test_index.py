@@ -103,8 +103,7 @@ def test_other_agents_skills_are_found_but_not_hinted(machine, folder):
     add_skill(machine.home / folder / "skills", "bee-keeping", "Inspect beehives for mites")
     assert machine.json("search", "beehives")["results"][0]["name"] == "bee-keeping"
     assert machine.json("audit")["skills"] == 1
-    write(machine.codex / "config.toml", "")
-    assert machine.hinted("inspect the beehives for mites") == []
+    assert machine.hinted("inspect the beehives for mites", "--host", "codex") == []
 
 
 def test_links_loops_and_dead_links(machine):

@@ -91,4 +91,4 @@ def test_compare_fails_only_on_what_got_worse(profiled):
 
 
 def test_a_baseline_never_replaces_another_file(profiled):
-    assert profiled.error("recall-check", "--baseline-path", profiled.profile)["code"] == "not_a_baseline"
+    assert profiled.error("recall-check", "--baseline", "--baseline-path", profiled.profile)["code"] == "not_a_baseline"

@@ -196,7 +196,7 @@ def test_the_bundled_skill_comes_and_goes(machine):
 @pytest.mark.parametrize("flags", [[], ["--strict"], ["--compare", "baseline.json"]])
 def test_the_check_fails_without_its_skills(profiled, flags):
     shutil.rmtree(profiled.codex_skills / "docker-images")
-    profiled.run("recall-check", "--baseline-path", "baseline.json")
+    profiled.run("recall-check", "--baseline", "--baseline-path", "baseline.json")
     assert "Not installed here: docker-images" in profiled.run("recall-check", *flags, code=1).out
     assert "Skipped the cases of docker-images" in profiled.run("recall-check", *flags, "--allow-missing").out
     write(profiled.cases, {"schema": 1, "cases": [{"kind": "direct", "prompt": "x", "expected": ["docker-images"]}]})

@@ -37,7 +37,7 @@ def edited(text: str | None, path: Path, edit: Edit) -> str | None:
     else:
         content = parsed(text, path)
         edit(content)
-        indent = re.search(r"\n([ \t]+)\S", plain)
+        indent = re.search(r"\n([ \t]++)\S", plain)
         step = indent[1] if indent else "  "
         has_comments = (bare := commented_json.plain(plain)) != plain and bare.strip()
         result = commented_json.patched(plain, content, step) if has_comments else files.to_json(content, step) + "\n"
@@ -91,8 +91,8 @@ def reverted(path: Path, before: str | None, after: str | None, now: str | None)
     """Take back one change: to the byte if nothing happened since, and otherwise entry by entry."""
     if now == after:
         return before
-    if now is None:
-        return None
+    if now is None or path.suffix == ".js":  # A program that loses some of its lines no longer starts.
+        return now
     if path.suffix in (".json", ".toml"):
         old, new = parsed(before, path), parsed(after, path)
         return edited(now, path, lambda content: _revert_entries(content, old, new))

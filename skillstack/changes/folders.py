@@ -15,14 +15,14 @@ def _marker(folder: Path) -> Path:
 
 def note_if_new(folder: Path) -> None:
     """Call it before writing a file into the folder."""
-    for new in takewhile(lambda path: not path.exists(), [folder, *folder.parents]):
+    for new in takewhile(lambda path: not os.path.exists(path), [folder, *folder.parents]):
         if not config.state_folder().is_relative_to(new):
             _marker(new).parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             _marker(new).touch()
 
 
 def is_ours(folder: Path) -> bool:
-    return _marker(folder).exists()
+    return os.path.exists(_marker(folder))
 
 
 def remove_if_ours_and_empty(folder: Path) -> None:

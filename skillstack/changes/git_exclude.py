@@ -1,6 +1,7 @@
 """Keep this machine's settings out of a project's commits."""
 
 import os
+import re
 from pathlib import Path
 
 from skillstack import config, files, shell
@@ -22,7 +23,8 @@ def keep_out_of_git(plan: Plan, project: Project, path: Path) -> None:
         )
     if project.git_dir and project.git_root:
         exclude = project.git_dir / "info" / "exclude"
-        line = "/" + path.resolve().relative_to(project.git_root).as_posix()
+        # Git reads the line as a pattern, in which these signs have a meaning.
+        line = "/" + re.sub(r"[][*?\\]", r"\\\g<0>", path.resolve().relative_to(project.git_root).as_posix())
         text = plan.read(exclude)
         if line not in (text or "").splitlines():
             start = text + "\n" if text and not text.endswith("\n") else text or ""
@@ -34,7 +36,9 @@ def let_git_see(plan: Plan, project: Project) -> None:
     if not project.git_dir:
         return
     exclude = project.git_dir / "info" / "exclude"
-    linked = (Path(files.read_text(path).strip()).parent for path in project.git_dir.glob("worktrees/*/gitdir"))
+    linked = (
+        Path(files.read_text(path).strip()).parent for path in files.matching(project.git_dir, "worktrees/*/gitdir")
+    )
     checkouts = {project.root, *filter(None, [project.main_checkout]), *linked}
     switched = plan.read(config.visibility_manifest()) or ""
     records = [record for record in undo.all_records() if record.purpose.startswith("exclude ")]
@@ -44,7 +48,8 @@ def let_git_see(plan: Plan, project: Project) -> None:
         is_here = record.path == str(exclude) or (
             not os.path.exists(record.path) and line in (plan.read(exclude) or "").splitlines()
         )
-        paths = [checkout / line.lstrip("/") for checkout in checkouts if is_here and checkout.is_dir()]
+        relative = re.sub(r"\\(.)", r"\1", line).lstrip("/")
+        paths = [checkout / relative for checkout in checkouts if is_here and os.path.isdir(checkout)]
         in_use = any(
             files.to_json(str(path)) in switched or undo.load(path, use, plan)
             for path in paths

@@ -3,13 +3,15 @@
 import difflib
 import errno
 import os
+import shutil
+import tempfile
 import time
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillstack import config, files
-from skillstack.changes import atomic, folders
+from skillstack import atomic, config, credentials, files
+from skillstack.changes import folders
 from skillstack.errors import SkillstackError
 
 KEPT_BACKUPS = 50
@@ -33,13 +35,13 @@ class Change:
     @property
     def target(self) -> Path | None:
         """The file that is really written, if a link makes that another."""
-        is_linked = self.path.is_symlink() or self.path.parent.is_symlink()
+        is_linked = os.path.islink(self.path) or os.path.islink(self.path.parent)
         return Path(os.path.realpath(self.path)) if is_linked and not isinstance(self, LinkChange) else None
 
     @property
     def diff(self) -> str:
         before, after = ((text or "").removeprefix(BOM).splitlines() for text in (self.before, self.after))
-        return "\n".join(list(difflib.unified_diff(before, after, lineterm="", n=2))[2:])
+        return credentials.masked("\n".join(list(difflib.unified_diff(before, after, lineterm="", n=2))[2:]))
 
 
 @dataclass
@@ -79,6 +81,9 @@ class Plan:
 
     def write(self, path: Path, text: str | None, *, inside: Path | None = None, is_record: bool = False) -> None:
         """Pass a project's folder as `inside`: its links are not ours to trust."""
+        if closed := files.closed_folder(path):
+            message = f"Cannot write {path}: you may not enter {closed}."
+            raise SkillstackError("cannot_write", message, "Check that folder's owner and permissions.")
         self.read(path)
         change = self._staged[path]
         change.after, change.inside, change.is_record = text, inside, is_record
@@ -105,9 +110,8 @@ class Plan:
                     path = change.path
                     _check(change)
                 path = config.state_folder()
-                backups = _back_up(
-                    [c for c in changes if c.before is not None and not c.is_record and c.path not in self.links]
-                )
+                replaced = [c for c in changes if not c.is_record and c.path not in self.links]
+                backups = back_up({c.path: c.before.encode() for c in replaced if c.before is not None})
                 for change in changes:
                     path = change.path
                     _write(change)
@@ -128,7 +132,7 @@ def _cannot_write(path: Path, error: OSError) -> SkillstackError:
 
 
 def _link_target(path: Path) -> str | None:
-    return os.readlink(path) if path.is_symlink() else "" if path.exists() else None
+    return os.readlink(path) if os.path.islink(path) else "" if os.path.exists(path) else None
 
 
 def require_inside(path: Path, folder: Path | None) -> None:
@@ -144,7 +148,7 @@ def require_inside(path: Path, folder: Path | None) -> None:
 
 
 def _exact_text(path: Path) -> str | None:
-    if not path.exists():
+    if not os.path.exists(path):
         return None
     data = files.read_bytes(path)
     return BOM * data.startswith(BOM.encode()) + files.decode(data, path)
@@ -158,23 +162,27 @@ def _check(change: Change) -> None:
         raise SkillstackError("changed_since_preview", message, "Run the command again.")
     target = Path(os.path.realpath(change.path.parent if is_link else change.path))
     folders_above = [target, *target.parents] if is_link else target.parents
-    for path in (target, next(folder for folder in folders_above if folder.exists())):
-        if path.exists() and not os.access(path, os.W_OK):
+    for path in (target, next(folder for folder in folders_above if os.path.exists(folder))):
+        if os.path.exists(path) and not os.access(path, os.W_OK):
             raise PermissionError(0, "it is read-only")
 
 
-def _back_up(changes: list[Change]) -> list[Path]:
-    folder = config.state_folder() / "backups"
-    moment = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
-    backups = []
-    for number, change in enumerate(changes):
-        backups.append(folder / moment / f"{number}-{change.path.parent.name.lstrip('.')}-{change.path.name}")
-        atomic.write(backups[-1], (change.before or "").encode(), 0o600)
-    for old in sorted(folder.glob("*-*-*"))[:-KEPT_BACKUPS]:
-        for backup in old.iterdir():
-            backup.unlink()
-        old.rmdir()
-    return backups
+def back_up(contents: dict[Path, bytes]) -> list[Path]:
+    """Save the contents of these files in a new backup, delete the oldest backups, and return the copies."""
+    if not contents:
+        return []
+    folder, now = config.state_folder() / "backups", time.strftime("%Y%m%d-%H%M%S-")
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    # One that is dated in the future was made under a wrong clock, and counts as the oldest.
+    earlier = sorted(files.matching(folder, "*-*-*"), key=lambda old: (old.name[: len(now)] <= now, old.name))
+    new = Path(tempfile.mkdtemp(prefix=now, dir=folder))
+    copies = []
+    for number, (path, content) in enumerate(contents.items()):
+        copies.append(new / f"{number}-{path.parent.name.lstrip('.')}-{path.name}")
+        atomic.write(copies[-1], content, private=True)
+    for old in earlier[: 1 - KEPT_BACKUPS]:
+        shutil.rmtree(old, ignore_errors=True)
+    return copies
 
 
 def _write(change: Change) -> None:
@@ -193,4 +201,4 @@ def _write(change: Change) -> None:
     else:
         # A project's file is drafted outside it, so that a killed run leaves nothing there to commit.
         drafts = config.state_folder() if change.inside else None
-        atomic.write(change.path, change.after.encode(), 0o600 if change.is_record else 0o666, drafts)
+        atomic.write(change.path, change.after.encode(), private=change.is_record, drafts=drafts)

@@ -9,6 +9,7 @@ from skillstack import config, files
 from skillstack.changes import documents
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
+from skillstack.project import Project
 
 VERSION = 1
 MOVED_SHARE = 0.8
@@ -54,14 +55,15 @@ def load(path: Path, purpose: str, plan: Plan | None = None) -> Undo | None:
 
 def _from_elsewhere(path: Path, purpose: str, plan: Plan) -> Undo | None:
     """The record of a project that was moved or copied here, known by the lines that we added to its file."""
-    for record in all_records() if path.is_file() else ():
+    for record in all_records() if os.path.isfile(path) else ():
         old = Path(record.path)
         if record.purpose != purpose or old == path or old.parts[-2:] != path.parts[-2:]:
             continue
         now = plan.read(path)
         added = _lines(record.after) - _lines(record.before)
-        has_moved = not old.exists() and len(added & _lines(now)) > MOVED_SHARE * len(added)
-        if has_moved or now == record.after:
+        has_moved = not os.path.exists(old) and len(added & _lines(now)) > MOVED_SHARE * len(added)
+        # We never write a tracked file, so that one only imitates ours.
+        if (has_moved or now == record.after) and not Project(path.parent.resolve()).tracks(path):
             return record
     return None
 
@@ -77,7 +79,7 @@ def _forget(plan: Plan, path: Path, record: Undo | None) -> None:
 
 
 def all_records() -> list[Undo]:
-    return [_from_text(files.read_text(path), path) for path in sorted(config.state_folder().glob("undo/*.json"))]
+    return [_from_text(files.read_text(path), path) for path in files.matching(config.state_folder(), "undo/*.json")]
 
 
 def without(plan: Plan, path: Path, purpose: str) -> str | None:
@@ -88,6 +90,11 @@ def without(plan: Plan, path: Path, purpose: str) -> str | None:
     if now == undo.before or (now is not None and now == undo.replaces):
         return undo.before
     return documents.reverted(path, undo.before, undo.after, now)
+
+
+def paths_with(purpose: str) -> list[Path]:
+    """Return every file, in any project, that has a record for this purpose."""
+    return [Path(record.path) for record in all_records() if record.purpose == purpose]
 
 
 def change(

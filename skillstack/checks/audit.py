@@ -34,8 +34,8 @@ def run(workspace: Workspace, hosts: list[Host]) -> Json:
     for host in hosts:
         for skill in workspace.inventory(host).skills:
             readers[id(skill.record)] += [host] * (skill.is_native and not _is_unused(skill))
-    default = {host.name for host in HOSTS.values() if host.spec.is_default}
-    records = [record for record in workspace.records if readers[id(record)] or record.root.reader not in default]
+    unused = {id(skill.record) for host in hosts for skill in workspace.inventory(host).skills if _is_unused(skill)}
+    records = [record for record in workspace.records if readers[id(record)] or id(record) not in unused]
     # What a host ships is not the user's to mend.
     own = [record for record in records if record.root.origin != "bundled"]
     findings = [
@@ -91,7 +91,7 @@ def _effect(issue: Issue, readers: list[Host]) -> tuple[Severity, str]:
         return "error", ""
     if misreading := [host.title for host in readers if issue.code in host.skills.misreads]:
         return "warning", f" Misread by {' and '.join(misreading)}."
-    if dropping := [host.title for host in HOSTS.values() if host.spec.is_default and issue.code in host.skills.drops]:
+    if dropping := [host.title for host in HOSTS.values() if issue.code in host.skills.drops]:
         return "warning", f" {dropping[0]} would drop it."
     return "info" if issue.code in _STYLE_ONLY else "warning", ""
 

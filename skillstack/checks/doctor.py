@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import config, credentials, files, places
 from skillstack.checks.finding import Finding
 from skillstack.errors import SkillstackError
-from skillstack.hosts.base import Handler, Host, is_ours
-from skillstack.hosts.registry import installed_hosts
+from skillstack.hosts.base import MISSAVED, Handler, Host, is_ours
+from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
 from skillstack.recall.starter import direct_request
 from skillstack.reports import index_status
@@ -26,12 +26,28 @@ from skillstack.workspace.workspace import Workspace
 
 CATALOG_GROWTH = 3  # A catalog is up to so many times the size of its skills.
 RECENT_SECONDS = 7 * 86400
-_OTHER_ROUTERS = r"bm25-suggest|emit_routing_hint|skillspec\S* router|skill[-_]?(router|activation|suggest|eval)"
+_OTHER_ROUTERS = r"bm25-suggest|emit_routing_hint|skillspec\S{0,20} router|skill[-_]?(router|activation|suggest|eval)"
 
 
 def examine(project: Project, name: str | None) -> Iterator[Finding]:
+    """Yield the findings of all checks. A check that fails is a finding, and the others still run."""
+    last_error = list(_surviving(_last_error()))  # Before our own event can replace it.
+    yield from dict.fromkeys(_surviving(_all_checks(project, name)))
+    yield from last_error
+
+
+def _surviving(findings: Iterator[Finding], host: str | None = None) -> Iterator[Finding]:
+    try:
+        yield from findings
+    except SkillstackError as error:
+        yield Finding.of(error, "error", host=host)
+    except Exception as error:
+        yield Finding("check_failed", "error", f"A check failed: {type(error).__name__}: {error}", host=host)
+
+
+def _all_checks(project: Project, name: str | None) -> Iterator[Finding]:
+    yield from _surviving(_closed_folders(project))
     hosts = hooks.hosts_in_use(project, name)
-    last_error = list(_last_error())  # Before our own event can replace it.
     workspace: Workspace | None = None
     is_fresh = False
     try:
@@ -40,28 +56,53 @@ def examine(project: Project, name: str | None) -> Iterator[Finding]:
         is_fresh = index.severity == "ok"
         yield index
         yield from _cache(workspace, is_fresh)
+        yield from _surviving(_skills(workspace, hosts))
         yield from _profile(workspace, hosts)
         yield from _skill_rules(workspace, hosts)
         build_view(workspace, hosts[0], workspace.profile)  # Fails as the hook would, on an unknown policy.
     except SkillstackError as error:
         yield Finding.of(error, "error")
         workspace = None
-    if set(hosts).isdisjoint([*hooks.hosts_present(project), *installed_hosts()]):
-        message = f"Found no sign of {' or '.join(host.title for host in hosts)} on this machine."
-        yield Finding("no_host", "warning", message, "If it is installed, start it once, or pass --host.")
+    if set(hosts).isdisjoint(hooks.hosts_present(project)):
+        message = f"Found no sign of {hosts[0].title if name else 'any agent'} on this machine."
+        fix = "If it is installed, start it once, or pass --host."
+        yield Finding("no_host", "warning" if name else "error", message, fix)
+        if not name:
+            return
     for host in hosts:
-        state = hooks.HookState(host, project)
-        yield from _settings(host, project)
-        yield from (Finding.of(fault, "warning", host=host.name) for fault in host.skills.faults(project))
-        yield from _hook(state)
-        for handler in state.handlers:
-            if handler.event == host.spec.prompt_event and os.path.exists(hooks.argv_of(handler)[0]):
-                yield _event(state, handler, workspace if is_fresh else None)
-        yield from _focus(workspace, host, project)
-    for host in (host for host in installed_hosts() if host not in hosts and not name):
-        fix = f"Run `{hooks.install_command(host)}`."
-        yield Finding("other_host", "info", f"{host.title} is installed too, and gets no hints.", fix)
-    yield from last_error
+        yield from _surviving(_on_host(host, project, workspace, is_fresh), host.name)
+
+
+def _on_host(host: Host, project: Project, workspace: Workspace | None, is_fresh: bool) -> Iterator[Finding]:
+    yield from _settings(host, project)
+    yield from (Finding.of(fault, "warning", host=host.name) for fault in host.skills.faults(project))
+    state = hooks.HookState(host, project)
+    yield from _hook(state)
+    for handler in state.handlers:
+        if handler.event == host.spec.prompt_event and os.path.exists(hooks.argv_of(handler)[0]):
+            yield _event(state, handler, workspace if is_fresh else None)
+    yield from _focus(workspace, host, project)
+
+
+def _closed_folders(project: Project) -> Iterator[Finding]:
+    paths = [config.config_path(), config.state_folder(), *project.profile_places]
+    for host in HOSTS.values():
+        roots = [*host.skills.library_roots(), *host.skills.project_roots(project)]
+        paths += [host.home, *(Path(root.path) for root in roots)]
+    for folder in dict.fromkeys(filter(None, map(files.closed_folder, paths))):
+        message = f"You may not enter {folder}, so the skills and settings in it are skipped."
+        yield Finding("closed_folder", "warning", message, "Check its owner and permissions.", str(folder))
+
+
+def _skills(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
+    """Yield a finding if there is nothing to hint, and one for each skill whose file only looks right."""
+    if not any(workspace.inventory(host).candidates for host in hosts):
+        fix = "Install some, or add their folder with `skillstack index build --root DIR`."
+        yield Finding("no_skills", "warning", "Found no skill that your agents can use, so there are no hints.", fix)
+    for record in workspace.records:
+        if issue := record.issue(MISSAVED | {"unreadable"}):
+            message = f"{record.folder} is skipped. {issue.message}"
+            yield Finding(issue.code, "warning", message, issue.fix, record.path, record.name)
 
 
 def _index(workspace: Workspace) -> Finding:
@@ -126,14 +167,13 @@ def _hook(state: hooks.HookState) -> Iterator[Finding]:
     host = state.host
     faults = state.problems()
     yield from (Finding.of(fault, "error", host=host.name) for fault in faults if fault.code != "settings_void")
-    yield from (Finding.of(gap, "warning", host=host.name) for gap in state.gaps())
     if not faults:
         message = f"{host.title} has the hook{', and trusts it' * host.asks_approval}."
         yield Finding("hook_active", "ok", message, path=str(state.handlers[0].path), host=host.name)
     for handler in host.handlers(state.project):
         is_theirs = handler.event == host.spec.prompt_event and not is_ours(handler.entry)
         if is_theirs and re.search(_OTHER_ROUTERS, handler.command, re.IGNORECASE):
-            message = f"{host.title} also runs another skill router: {handler.command[:200]}"
+            message = f"{host.title} also runs another skill router: {credentials.masked(handler.command)[:200]}"
             fix = f"Remove it from {handler.path}, or the model gets two opinions."
             fix += " Keep its skill-rules.json, whose keywords skillstack reads." * ("activation" in handler.command)
             yield Finding("other_router", "warning", message, fix, str(handler.path), host=host.name)

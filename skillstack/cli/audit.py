@@ -8,7 +8,7 @@ from skillstack.checks import audit as checks
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder, Verbose
 from skillstack.files import Json
-from skillstack.hosts.registry import HOSTS, default_hosts
+from skillstack.hosts.registry import HOSTS, named_or_installed
 from skillstack.spelling import unknown
 
 app = typer.Typer()
@@ -29,7 +29,7 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Find broken, doubled, vague and rival skills."""
-    result = checks.run(options.open_workspace(project, index, roots), default_hosts(host))
+    result = checks.run(options.open_workspace(project, index, roots), named_or_installed(host))
     result["ok"] = not result["counts"]["error"] and not (strict and result["counts"]["warning"])
     if code:
         present = sorted({finding["code"] for finding in result["findings"]})

@@ -1,6 +1,5 @@
 """`doctor`."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -10,7 +9,7 @@ from skillstack.checks import one_skill
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, OneHost, ProjectFolder
 from skillstack.files import Json
-from skillstack.hosts.registry import HOSTS, default_hosts
+from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
 from skillstack.setup import hooks
 
@@ -29,22 +28,12 @@ def doctor(
     """Say why hints do not arrive, or why a skill is missing."""
     if skill:
         workspace = options.open_workspace(project)
-        in_use = hooks.hosts_in_use(workspace.project, host)
-        hosts = list(dict.fromkeys([*default_hosts(host), *in_use]))
+        hosts = hooks.hosts_in_use(workspace.project, host)
         findings = list(one_skill.examine(workspace, skill, hosts))
         failing = {finding.host for finding in findings if finding.severity == "error"}
         is_ok = len(failing) < len(hosts)
-        if not as_json:  # Nobody needs to hear what an agent that they do not have is missing.
-            unwanted = failing - {each.name for each in in_use}
-            findings = [finding for finding in findings if finding.host not in unwanted]
     else:
-        here = Project.at(project)
-        findings = list(checks.examine(here, host))
-        # A script that names no host must not begin to fail because of one that it never knew.
-        judged = {None, *(each.name for each in default_hosts(host))}
-        findings = [
-            replace(f, severity="warning") if f.severity == "error" and f.host not in judged else f for f in findings
-        ]
+        findings = list(checks.examine(Project.at(project), host))
         is_ok = not any(finding.severity == "error" for finding in findings)
 
     def show(result: Json) -> None:

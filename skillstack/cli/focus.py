@@ -94,11 +94,7 @@ def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson 
     """Show whether focus is on here, what the model sees, and any drift."""
     workspace = options.open_workspace(project)
     used = hooks.hosts_in_use(workspace.project, host)
-    hosts = [
-        each
-        for each in named_or_all(host)
-        if each in used or each.spec.is_default or each.focus_mode(workspace.project)
-    ]
+    hosts = [each for each in named_or_all(host) if each in used or each.focus_mode(workspace.project)]
     states, present = [focus.status(workspace, each) for each in hosts], [each.name for each in used]
 
     def show(result: Json) -> None:

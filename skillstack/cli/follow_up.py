@@ -1,5 +1,6 @@
 """After a profile is written: check it, and offer or name whatever is still missing."""
 
+import os
 from collections.abc import Callable
 
 from skillstack.changes.plan import Plan
@@ -27,7 +28,7 @@ def follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) ->
         report = check.run(workspace, host, profile, found[:CHECKED_CASES], allow_missing=True)
         if not consent.as_json:
             output.say()
-            if not cases.cases_path(profile).exists():
+            if not os.path.exists(cases.cases_path(profile)):
                 output.say("A first check, on requests made from the profile itself:")
             show_report(report, brief=True)
             if len(found) > CHECKED_CASES:
@@ -58,7 +59,7 @@ def _states(workspace: Workspace) -> list[hooks.HookState]:
 def _next_steps(workspace: Workspace) -> list[str]:
     states = _states(workspace)
     steps = [f"{fault.message} {fault.fix}" for state in states for fault in state.faults()]
-    if not cases.cases_path(workspace.require_profile()).exists():
+    if not os.path.exists(cases.cases_path(workspace.require_profile())):
         steps.append("Start a file of test prompts with `skillstack profile --start-cases --apply`.")
     if workspace.project.git_root:
         steps.append(f"Commit {PROFILE.as_posix()}.")
@@ -74,7 +75,7 @@ def _titles(hosts: list[Host]) -> str:
 
 def _offer_hook(workspace: Workspace, consent: Consent) -> None:
     states = (hooks.HookState(host, workspace.project) for host in installed_hosts() if host.hooks)
-    lacking = [s.host for s in states if not s.handlers or any(gap.code == "hook_incomplete" for gap in s.gaps())]
+    lacking = [s.host for s in states if any(fault.code == "hook_missing" for fault in s.faults())]
     if lacking:
         output.say()
         output.heading(f"Hints need the hook, which is not in {_titles(lacking)} yet.")
@@ -103,7 +104,7 @@ def _offer_cases(workspace: Workspace, host: Host, consent: Consent) -> None:
     from skillstack.cli.wizard import ask_paraphrases
 
     profile = workspace.require_profile()
-    if not cases.cases_path(profile).exists() and confirm("Start a file of test prompts beside the profile?"):
+    if not os.path.exists(cases.cases_path(profile)) and confirm("Start a file of test prompts beside the profile?"):
         plan = Plan()
         cases.stage_more(plan, profile, [*ask_paraphrases(profile), *starter.starter_cases(workspace, host, profile)])
         consent.settle(plan, "Write these test prompts?")

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from skillstack import files
 from skillstack.changes import git_exclude
 from skillstack.changes.plan import Plan
 from skillstack.cli import options, output
@@ -13,7 +12,7 @@ from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Scope
-from skillstack.hosts.registry import HOSTS, default_hosts, named_or_all
+from skillstack.hosts.registry import HOSTS, named_or_all
 from skillstack.project import Project
 from skillstack.recall import starter
 from skillstack.setup import focus, hooks, probe
@@ -39,24 +38,24 @@ def install(
     consent, here, plan = Consent(apply, yes, dry_run, as_json), Project.at(project), Plan()
     hosts = options.chosen_hosts(host)
     hooks.require_lasting_environment()
+    errors = []
     for each in list(hosts):
         try:
             hooks.plan_install(Plan(), each, scope, here)
         except SkillstackError as error:
-            if each in default_hosts(host):
-                raise
+            errors.append(error)
             plan.warnings.append(f"{each.title} is left out. {error.message} {error.fix}")
             hosts.remove(each)
         else:
             hooks.plan_install(plan, each, scope, here)
             focus.warn_of_new_approval(plan, each, here)
-    plan.notes += options.skipped_hosts(host, hosts)
+    if not hosts:
+        raise errors[0]
     result = consent.settle(plan, "Install the hook?")
     is_installed = apply and result["status"] in ("applied", "unchanged")
     if is_installed:
         options.open_workspace(project)  # The first prompt should find an index.
     result["hosts"] = [hooks.HookState(each, here).to_json() for each in hosts]
-    result["agent_skill"] = str(files.bundled("examples") / "agent-skill" / "skillstack")
     if as_json:
         output.print_json(result)
     elif is_installed:
@@ -64,6 +63,7 @@ def install(
         _show_status(result)
         output.say()
         output.say("`skillstack link skillstack --apply` adds a skill with which your agent can search your skills.")
+    raise typer.Exit(1 if errors else 0)
 
 
 @hook.command()
@@ -84,6 +84,8 @@ def uninstall(
         focus.plan_off_without_hook(plan, each, scopes, here)
         hooks.plan_uninstall(plan, each, scopes, here)
     git_exclude.let_git_see(plan, here)
+    if not scope:
+        hooks.warn_of_other_projects(plan, here)
     consent.finish(plan)
 
 

@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from skillstack import config, files
-from skillstack.changes import atomic
+from skillstack import config
 from skillstack.cli import options, output
 from skillstack.cli.options import AsJson, IndexFile, ProjectFolder, Verbose
 from skillstack.config import Sources
+from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hook import freshness
 from skillstack.project import Project
@@ -53,18 +53,26 @@ def build(
     project = Project.at(project_root)
     target = export.index_file(Path(config.expand(out))) if out else export.default_path()
     is_global = target == export.default_path()
-    stored = export.stored_sources(target) if not is_global and target.exists() and target.stat().st_size else None
+    stored = (
+        export.stored_sources(target) if not is_global and os.path.exists(target) and target.stat().st_size else None
+    )
     standalone = not is_global and bool(root or repo or stored)
+    if is_global and not dry_run:
+        export.take_over_roots()
     sources = (Sources() if root or repo else stored or Sources()) if standalone else Sources.remembered()
     before = sources.to_json()
     for path in forget_root or []:
         sources.forget(config.expand(path))
     given = list(map(config.expand, root or []))
-    for folder in [*given, *(sources.add_pack(options.existing_folder(pack)) for pack in repo or [])]:
+    packs = [sources.add_pack(options.existing_folder(pack)) for pack in repo or []]
+    for folder in [*given, *packs]:
         roots.require_narrow(folder)
-        if standalone or (os.path.isdir(folder) and not roots.is_found_anyway(folder, project)):
-            is_own = project_root and Path(folder).resolve().is_relative_to(project.cwd)
-            sources.roots[folder] = str(project.cwd) if is_own else ""
+        if standalone or (os.path.isdir(folder) and not roots.is_plugin_cache(folder)):
+            # A pack, or an index of given roots, serves all projects unless the user names one.
+            serves_all = (standalone or folder in packs) and not project_root
+            sources.roots[folder] = "" if serves_all else roots.owner_of(folder, project, bool(project_root))
+    if not packs:
+        _refuse_typos(list(sources.roots) if standalone else given, stored)
     if visibility_manifest:
         sources.visibility_manifest = config.expand(visibility_manifest)
         visibility_states.load(Path(sources.visibility_manifest))
@@ -72,15 +80,24 @@ def build(
     result = _summary(workspace, given) | {"status": "preview" if dry_run else "built", "output": str(target)}
     if not dry_run:
         if not standalone and sources.to_json() != before:
-            atomic.write(config.sources_path(), files.to_json(sources.to_json()).encode(), 0o600)
+            sources.save()
         try:
-            export.publish(workspace, target)
+            options.show_backups(export.publish(workspace, target))
         finally:  # On a full disk both fail, and the cache matters more.
             if not standalone:
                 workspace.require_saved()
                 writing.require_room(0)
                 freshness.resume()
     output.report(result, as_json, _show_build)
+
+
+def _refuse_typos(wanted: list[str], earlier: Sources | None) -> None:
+    """Raise an error for a missing root, if no other root is there or an existing index would lose one of its own."""
+    missing = [root for root in wanted if not os.path.isdir(root)]
+    loses_one = earlier and any(os.path.isdir(root) and root not in wanted for root in earlier.roots)
+    if missing and (missing == wanted or loses_one):
+        message = f"{missing[0]} is not a folder, so nothing was written."
+        raise SkillstackError("no_such_folder", message, "Check the path.")
 
 
 def _summary(workspace: Workspace, given: list[str]) -> Json:
@@ -91,6 +108,7 @@ def _summary(workspace: Workspace, given: list[str]) -> Json:
         "parsed": sum(part.parsed for part in workspace.parts),
         "calibrated": sum(part.calibrated for part in workspace.parts),
         "missing_roots": [root for root in wanted if not os.path.isdir(root)],
+        "project_roots": {root: owner for root in given if (owner := workspace.added_roots.get(root))},
         "hook_active": hooks.any_active(workspace.project),
     }
 
@@ -104,6 +122,8 @@ def _show_build(result: Json) -> None:
         output.say(f"{number:,} in {root}", indent=2)
     if len(result["roots"]) > 10:
         output.say(f"and {output.count(len(result['roots']) - 10, 'more root')}", indent=2)
+    for root, owner in result["project_roots"].items():
+        output.say(f"{root} serves only {owner}. `roots` in your settings adds a folder for all projects.")
     for root in result["missing_roots"]:
         output.warn(f"{root} is not a folder, so it was skipped.")
     if not result["skills_indexed"]:

@@ -22,7 +22,7 @@ def link(
         typer.Argument(metavar="[SKILL]...", help="The default is the profile's skills.", show_default=False),
     ] = None,
     remove: Annotated[
-        bool, typer.Option("--remove", help="Take away skillstack's links; outside a profile's project, all of them.")
+        bool, typer.Option("--remove", help="Take away skillstack's links; without a profile, of all skills.")
     ] = False,
     host: OneHost = None,
     project: ProjectFolder = None,
@@ -38,7 +38,7 @@ def link(
     )
     if remove:
         links.plan_unlinks(plan, workspace, names, named_or_all(host))
-        plan.notes += ["skillstack has made no such link."] * (not plan.changes)
+        plan.notes += ["skillstack has made no such link."] * (not plan.changes and not plan.warnings)
     else:
         hosts, installed = options.chosen_hosts(host), installed_hosts()
         for name in dict.fromkeys(names):
@@ -51,3 +51,5 @@ def link(
         if not plan.changes and not plan.warnings:
             plan.notes.append(f"Already available to {', '.join(each.title for each in hosts)}.")
     consent.finish(plan)
+    has_failed = not remove and plan.warnings and not plan.visible
+    raise typer.Exit(1 if has_failed else 0)

@@ -1,5 +1,6 @@
 """Options that several commands share, and the workspace that they open."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -44,11 +45,20 @@ def open_workspace(folder: Path | None, index: Path | None = None, roots: list[P
     """For a command that reads: the index is brought up to date first."""
     project = Project.at(folder)
     sources = given_sources(index, roots)
-    workspace = Workspace(project, sources, standalone=bool(sources), progress=output.progress)
-    if not sources:
-        with suppress(OSError):  # In an agent's sandbox, reading must still work.
-            export.publish(workspace)
+    if sources:
+        return Workspace(project, sources, standalone=True, progress=output.progress)
+    # Reading must still work in an agent's sandbox, and beside a newer skillstack's index.
+    with suppress(OSError):
+        export.take_over_roots()
+    workspace = Workspace(project, progress=output.progress)
+    with suppress(OSError, SkillstackError):
+        show_backups(export.publish(workspace))
     return workspace
+
+
+def show_backups(backups: list[Path]) -> None:
+    for backup in backups:
+        output.say(f"The index took the place of another tool's file, which is kept in {backup}", stderr=True)
 
 
 def given_sources(index: Path | None, roots: list[Path] | None) -> Sources | None:
@@ -64,14 +74,9 @@ def preview_workspace(folder: Path | None) -> Workspace:
 
 def existing_folder(path: Path) -> str:
     folder = config.expand(path)
-    if not Path(folder).is_dir():
+    if not os.path.isdir(Path(folder)):
         raise SkillstackError("no_such_folder", f"{folder} is not a folder.", "Check the path.")
     return folder
-
-
-def skipped_hosts(name: str | None, chosen: list[Host]) -> list[str]:
-    others = [] if name else [host for host in HOSTS.values() if host.spec.is_default and host not in chosen]
-    return [f"{host.title} was not found on this machine; `--host {host.name}` acts for it anyway." for host in others]
 
 
 def hosts_with_history(name: str | None) -> list[Host]:

@@ -12,9 +12,10 @@ from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder
 from skillstack.cli.route import show_route
 from skillstack.errors import SkillstackError
 from skillstack.files import Json, table
-from skillstack.hosts.registry import default_hosts
+from skillstack.hosts.registry import named_or_installed
 from skillstack.policy import edits as policy_edits
 from skillstack.policy.model import ACTIONS, CONDITIONS, Policy, Rule
+from skillstack.profile import confirmed
 from skillstack.reports.route import Router
 from skillstack.workspace import guidance
 
@@ -57,7 +58,7 @@ def show(
     workspace = options.open_workspace(project)
     policy, profile = Policy.select(workspace.config, name), workspace.profile
     own = profile.rules if profile else []
-    inventories = list(map(workspace.inventory, default_hosts()))
+    inventories = list(map(workspace.inventory, named_or_installed()))
     warnings = [w for rule in policy.rules + own for w in guidance.rule_warnings(rule, inventories)]
     if as_json:
         stored = profile.data.get("rules", []) if profile else []
@@ -73,10 +74,8 @@ def show(
 
 def _show_rules(rules: list[Rule]) -> None:
     for rule in rules:
-        effects = ", ".join(f"{action} {target}" for action, target in rule.effects)
-        conditions = [f"{key.replace('_', ' ')} of {', '.join(map(repr, got))}" for key, got in rule.conditions.items()]
         traits = ", ".join([rule.mode, f"priority {rule.priority}", *["off"] * (not rule.enabled)])
-        output.say(f"{rule.id} ({traits}): {effects}, {' and '.join(conditions) or 'always'}", indent=2, hang=2)
+        output.say(f"{rule.id} ({traits}): {rule.summary}", indent=2, hang=2)
 
 
 @commands.command("set")
@@ -193,10 +192,11 @@ def set_rule(
         if ":" not in target:
             raise SkillstackError("invalid_target", f"{target!r} is no target.", f"Did you mean skill:{target}?")
     schema.validate(rule, "config", "The rule", "rule")
-    plan.warnings += guidance.rule_warnings(Rule.from_json(rule), list(map(workspace.inventory, default_hosts())))
+    plan.warnings += guidance.rule_warnings(Rule.from_json(rule), list(map(workspace.inventory, named_or_installed())))
     if in_profile:
         profile = profile_setup.draft(workspace, plan)
         policy_edits.put_rule(profile.data.setdefault("rules", []), rule)
+        confirmed.confirm(plan, [confirmed.rule_text(Rule.from_json(rule))])
         profile.stage(plan)
     else:
         chosen = _chosen(workspace.config, policy)

@@ -12,6 +12,7 @@ from skillstack.cli.profile_setup import Wishes
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS
 from skillstack.profile import templates
 from skillstack.profile.model import Profile
 from skillstack.recall import baseline, check, starter
@@ -153,11 +154,12 @@ def teach(
 ) -> None:
     """Mend a miss: tie a prompt to a skill, or keep it away from one."""
     consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
-    prompt = storable(prompt)
+    typed, prompt = prompt, storable(prompt)
     taught = profile_setup.draft(workspace, plan)
     editor = Editor(workspace, taught)
     if forget:
-        taught.forget(prompt, editor.spelling(skill))
+        for text in (typed, prompt):
+            taught.forget(text, editor.spelling(skill))
         if taught.data == workspace.require_profile().data:
             message = f"The profile has no such lesson for {skill}."
             raise SkillstackError("unknown_lesson", message, f"Copy the prompt from `taught` in {taught.path}.")
@@ -168,14 +170,17 @@ def teach(
     taught.stage(plan)
     focus.follow(plan, workspace, taught)
     chosen = workspace.pick_host(taught, host)
+    if not host and chosen.name not in (having := workspace.copies(name)):
+        chosen = HOSTS[next(iter(having))]
     lesson = Case(prompt, expected=[name] * (not unwanted), forbidden=[name] * unwanted, allows_others=True)
     for row in check.run(workspace, chosen, taught, [lesson])["rows"]:
-        plan.warnings += [f"The lesson will not take effect. {why}" for why in row["faults"].values()]
+        for why in row["faults"].values():
+            raise SkillstackError("lesson_without_effect", f"The lesson would have no effect. {why}", "Fix that first.")
     broken = _broken_cases(workspace, chosen, taught)
     if plan.changes:
         plan.warnings += [f'This would break the case "{task}".' for task in broken]
         plan.notes += ["No other case breaks."] * (not broken)
-        plan.warnings.append("The prompt's text goes into the profile, which is committed. Leave secrets out.")
+        plan.notes.append("The prompt's text goes into the profile, which is committed. Credentials are masked.")
     result = consent.settle(plan, "Teach this?")
     if as_json:
         output.print_json(result | {"broken_cases": broken})

@@ -1,6 +1,7 @@
 """`profile` with no subcommand: draft a profile from flags or the wizard, write it, and say what comes next."""
 
 import copy
+import os
 from dataclasses import dataclass, field
 
 from skillstack.changes.plan import Plan
@@ -67,7 +68,7 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     plan = Plan()
     profile = draft(workspace, plan, wishes.replace)
     host = workspace.pick_host(profile, host_name)
-    existed = profile.path.exists()
+    existed = os.path.exists(profile.path)
     is_small_edit = existed and (consent.yes or wishes.start_cases or wishes.strict is not None or wishes.name)
     asks = not wishes.names_skills and not is_small_edit and has_terminal() and not consent.as_json
     if not asks and not wishes.names_skills and not existed:
@@ -82,8 +83,8 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     Editor(workspace, profile).note_origins([name for name in wishes.skills if name not in wishes.removals])
     profile.stage(plan)
     if consent.yes or consent.may_ask:
-        _confirm_intents(plan, profile, wishes, inherited)
-    if wishes.start_cases and not cases.cases_path(profile).exists():
+        _confirm(plan, profile, wishes, inherited)
+    if wishes.start_cases and not os.path.exists(cases.cases_path(profile)):
         cases.stage_more(plan, profile, starter.starter_cases(workspace, host, profile))
     focus.follow(plan, workspace, profile)
     problems = profile_health.problems(workspace, profile, hooks.hosts_in_use(workspace.project))
@@ -139,7 +140,7 @@ def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, pl
     return [{"intent": p.intent, "skill": p.skill.name, "reason": p.reason} for p in proposals]
 
 
-def _confirm_intents(plan: Plan, profile: Profile, wishes: Wishes, inherited: list[str]) -> None:
+def _confirm(plan: Plan, profile: Profile, wishes: Wishes, inherited: list[str]) -> None:
     """A run that only edits one thing vouches for no intent that came with the repository."""
     is_review = wishes == Wishes()
     typed = [*(route.partition("=")[0].strip() for route in wishes.routes), *map(str.strip, wishes.goals)]
@@ -148,7 +149,10 @@ def _confirm_intents(plan: Plan, profile: Profile, wishes: Wishes, inherited: li
         plan.notes.append("Applying also lets your agent read these intents, which you have not confirmed before:")
         plan.notes += [f'"{intent}"' for intent in unread]
     own = set(typed) | ({route.intent for route in profile.routes} - set(() if is_review else inherited))
-    confirmed.confirm(plan, sorted(own))
+    rules = list(map(confirmed.rule_text, confirmed.unconfirmed_rules(profile.rules))) if is_review else []
+    if rules:
+        plan.notes += ["Applying also lets these rules bring a hint to any prompt that they match:", *rules]
+    confirmed.confirm(plan, [*sorted(own), *rules])
 
 
 def _adviser(workspace: Workspace, host: Host) -> Adviser:

@@ -70,17 +70,22 @@ def recall_check(
     if earlier is not None:
         report["comparison"] = baseline.compare(earlier, report["rows"])
         failures += report["comparison"]["regressions"] + report["comparison"]["new_failures"]
-    if record or baseline_path:
-        folder = workspace.profile.folder if workspace.profile else workspace.project.root
-        report["baseline"] = _record(report, baseline_path, folder)
-    elif not strict and not compare:
-        failures = [row for row in report["rows"] if not row["passed"]]
+    if baseline_path and not record:
+        output.say("Nothing is recorded without --baseline.", "yellow", stderr=True)
     # A prompt that should get no hint passes on a machine with no skill at all.
     report["tested_nothing"] = not report["rows"] or (
         bool(report["missing"]) and not any(row["expected"] for row in report["rows"])
     )
-    if "baseline" not in report:
-        failures += [*([] if allow_missing else report["missing"]), *["no case ran"] * (not report["rows"])]
+    if report["tested_nothing"]:
+        report["summary"]["pass_rate"] = None
+        failures.append("no case with a skill ran")
+    elif record:
+        folder = workspace.profile.folder if workspace.profile else workspace.project.root
+        report["baseline"] = _record(report, baseline_path, folder)
+    elif not strict and not compare:
+        failures = [row for row in report["rows"] if not row["passed"]]
+    if not record and not allow_missing:
+        failures += report["missing"]
     report["ok"] = not failures
     output.report(report, as_json, show_report)
     raise typer.Exit(1 if failures else 0)
@@ -96,6 +101,9 @@ def _record(report: Json, given: Path | None, folder: Path) -> str:
 
 
 def show_report(report: Json, brief: bool = False) -> None:
+    if report.get("tested_nothing"):
+        _show_missing(report)
+        return output.say("No case with a skill ran, so there is no score.", "red")
     misses = [row for row in report["rows"] if not row["passed"]]
     for row in misses[:SHOWN_MISSES]:
         output.say(f'Miss ({row["id"] or row["kind"]}): "{row["task"][:200]}"', "yellow", hang=2)
@@ -120,16 +128,20 @@ def show_report(report: Json, brief: bool = False) -> None:
         )
     if "example" in kinds:
         output.say("Routing may know these examples. `skillstack index status` has held-out figures.", indent=2)
-    for name in dict.fromkeys(case["skill"] for case in report["skipped"]):
-        output.say(f"Skipped the cases of {name}, which is not installed here.", indent=2)
-    if absent := list(dict.fromkeys(case["skill"] for case in report["missing"] if not report["skipped"])):
-        output.say(f"Not installed here: {output.some(absent)}. --allow-missing skips their cases.", "red", indent=2)
-    if report.get("tested_nothing"):
-        output.warn("No case with a skill ran, so this proves nothing.")
+    _show_missing(report)
     if report["muted"]:
         output.warn("Hints are muted in this project, so your agent gets none of these.")
     if not brief:
         _show_figures(report)
+
+
+def _show_missing(report: Json) -> None:
+    absent = list(dict.fromkeys(case["skill"] for case in report["missing"]))
+    if report["allow_missing"]:
+        for name in absent:
+            output.say(f"Skipped the cases of {name}, which is not installed here.", indent=2)
+    elif absent:
+        output.say(f"Not installed here: {output.some(absent)}. --allow-missing skips their cases.", "red", indent=2)
 
 
 def _show_figures(report: Json) -> None:

@@ -1,5 +1,6 @@
 """`replay`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -83,9 +84,7 @@ def _walk_through(workspace: Workspace, misses: list[Miss], consent: Consent) ->
     profile, new_cases = profile_setup.draft(workspace, plan), []
     editor = Editor(workspace, profile)
     output.say()
-    output.warn(
-        "The text of what you keep goes into files that are committed. You can edit it first; leave secrets out."
-    )
+    output.warn("The text of what you keep goes into files that are committed. You can edit it first.")
     for miss in {(miss.prompt, miss.skill): miss for miss in reversed(misses)}.values():
         output.say()
         output.say(f"> {_one_line(miss.prompt, 600)}", "cyan", hang=2)
@@ -102,7 +101,7 @@ def _walk_through(workspace: Workspace, misses: list[Miss], consent: Consent) ->
                 output.warn(error.message)
     for case in () if workspace.profile else new_cases:  # Cases stand beside a profile.
         editor.add(case.expected[0])
-    if new_cases and not cases.cases_path(profile).exists():  # Or these few would replace the generated ones.
+    if new_cases and not os.path.exists(cases.cases_path(profile)):  # Or these few would replace the generated ones.
         new_cases += starter.starter_cases(workspace, workspace.pick_host(profile, None), profile)
     if new_cases or profile.lessons:
         editor.note_origins([])

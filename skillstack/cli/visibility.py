@@ -48,7 +48,23 @@ def set_state(
     for name, found in workspace.copies(skill, hooks.hosts_in_use(workspace.project, host)).items():
         # Codex loads every copy of a name, so all of them must change.
         chosen[HOSTS[name]] = [s for s in _switchable(workspace, HOSTS[name]) if s.name == found.name] or [found]
+    chosen = _within(chosen, roots)
+    if not any(chosen.values()):
+        raise SkillstackError("no_match", f"{skill} is in none of the given roots.", "See `skillstack list -v`.")
     _change(workspace, chosen, state, manifest, consent, Plan())
+
+
+def _within(chosen: dict[Host, list[Installed]], roots: list[Path] | None) -> dict[Host, list[Installed]]:
+    """Return only the skills in the given roots, if any are given."""
+    if not roots:
+        return chosen
+    folders = [Path(options.existing_folder(root)).resolve() for root in roots]
+
+    def is_within(skill: Installed) -> bool:
+        places = (skill.record.real_folder, Path(skill.record.path).parents[1].resolve())
+        return any(place.is_relative_to(folder) for place in places for folder in folders)
+
+    return {host: list(filter(is_within, skills)) for host, skills in chosen.items()}
 
 
 def _shorthand(name: str, state: Visibility, help_text: str) -> None:
@@ -99,7 +115,7 @@ def plan_many(
         kept = {skill.name for skill in map(workspace.inventory(each).find, spared) if skill}
         skills = [skill for skill in _switchable(workspace, each) if skill.name not in kept]
         chosen[each] = [s for s in skills if any(fnmatch(s.name.lower(), p.lower()) for p in match or ["*"])]
-    plan = Plan()
+    chosen, plan = _within(chosen, roots), Plan()
     if unused and state == "implicit":
         raise typer.BadParameter("--unused lowers skills; choose name-only, manual-only or off.")
     if days and not unused:

@@ -41,6 +41,31 @@ def back_off() -> None:
     os.utime(names.refresh_claim(), (time.time() + BACK_OFF_SECONDS,) * 2)
 
 
+def cache_fault() -> str:
+    """Return a sentence if the cache cannot be written, as far as that shows without writing."""
+    folder, claim = places.cache(), names.refresh_claim()
+    while not os.path.exists(folder):
+        folder = os.path.dirname(folder)
+    is_backing_off = os.path.exists(claim) and os.path.getmtime(claim) > time.time() + 5
+    if is_backing_off or not os.path.isdir(folder) or not os.access(folder, os.W_OK | os.X_OK):
+        return f"Cannot write the cache in {places.cache()}, which hints need."
+    return ""
+
+
+def last_failure() -> str:
+    """Return why the last refresh failed, if it did. It leaves the cause in its claim."""
+    try:
+        with open(names.refresh_claim(), encoding="utf-8", errors="replace") as claim:
+            return claim.read(1000)
+    except OSError:
+        return ""
+
+
+def note_failure(cause: str) -> None:
+    with open(names.refresh_claim(), "w", encoding="utf-8", errors="replace") as claim:
+        claim.write(cause)
+
+
 def resume() -> None:
     if os.path.lexists(path := names.refresh_claim()) and os.path.getmtime(path) > time.time():
         os.unlink(path)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from skillstack import places
 from skillstack.errors import SkillstackError
 from skillstack.store import names
-from skillstack.store.database import DamagedError
 
 if TYPE_CHECKING:
     from skillstack.routing.model import Decision
@@ -16,20 +15,21 @@ if TYPE_CHECKING:
 LOG_BYTES = 1_000_000
 
 
-def record_error(error: BaseException, host: str, cwd: str) -> bool:
-    """Returns whether the catalog was at fault, in which case it is now gone and needs a rebuild."""
+def cause_of(error: BaseException) -> str:
+    """Return a sentence about an error. An arbitrary exception's own text might quote the prompt, and is left out."""
     import traceback
 
+    if isinstance(error, SkillstackError):
+        return error.message
+    frames = traceback.extract_tb(error.__traceback__)
+    return type(error).__name__ + "".join(f" in {frame.name}, line {frame.lineno}" for frame in frames[-1:]) + "."
+
+
+def record_error(error: BaseException, host: str, cwd: str) -> None:
     from skillstack.store import writing
 
-    if isinstance(error, SkillstackError):
-        message = error.message
-    else:
-        # An arbitrary exception's text might quote the prompt.
-        frames = traceback.extract_tb(error.__traceback__)
-        message = type(error).__name__ + "".join(f" in {frame.name}, line {frame.lineno}" for frame in frames[-1:])
-    writing.write_note(names.last_error(), {"time": time.time(), "host": host, "cwd": cwd, "message": message})
-    return isinstance(error, DamagedError)
+    note = {"time": time.time(), "host": host, "cwd": cwd, "message": cause_of(error)}
+    writing.write_note(names.last_error(), note)
 
 
 def log_decision(host: str, decision: "Decision", seconds: float) -> None:

@@ -2,85 +2,114 @@
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]
 import _thread
 import os
 import sys
 import time
 
 from skillstack import dialects, limits, places, quick_json
+from skillstack.errors import SkillstackError
 from skillstack.hook import freshness
 from skillstack.host_specs import SPECS, HostSpec
+from skillstack.store.memory import Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 
+_GRACE_SECONDS = 0.3  # Before the deadline, to say that time ran out.
+
+
 class _Run:
     def __init__(self, spec: HostSpec) -> None:
         self.spec = spec
         self.started = time.monotonic()
-        self.seconds = limits.PROMPT_SECONDS
         self.cwd = ""
-        self.needs_refresh = False
+        self.event: dialects.Event | None = None
+        self.memory = Memory()
+        self.needs_refresh = self.has_answered = False
         self.ending = _thread.allocate_lock()
+        self.allow(limits.PROMPT_SECONDS)
+
+    def allow(self, seconds: float) -> None:
+        """Set the deadline, counted from the start. The kernel enforces it, since C code can starve any thread."""
+        self.deadline = self.started + seconds
+        if hasattr(_signal, "setitimer"):
+            _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
+            _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_signal.SIGALRM])
+            _signal.setitimer(_signal.ITIMER_REAL, max(0.001, self.deadline - time.monotonic()))
 
     def watch_deadline(self) -> None:
-        while (left := self.started + self.seconds - time.monotonic()) > 0:
+        while (left := self.deadline - _GRACE_SECONDS - time.monotonic()) > 0:
             time.sleep(left)
         self.ending.acquire()
-        if self.cwd:
-            # What was too slow for a prompt is finished in the background.
-            self.needs_refresh = True
-            self.report(TimeoutError())
-        self.end()
+        self.needs_refresh = True  # What was too slow for a prompt is finished in the background.
+        self.end(SkillstackError("timeout", "The hook ran out of time."))
 
     def answer(self) -> None:
         event = dialects.Event(self.spec, _read_event())
-        self.cwd = event.cwd
         if not event.cwd:
             return
-        if event.prompt and not places.switched_off("OMICS_SKILLS_AUTOROUTE"):
+        self.event, self.cwd = event, event.cwd
+        self.memory = Memory.of(self.spec.name, event.session)
+        if event.prompt and not places.switched_off(places.HINTS_VARIABLE):
             self.hint(event)
         elif event.starts or event.compacts:
-            from skillstack.store.memory import Memory
-
             if not event.is_subagent and not event.continues:
-                Memory.of(self.spec.name, event.session).forget(owes_start=event.compacts)
-            self.say(dialects.reply(self.spec, event, self.start(event) if event.starts else ""))
+                self.memory.forget(owes_start=event.compacts)
+            if event.starts:
+                # Without the cache, no prompt can remember having said this.
+                fault = "" if event.is_subagent else freshness.cache_fault()
+                self.say(dialects.reply(self.spec, event.name, self.start(event), fault=fault))
 
     def start(self, event: dialects.Event) -> str:
+        self.allow(limits.SESSION_SECONDS)
         from skillstack.hook.session import session_context
 
-        self.seconds = limits.SESSION_SECONDS
-        return session_context(self.spec, event, sys.argv[1:])
+        return session_context(self.spec, event)
 
     def hint(self, event: dialects.Event) -> None:
         from skillstack.hook.prompt import Answer
 
-        answer = Answer(self.spec, event)
-        texts = [self.start(event) if answer.memory.owes_start else "", answer.text]
-        self.say(dialects.reply(self.spec, event, "\n\n".join(filter(None, texts)), answer.notice, answer.listed))
+        answer = Answer(self.spec, event, self.memory)
+        context = "\n\n".join(filter(None, [self.start(event) if self.memory.owes_start else "", answer.text]))
+        fault = self.news(answer.fault)
+        self.say(dialects.reply(self.spec, event.name, context, answer.notice, answer.listed, fault))
         self.needs_refresh = answer.needs_refresh
         answer.record()
 
+    def news(self, fault: str) -> str:
+        """Return the fault, unless this conversation has heard of it."""
+        return fault if fault and self.memory.is_news(fault) else ""
+
     def say(self, reply: dict[str, Any]) -> None:
-        if reply:
-            with self.ending:
-                sys.stdout.buffer.write(quick_json.dumps(reply).encode() + b"\n")
-                sys.stdout.buffer.flush()
+        with self.ending:
+            self.write(reply)
+
+    def write(self, reply: dict[str, Any]) -> None:
+        if reply and not self.has_answered:
+            self.has_answered = True
+            sys.stdout.buffer.write(quick_json.dumps(reply).encode() + b"\n")
+            sys.stdout.buffer.flush()
 
     def report(self, error: BaseException) -> None:
-        try:
-            from skillstack.hook.journal import record_error
+        """Tell the user of an error, and keep it for `doctor`."""
+        from skillstack.hook import journal
 
-            self.needs_refresh |= record_error(error, self.spec.name, self.cwd)
-        except BaseException:
-            pass
+        if getattr(error, "code", "") == "cache_damaged":  # The file is gone now, and a refresh makes a new one.
+            self.needs_refresh = True
+        elif self.event and self.event.prompt and not self.has_answered:
+            fault = self.news(f"No hint was given. {journal.cause_of(error)}")
+            self.write(dialects.reply(self.spec, self.event.name, "", fault=fault))
+        journal.record_error(error, self.spec.name, self.cwd)
 
-    def end(self) -> NoReturn:
+    def end(self, error: BaseException | None) -> NoReturn:
         try:
             if self.cwd:
+                if error:
+                    self.report(error)
                 freshness.refresh_if_due(self.spec.name, self.cwd, self.needs_refresh)
         finally:
             os._exit(0)  # Also skips the interpreter's clean-up, a tenth of the run.
@@ -113,11 +142,11 @@ def _host(arguments: list[str]) -> str:
 def main() -> NoReturn:
     if not (spec := SPECS.get(_host(sys.argv[1:]))):
         os._exit(0)
-    run = _Run(spec)
+    run, failure = _Run(spec), None
     try:
         _thread.start_new_thread(run.watch_deadline, ())
         run.answer()
     except BaseException as error:
-        run.report(error)
+        failure = error
     run.ending.acquire()
-    run.end()
+    run.end(failure)

@@ -5,24 +5,25 @@ from __future__ import annotations
 import os
 import time
 
+from skillstack.hook import freshness
 from skillstack.routing.decide import decide
 from skillstack.routing.hint import hint_text
 from skillstack.routing.model import Turn
 from skillstack.store import watch
-from skillstack.store.memory import Memory
 from skillstack.store.view import current_view
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from skillstack.dialects import Event
     from skillstack.host_specs import HostSpec
+    from skillstack.store.memory import Memory
 
 
 class Answer:
-    def __init__(self, spec: HostSpec, event: Event) -> None:
+    def __init__(self, spec: HostSpec, event: Event, memory: Memory) -> None:
         self.spec = spec
         self.started = time.monotonic()
-        self.memory = Memory.of(spec.name, event.session)
+        self.memory = memory
         turn = Turn(event.prompt, self.memory.known)
         try:
             view = current_view(spec, event.cwd)
@@ -43,6 +44,11 @@ class Answer:
         if not (self.text and self.decision and self.view and self.view.meta["announce"]):
             return ""
         return "skillstack: " + ", ".join(pick.skill.name for pick in self.decision.picks)
+
+    @property
+    def fault(self) -> str:
+        """What is broken, if routing had to do without it."""
+        return str((self.view and self.view.meta["fault"]) or freshness.last_failure())
 
     @property
     def listed(self) -> str:

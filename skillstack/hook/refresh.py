@@ -20,12 +20,13 @@ from skillstack.workspace.workspace import Workspace
 
 def workspace_as_indexed(cwd: str) -> Workspace | None:
     """With the project's own skills read now, and the rest as last read. None before the first build."""
-    workspace = Workspace(Project.at(cwd))
+    workspace = Workspace(Project.at(cwd), forgiving=True)
     catalog = Catalog.open(workspace.library_path)
     if not catalog:
         return None
     workspace.library = Refreshed(catalog)
-    workspace.stack_note = files.peek_settings(workspace.stack_path)
+    if saved := files.peek_settings(workspace.stack_path):  # Only a project's first prompt waits for its stack.
+        workspace.stack_note = saved
     return workspace
 
 
@@ -44,18 +45,22 @@ def refresh(host: str, cwd: str) -> None:
     from skillstack.reports import export
 
     try:
-        workspace = Workspace(Project.at(cwd))
-        workspace.require_saved()
-        # A read-only host folder and a broken profile are reported elsewhere, and must not stop the next refresh.
         with suppress(OSError):
+            export.take_over_roots()
+        workspace = Workspace(Project.at(cwd), forgiving=True)
+        workspace.require_saved()
+        # A read-only host folder and a newer index are reported elsewhere, and must not stop the next refresh.
+        with suppress(OSError, SkillstackError):
             export.publish(workspace)
         with suppress(SkillstackError):
             rebuild_view(SPECS[host], cwd)
     except Exception as error:
         journal.record_error(error, host, cwd)
-        if getattr(error, "code", "") == "cache_unwritable":
-            with suppress(OSError):
+        with suppress(OSError):
+            if getattr(error, "code", "") == "cache_unwritable":
                 freshness.back_off()
+            else:
+                freshness.note_failure(journal.cause_of(error))
     else:
         with suppress(FileNotFoundError):
             os.unlink(names.refresh_claim())

@@ -1,13 +1,15 @@
 """The parts that a host implements. Only `Skills` is required."""
 
+import json
 import os
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from skillstack import files, places, shell
+from skillstack import dialects, files, places, shell
 from skillstack.changes import undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
@@ -20,12 +22,17 @@ from skillstack.skill import Installed, Issue, Record, Root, Visibility
 Scope = Literal["user", "project"]
 Keys = list[tuple[str, ...]]
 HOOK_MODULE = "skillstack.hook"
+OTHERWISE = " || echo "
+NOT_STARTED = "the hook could not run, so there are no hints. If its Python is gone, install the hook again."
 FOCUS = "focus"
-UNLIMITED = 10**9
 NO_SWITCH = "skillstack sets no such switch there"
 
+# Faults that are hard to see in an editor or a file manager.
+MISSAVED = frozenset({"utf16", "wrong_extension", "link_not_followed"})
 # Faults that leave nothing to load, on any host.
-UNLOADABLE = frozenset({"broken_link", "unreadable", "not_a_file", "too_large", "wrong_file_name", "wrong_depth"})
+UNLOADABLE = (
+    frozenset({"broken_link", "unreadable", "not_a_file", "too_large", "wrong_file_name", "wrong_depth"}) | MISSAVED
+)
 
 
 @dataclass(frozen=True)
@@ -62,31 +69,9 @@ class Listing:
         return {"characters": self.characters, "budget": self.budget, **counts}
 
 
-@dataclass(frozen=True)
-class Duty:
-    """One reason to have a handler. Without a `purpose`, hints or focus do not work when it is missing."""
-
-    event: str
-    purpose: str = ""
-    flag: str = ""  # It is then the second handler of its event, unless the first has the key `needs`.
-    needs: str = ""
-
-    def is_done_by(self, entry: Json) -> bool:
-        return not self.needs or self.needs in entry
-
-
-def usual_duties(spec: HostSpec) -> tuple[Duty, ...]:
-    after_compaction = [Duty(spec.compaction_event, "the reset after compaction")] if spec.compaction_event else []
-    return Duty(spec.prompt_event), Duty(spec.session_event, "the brief at a conversation's start"), *after_compaction
-
-
-@dataclass(frozen=True)
-class Share:
-    """What one handler is to say at the start of a conversation, and in how many bytes."""
-
-    has_profile: bool = True
-    has_names: bool = True
-    room: int = UNLIMITED
+def usual_events(spec: HostSpec) -> tuple[str, ...]:
+    """Return the events that the hook must hear, the prompt's first."""
+    return tuple(filter(None, [spec.prompt_event, spec.session_event, spec.compaction_event]))
 
 
 class Controls(ABC):
@@ -172,7 +157,7 @@ class Hooks(ABC):
     """Our handlers in a host's settings."""
 
     spec: HostSpec
-    duties: tuple[Duty, ...]
+    events: tuple[str, ...]
     asks_approval = False  # Whether a hook runs only once the user has approved it in the host.
 
     @abstractmethod
@@ -191,10 +176,6 @@ class Hooks(ABC):
     @abstractmethod
     def without_ours(self, text: str | None, path: Path) -> str | None:
         """For entries that no undo record covers."""
-
-    def share(self, event: str, arguments: list[str], project: Project) -> Share:
-        """For the handler that was called with these arguments."""
-        return Share()
 
     def file_fault(self, path: Path, content: Json) -> Issue | None:
         """Why the host ignores a file that parses."""
@@ -265,6 +246,15 @@ def switch(skill: Installed, state: Visibility, where: str, fix: str = "") -> No
         skill.blocker = Issue(code, f"It is {state}: {where}.", fix or shell.run("enable", skill.name, apply=True))
 
 
+def shell_command(spec: HostSpec, event: str, argv: list[str]) -> str:
+    """Return the hook's command line. It never fails, since some exit codes would block the prompt."""
+    command = shlex.join(argv)
+    if event == spec.session_event:
+        # If skillstack or its Python is gone, only the shell can tell the user. This event comes once a conversation.
+        command += OTHERWISE + shlex.quote(json.dumps(dialects.reply(spec, event, "", fault=NOT_STARTED)))
+    return command + "; exit 0"
+
+
 def powershell(argv: list[str]) -> str:
     return "& " + " ".join("'" + part.replace("'", "''") + "'" for part in argv) + "; exit 0"
 
@@ -273,7 +263,7 @@ def outside_folders(skills: list[Installed]) -> list[Path]:
     """Those that a host must be allowed to read. A project's own skills need no leave, and their links earn none."""
     folders: dict[Path, None] = {}
     for record in (skill.record for skill in skills if not skill.record.root.project):
-        root, real = Path(record.root.path), Path(record.real_path).parent
+        root, real = Path(record.root.path), record.real_folder
         folders[root] = None
         if not real.is_relative_to(root):
             folders[real.parent if real.parent.name == "skills" else real] = None

@@ -4,15 +4,16 @@ import { execFile } from "node:child_process"
 
 const COMMAND = []
 const TIMEOUT_MS = 15000
+const NOT_STARTED = "skillstack: the hook could not run, so there are no hints. If its Python is gone, install the hook again."
 
 function callHook(event) {
   return new Promise((resolve) => {
     try {
-      const child = execFile(COMMAND[0], COMMAND.slice(1), { timeout: TIMEOUT_MS, maxBuffer: 1 << 24 }, (_, output) => {
+      const child = execFile(COMMAND[0], COMMAND.slice(1), { timeout: TIMEOUT_MS, maxBuffer: 1 << 24 }, (error, output) => {
         try {
           resolve(JSON.parse(output) ?? {})
         } catch {
-          resolve({})
+          resolve(error && event.source ? { systemMessage: NOT_STARTED } : {})
         }
       })
       child.stdin.on("error", () => {})
@@ -28,5 +29,5 @@ async function answer(session_id, cwd, prompt, source) {
   const start = source ? await callHook({ hook_event_name: "SessionStart", session_id, cwd, source }) : {}
   const reply = await callHook({ hook_event_name: "UserPromptSubmit", session_id, cwd, prompt })
   const texts = [start, reply].map((part) => part.hookSpecificOutput?.additionalContext).filter(Boolean)
-  return { text: texts.join("\n\n"), notice: reply.systemMessage, listed: reply.listed?.split("\n") }
+  return { text: texts.join("\n\n"), notice: start.systemMessage ?? reply.systemMessage, listed: reply.listed?.split("\n") }
 }

@@ -1,5 +1,6 @@
 """Focus for hosts that can only show a skill or hide it. The hook then supplies the hidden ones' names."""
 
+import os
 from abc import abstractmethod
 from pathlib import Path
 
@@ -24,7 +25,7 @@ class HidingControls(Controls):
 
     def focus_mode(self, project: Project) -> str | None:
         path = self.focus_file(project)
-        record = undo.load(path, FOCUS) if path.exists() else None
+        record = undo.load(path, FOCUS) if os.path.exists(path) else None
         return record.mode if record else None
 
     def plan_focus(

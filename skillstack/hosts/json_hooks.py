@@ -1,6 +1,5 @@
 """Hooks as most hosts store them: under `hooks`, each event has groups, and each group has handlers."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,23 +7,23 @@ from typing import Any
 from skillstack import files, limits
 from skillstack.changes import documents
 from skillstack.files import Json, items, table
-from skillstack.hosts.base import Duty, Handler, Hooks, is_ours
+from skillstack.hosts.base import Handler, Hooks, is_ours, shell_command
 from skillstack.project import Project
 
 
 class JsonHooks(Hooks):
-    def runner(self, argv: list[str]) -> Json:
-        """The keys that run a command. Some exit codes would block the prompt, even after skillstack is removed."""
-        return {"type": "command", "command": shlex.join(argv) + "; exit 0"}
+    def runner(self, event: str, argv: list[str]) -> Json:
+        """Return the keys of a handler that run its command."""
+        return {"type": "command", "command": shell_command(self.spec, event, argv)}
 
-    def options(self, duty: Duty) -> Json:
-        """The other keys of a new handler. Those of an old one stay, since a host may have approved them."""
+    def options(self, event: str) -> Json:
+        """Return the other keys of a handler. The user may change their values."""
         return {"timeout": limits.HOST_TIMEOUT_SECONDS}
 
     def handlers(self, project: Project) -> Iterator[Handler]:
         for scope, path in self.sources(project):
             hooks = table(files.peek_settings(path), "hooks")
-            for event in dict.fromkeys(duty.event for duty in self.duties):
+            for event in self.events:
                 for number, group in enumerate(map(table, items(hooks.get(event)))):
                     for position, entry in enumerate(map(table, items(group.get("hooks")))):
                         yield Handler(path, scope, event, number, position, entry, group.get("matcher"))
@@ -32,21 +31,19 @@ class JsonHooks(Hooks):
     def with_ours(self, text: str | None, path: Path, argv: list[str]) -> str | None:
         def add(content: Json) -> None:
             events = documents.child(content, "hooks", {}, path)
-            for duty in self.duties:
-                groups = documents.child(events, duty.event, [], path) if duty.event in events else []
+            for event in self.events:
+                groups = documents.child(events, event, [], path) if event in events else []
                 ours = [e for group in groups for e in items(table(group).get("hooks")) if is_ours(table(e))]
-                for entry in ours:
-                    flags = [
-                        d.flag for d in self.duties if d.flag and d.flag in f"{entry['command']} {entry.get('args')}"
-                    ]
-                    entry.update({k: v for k, v in self.runner([*argv, *flags]).items() if entry.get(k) != v})
-                if not any(map(duty.is_done_by, ours)):
-                    # Last, since a host may tie each approval to a handler's position.
-                    group = {"hooks": [self.runner([*argv, *filter(None, [duty.flag])]) | self.options(duty)]}
-                    if groups:
-                        groups.append(group)
-                    else:
-                        events[duty.event] = [group]
+                runner, options = self.runner(event, argv), self.options(event)
+                if ours:
+                    # In its place, since a host may tie each approval to a handler's position.
+                    wanted = {**options, **ours[0], **runner}
+                    ours[0].update({key: value for key, value in wanted.items() if ours[0].get(key) != value})
+                    _remove_from(groups, keep=ours[0])
+                elif groups:
+                    groups.append({"hooks": [runner | options]})
+                else:
+                    events[event] = [{"hooks": [runner | options]}]
 
         return documents.edited(text, path, add)
 
@@ -57,11 +54,18 @@ class JsonHooks(Hooks):
 def _remove_ours(settings: Any) -> None:
     events = table(settings, "hooks")
     for event, groups in list(events.items()):
-        for group in list(items(groups)):
-            entries = items(table(group).get("hooks"))
-            for entry in [entry for entry in entries if is_ours(table(entry))]:
-                entries.remove(entry)
-                if not entries and isinstance(groups, list):
-                    groups.remove(group)
-                if not groups:
-                    del events[event]
+        if isinstance(groups, list) and groups:
+            _remove_from(groups)
+            if not groups:
+                del events[event]
+
+
+def _remove_from(groups: list[Any], keep: object = None) -> None:
+    """Remove our handlers from one event's groups, and each group that this leaves empty."""
+    for number in reversed(range(len(groups))):
+        entries = items(table(groups[number]).get("hooks"))
+        ours = [at for at, entry in enumerate(entries) if is_ours(table(entry)) and entry is not keep]
+        for at in reversed(ours):
+            del entries[at]
+        if ours and not entries:
+            del groups[number]

@@ -1,11 +1,12 @@
 """Look hosts up, and choose which ones a command acts for."""
 
 import importlib
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from skillstack import places
+from skillstack import files, places
 from skillstack.changes import folders, undo
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import Host
@@ -30,13 +31,9 @@ def named_or_all(name: str | None) -> list[Host]:
     return [HOSTS[name]] if name else list(HOSTS.values())
 
 
-def default_hosts(name: str | None = None) -> list[Host]:
-    """The named host; or the default ones, unless only others have their program on this machine."""
-    if name:
-        return [HOSTS[name]]
-    installed = installed_hosts()
-    others = [] if any(host.spec.is_default for host in installed) else [h for h in installed if shutil.which(h.name)]
-    return others or [host for host in HOSTS.values() if host.spec.is_default]
+def named_or_installed(name: str | None = None) -> list[Host]:
+    """Return the named host, or else the installed ones. Where none is installed, as in CI, return all."""
+    return [HOSTS[name]] if name else installed_hosts() or list(HOSTS.values())
 
 
 def installed_hosts() -> list[Host]:
@@ -45,9 +42,9 @@ def installed_hosts() -> list[Host]:
     ours.add(Path(places.index_path()))
 
     def is_all_ours(path: Path) -> bool:
-        return path in ours or (folders.is_ours(path) and all(map(is_all_ours, path.glob("*"))))
+        return path in ours or (folders.is_ours(path) and all(map(is_all_ours, files.matching(path, "*"))))
 
     def is_installed(host: Host) -> bool:
-        return bool(shutil.which(host.name)) or (host.home.is_dir() and not is_all_ours(host.home))
+        return bool(shutil.which(host.name)) or (os.path.isdir(host.home) and not is_all_ours(host.home))
 
     return list(filter(is_installed, HOSTS.values()))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from skillstack import files
 from skillstack.errors import SkillstackError
-from skillstack.hosts.base import Handler, Hooks, Scope, is_ours
+from skillstack.hosts.base import HOOK_MODULE, Handler, Hooks, Scope, is_ours
 from skillstack.project import Project
 
 FILE_NAME = "skillstack.js"
@@ -32,20 +32,20 @@ class ScriptHooks(Hooks):
         for scope, path in self.sources(project):
             with suppress(SkillstackError):
                 if entry := _entry(files.read_text(path)):
-                    yield from (Handler(path, scope, duty.event, 0, 0, entry) for duty in self.duties)
+                    yield from (Handler(path, scope, event, 0, 0, entry) for event in self.events)
 
     def with_ours(self, text: str | None, path: Path, argv: list[str]) -> str:
-        if text and not _entry(text):
+        if text and HOOK_MODULE not in text:
             raise SkillstackError("not_ours", f"{path} is not skillstack's, so it was left alone.", "Rename it.")
         script = "\n".join(map(files.read_text, [_FOLDER / "call_hook.js", _FOLDER / self.spec.name / "hook.js"]))
         return _COMMAND.sub(lambda _: f"const COMMAND = {json.dumps(argv)}", script)
 
     def without_ours(self, text: str | None, path: Path) -> str | None:
-        return None if _entry(text or "") else text
+        return None if HOOK_MODULE in (text or "") else text
 
 
 def _entry(script: str) -> files.Json | None:
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         if found := _COMMAND.search(script):
             program, *arguments = json.loads(found[1])
             return entry if is_ours(entry := {"command": program, "args": arguments}) else None

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from skillstack.hosts.base import UNLIMITED, Listing
+from skillstack.hosts.base import Listing
 from skillstack.skill import Installed
 
 _DESCRIBED = (
@@ -16,47 +16,27 @@ _NAMED = (
     "When a task fits one of these names, read its SKILL.md file first and follow it. "
     "The skill NAME under FOLDER is FOLDER/NAME/SKILL.md.\n"
 )
-_MORE = "\n({} more did not fit in this list.)"
 
 
-def described(skills: list[Installed], room: int = UNLIMITED) -> tuple[str, Listing]:
-    """Descriptions shrink evenly, then skills go, until it fits in so many bytes."""
-    budget = room - len(_DESCRIBED) - len(_MORE) - 10
-    listing = Listing()
-    shown = []
-    for skill in skills:
-        frame = _size(f"- {skill.name}:  (file: {skill.record.path})\n")
-        if frame <= budget:
-            budget -= frame
-            shown.append(skill)
-        else:
-            listing.dropped.append(skill.name)
-    texts = ["".join(filter(str.isprintable, skill.record.description)).encode() for skill in shown]
-    share = even_share(list(map(len, texts)), budget)
+def described(skills: list[Installed]) -> tuple[str, Listing]:
+    """Return the text that lists these skills with their descriptions, and its size."""
     lines = []
-    for skill, text in zip(shown, texts, strict=True):
-        (listing.whole if len(text) <= share else listing.cut if share else listing.name_only).append(skill.name)
-        lines.append(f"- {skill.name}: {text[:share].decode(errors='ignore')} (file: {skill.record.path})")
-    context = _DESCRIBED + "\n".join(lines) + _MORE.format(len(listing.dropped)) * bool(listing.dropped)
-    listing.characters = len(context)
-    return context, listing
+    for skill in skills:
+        description = "".join(filter(str.isprintable, skill.record.description))
+        lines.append(f"- {skill.name}: {description} (file: {skill.record.path})")
+    text = _DESCRIBED + "\n".join(lines)
+    return text, Listing(len(text), whole=[skill.name for skill in skills])
 
 
-def named(skills: Iterable[Installed], kept: list[Installed], room: int = UNLIMITED) -> str:
-    """Bare names under their folders, which costs a third of what a path for each would."""
-    others = sorted(others_than(kept, skills), key=lambda skill: skill.record.path)
+def named(skills: Iterable[Installed], kept: list[Installed]) -> str:
+    """Return the other skills' names under their folders, which costs a third of what a path for each would."""
     folders: dict[str, list[str]] = {}
-    room -= len(_NAMED) + len(_MORE) + 10
-    for skill in others:
+    for skill in sorted(others_than(kept, skills), key=lambda skill: skill.record.path):
         folder, own = os.path.split(os.path.dirname(skill.record.path))
         is_plain = own == skill.name.rpartition(":")[2] and skill.record.path.endswith("SKILL.md")
-        entry = own if is_plain else f"{skill.name} (file: {skill.record.path})"
-        room -= _size(entry) + 2 + (0 if folder in folders else _size(folder) + 10)
-        if room >= 0:
-            folders.setdefault(folder, []).append(entry)
-    missing = len(others) - sum(map(len, folders.values()))
+        folders.setdefault(folder, []).append(own if is_plain else f"{skill.name} (file: {skill.record.path})")
     lines = "\n".join(f"Under {folder}: {', '.join(entries)}" for folder, entries in folders.items())
-    return _NAMED + lines + _MORE.format(missing) * bool(missing) if folders else ""
+    return _NAMED + lines if folders else ""
 
 
 def others_than(kept: list[Installed], skills: Iterable[Installed]) -> list[Installed]:
@@ -69,16 +49,3 @@ def with_names(listing: Listing, skills: list[Installed], kept: list[Installed],
         listing.characters += len(named(skills, kept))
         listing.name_only += [skill.name for skill in others_than(kept, skills)]
     return listing
-
-
-def even_share(lengths: list[int], budget: int) -> int:
-    """The largest cap under which all of them fit."""
-    for taken, length in enumerate(sorted(lengths)):
-        if length * (len(lengths) - taken) > budget:
-            return max(0, budget // (len(lengths) - taken))
-        budget -= length
-    return max(lengths, default=0)
-
-
-def _size(text: str) -> int:
-    return len(text.encode(errors="replace"))

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import time
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from skillstack.routing.hint import OPENING
 How = Literal["model", "user"]
 _FOLDER = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*")')
 _HEAD_BYTES = 65_536
+_CLOCK_ERROR_SECONDS = 366 * 86400
 _HINT_LINE = re.compile(r"^- [$/]?(\S+?)(?: \([^()]*\))?: (.+)$", re.MULTILINE)
 
 
@@ -48,8 +50,8 @@ class Exchange:
     @property
     def uses(self) -> list[tuple[SkillRef, How]]:
         """A file that was read in order to be edited was not used."""
-        edited = set(map(_real, self.edits))
-        read = (path for _, path in self.reads if not edited or _real(path) not in edited)
+        edited = set(map(os.path.realpath, self.edits))
+        read = (path for _, path in self.reads if not edited or os.path.realpath(path) not in edited)
         return [*self.loads, *((SkillRef(path=path), "model") for path in read)]
 
     def note_context(self, text: str) -> None:
@@ -76,7 +78,7 @@ class Transcripts(ABC):
             skipped["compressed_files"] += 1
             return
         try:
-            if not path.is_file():
+            if not os.path.isfile(path):
                 raise OSError
             with path.open("rb", buffering=1 << 20) as file:
                 last = None
@@ -102,19 +104,24 @@ class Transcripts(ABC):
                 skipped["unknown_records"] += 1
             elif self.matters(line):
                 try:
-                    yield dict(json.loads(line))
+                    yield _parsed(line)
                 except (ValueError, TypeError, RecursionError):
                     skipped["broken_lines"] += 1
 
 
-def _real(path: str) -> str:
-    return os.path.realpath(path.replace("\0", ""))
+def _parsed(line: bytes) -> Json:
+    """Return a record in which every text can be printed and used as a path: no NUL and no lone surrogate."""
+    text = line.decode("utf-8-sig", "replace")
+    if "\\u0000" in text or "\\ud" in text or "\\uD" in text:
+        text = json.dumps(json.loads(text), ensure_ascii=False).replace("\\u0000", "\\ufffd")
+        text = text.encode(errors="replace").decode()
+    return dict(json.loads(text))
 
 
 def folder_of(path: Path) -> str:
     """Where a conversation took place, if its file says so near the start."""
     with suppress(OSError, ValueError):
-        if path.is_file():
+        if os.path.isfile(path):
             with path.open("rb") as file:
                 found = _FOLDER.search(file.read(_HEAD_BYTES))
             return str(json.loads(found[1])) if found else ""
@@ -122,10 +129,12 @@ def folder_of(path: Path) -> str:
 
 
 def seconds(stamp: object) -> float:
+    """Return a record's time, or 0 if it has none that can be true."""
     try:
-        return datetime.fromisoformat(str(stamp)).timestamp()
+        moment = datetime.fromisoformat(str(stamp)).timestamp()
     except (ValueError, OverflowError):
         return 0.0
+    return moment if 0 < moment < time.time() + _CLOCK_ERROR_SECONDS else 0.0
 
 
 def text_of(content: object) -> str:

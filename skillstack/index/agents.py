@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skillstack import files, limits
+from skillstack import files, limits, untrusted
 from skillstack.errors import SkillstackError
 from skillstack.index.skill_text import skill_references
 from skillstack.skill import Issue
@@ -21,14 +21,11 @@ class Agent:
     issues: list[Issue] = field(default_factory=list)
 
 
-def agent_files(folders: list[Path]) -> list[Path]:
-    return [path for folder in folders for path in sorted(folder.glob("*.md"))]
-
-
-def read_agent(path: Path) -> Agent:
+def read_agent(path: Path, repository: str) -> Agent:
     from skillstack.index import frontmatter
 
     try:
+        untrusted.require_readable(path, repository)
         markdown = frontmatter.split(files.read_bytes(path, limits.FILE_BYTES), path)
     except SkillstackError as error:
         return Agent(path.stem, str(path), issues=[Issue(error.code, error.message, error.fix)])
@@ -62,7 +59,7 @@ def _uses(section: str) -> dict[str, list[str]]:
 
 
 def _steps(section: str) -> list[tuple[str, str]]:
-    block = re.search(r"(?s)```[^\n]*\n(.*?)```", section)
+    block = re.search(r"(?s)```[^\n]*+(.*?)(?:```|\Z)", section)
     steps = []
     above: dict[int, str] = {}  # The last skill of each open branch, by its column.
     for line in block[1].split("\n") if block else ():

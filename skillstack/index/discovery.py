@@ -20,6 +20,7 @@ MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
 NESTED_DEPTH = 6
 
 _SIDE_FILES = {"agents": POLICY_FILE, "evals": CORPUS, SKILL_SPEC: SKILL_SPEC}
+_NEAR_NAMES = ("skill.md", "skill.md.txt")
 _NEVER_SKILLS = frozenset({".git", ".archive", ".curator_backups", ".hub", "__pycache__"})
 
 
@@ -55,7 +56,7 @@ class Walk:
 
     def _walk(self) -> Iterator[Found]:
         top = _Folder(self.root.path, os.path.realpath(self.root.path), 0)
-        if is_too_wide(top.real_path):
+        if is_too_wide(top.real_path) or _holds(top.real_path, self.root.repository):
             return
         if self.root.layout == "commands" and os.path.isfile(top.path):
             yield Found(self.root, top.path, top.real_path, Path(top.path).stem, self.root.plugin)
@@ -126,7 +127,7 @@ class Walk:
                 command = os.path.relpath(path, self.root.path).removesuffix(".md").replace(os.sep, ":")
                 yield Found(self.root, path, os.path.realpath(path), command, self.root.plugin)
             return
-        entry = entries.get(SKILL_FILE) or next((e for n, e in entries.items() if n.lower() == "skill.md"), None)
+        entry = entries.get(SKILL_FILE) or next((e for n, e in entries.items() if n.lower() in _NEAR_NAMES), None)
         if not entry:
             return
         found = Found(self.root, entry.path, os.path.join(folder.real_path, entry.name), os.path.basename(folder.path))
@@ -135,7 +136,8 @@ class Walk:
             found.plugin = self._plugin_around(folder.real_path, entries)
         found.side_files = [os.path.join(folder.path, side) for name, side in _SIDE_FILES.items() if name in entries]
         if entry.name != SKILL_FILE:
-            found.issues.append(Issue("wrong_file_name", f"The file is named {entry.name}.", "Rename it to SKILL.md."))
+            code = "wrong_file_name" if entry.name.lower() == "skill.md" else "wrong_extension"
+            found.issues.append(Issue(code, f"The file is named {entry.name}.", "Rename it to SKILL.md."))
         if entry.is_symlink():
             found.real_path = os.path.realpath(entry.path)
             found.issues.append(Issue("linked_file", "SKILL.md is itself a link.", "Link its folder instead."))

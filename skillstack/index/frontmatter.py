@@ -35,6 +35,8 @@ def split(data: bytes, path: Path) -> Markdown:
         text = files.decode(data, path)
     except SkillstackError as error:
         document.note_error(error)
+        if error.code != "not_utf8":  # Only with a few wrong bytes is the rest worth reading.
+            return document
         text = data.decode("utf-8-sig", "replace")
     text = document.body = text.replace("\r\n", "\n").replace("\r", "\n")
     opening = _FENCE.match(text, len(text) - len(text.lstrip()))
@@ -101,7 +103,7 @@ def _key_by_key(header: str, keys: list[re.Match[str]], path: Path) -> tuple[dic
 
 def _hosts_repair(entry: str, path: Path) -> bool:
     """Whether quoting one-line values is enough, which is as far as the hosts go."""
-    quoted = re.sub(r"(?m)^(\s*[\w-]+: +)(?![\"'>|])(?:[\[{@`].*|.*:(?: .*)?)$", r"\1''", entry)
+    quoted = re.sub(r"(?m)^([ \t]*+[\w-]++: ++)(?![\"'>|])(?:[\[{@`].*|.*:(?: .*)?)$", r"\1''", entry)
     try:
         return isinstance(safe_yaml.load(quoted, path), dict)
     except SkillstackError:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skillstack import files, kinds, limits, safe_yaml
+from skillstack import files, kinds, limits, safe_yaml, untrusted
 from skillstack.errors import SkillstackError
 from skillstack.files import Json, table
 from skillstack.host_specs import SPECS
@@ -87,6 +87,7 @@ def _read_file(found: Found, record: Record) -> Markdown:
     if any(issue.code in ("broken_link", "unreadable") for issue in found.issues):
         return markdown
     try:
+        untrusted.require_readable(found.path, found.root.repository)
         data = files.read_bytes(Path(found.path), limits.FILE_BYTES)
         record.mtime = os.path.getmtime(found.path)
     except SkillstackError as error:
@@ -104,7 +105,7 @@ def _read_file(found: Found, record: Record) -> Markdown:
 
 
 def _check_fields(markdown: Markdown, folder: str) -> None:
-    if any(issue.code == "no_frontmatter" for issue in markdown.issues):
+    if any(issue.code in ("no_frontmatter", "utf16") for issue in markdown.issues):
         return
     name, description = text_of(markdown.fields.get("name")), markdown.fields.get("description")
     if not name:
@@ -142,12 +143,19 @@ def _authored(markdown: Markdown, *keys: str) -> list[str]:
     return list(dict.fromkeys(phrase for place in places for key in keys for phrase in phrases_of(place.get(key))))
 
 
-def _side_file(found: Found, name: str) -> Path | None:
-    return next((Path(path) for path in found.side_files if path.endswith(name) and os.path.exists(path)), None)
+def _side_file(found: Found, name: str, markdown: Markdown) -> Path | None:
+    for path in found.side_files:
+        if path.endswith(name) and os.path.exists(path):
+            try:
+                untrusted.require_readable(path, found.root.repository)
+                return Path(path)
+            except SkillstackError as error:
+                markdown.note("side_file_ignored", error.message, error.fix)
+    return None
 
 
 def _side_yaml(found: Found, name: str, markdown: Markdown) -> Any:
-    path = _side_file(found, name)
+    path = _side_file(found, name, markdown)
     try:
         return path and safe_yaml.load(files.read_text(path, limits.FILE_BYTES), path)
     except SkillstackError as error:
@@ -157,7 +165,7 @@ def _side_yaml(found: Found, name: str, markdown: Markdown) -> Any:
 
 def _read_corpus(found: Found, record: Record, overlays: corpus.Overlays, markdown: Markdown) -> Json | None:
     names = spellings(record.name, record.folder, record.plugin)
-    for path, is_overlay in ((_side_file(found, CORPUS), False), (overlays.path_for(names), True)):
+    for path, is_overlay in ((_side_file(found, CORPUS, markdown), False), (overlays.path_for(names), True)):
         if path:
             try:
                 return calibration.calibrated(corpus.read(path, names), is_overlay)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skillstack import files, limits
+from skillstack import files, limits, untrusted
 from skillstack.errors import SkillstackError
 from skillstack.files import items, table
 from skillstack.skill import Issue
@@ -20,8 +20,9 @@ class SkillRules:
     fault: Issue | None = None
 
 
-def read_rules(path: Path) -> SkillRules:
+def read_rules(path: Path, repository: str) -> SkillRules:
     try:
+        untrusted.require_readable(path, repository)
         document = files.json_object(files.read_text(path, limits.FILE_BYTES), path)
     except SkillstackError as error:
         return SkillRules(str(path), fault=Issue(error.code, error.message, error.fix))

@@ -27,6 +27,13 @@ class Rule:
             **{key: stored[key] for key in ("id", "priority", "mode", "anchor", "enabled") if key in stored},
         )
 
+    @property
+    def summary(self) -> str:
+        """What it does, and when."""
+        effects = ", ".join(f"{action} {target}" for action, target in self.effects)
+        conditions = [f"{key.replace('_', ' ')} of {', '.join(map(repr, got))}" for key, got in self.conditions.items()]
+        return f"{effects}, {' and '.join(conditions) or 'always'}"
+
     def targets(self, *actions: str) -> set[str]:
         return {target for action, target in self.effects if action in actions}
 

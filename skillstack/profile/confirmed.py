@@ -1,4 +1,4 @@
-"""The intents that this user has written or read. Any other is a repository's text, and is kept from the model."""
+"""The intents and rules that this user has written or read. Any other is a repository's, and does not steer."""
 
 import hashlib
 from collections.abc import Iterable
@@ -6,11 +6,12 @@ from pathlib import Path
 
 from skillstack import config, files
 from skillstack.changes.plan import Plan
+from skillstack.policy.model import Rule
 
 VERSION = 1
 
 
-def _path() -> Path:
+def path() -> Path:
     return config.state_folder() / "confirmed-intents.json"
 
 
@@ -19,8 +20,8 @@ def _digest(intent: str) -> str:
 
 
 def _stored() -> list[str]:
-    stored = files.peek_settings(_path())
-    files.require_version(stored, "version", VERSION, _path())
+    stored = files.peek_settings(path())
+    files.require_version(stored, "version", VERSION, path())
     return list(map(str, files.items(stored.get("intents"))))
 
 
@@ -29,7 +30,17 @@ def unconfirmed(intents: Iterable[str]) -> list[str]:
     return [intent for intent in dict.fromkeys(intents) if _digest(intent) not in known]
 
 
+def rule_text(rule: Rule) -> str:
+    """Return all that a rule does, as the user reads it and confirms it."""
+    return f"The rule {rule.id}: {rule.summary}"
+
+
+def unconfirmed_rules(rules: list[Rule]) -> list[Rule]:
+    """Return the rules that can bring a hint to any prompt at all, and that this user has not confirmed."""
+    return [rule for rule in rules if rule.anchor == "policy" and unconfirmed([rule_text(rule)])]
+
+
 def confirm(plan: Plan, intents: Iterable[str]) -> None:
     if new := unconfirmed(intents):
         content = {"version": VERSION, "intents": [*_stored(), *map(_digest, new)]}
-        plan.write(_path(), files.to_json(content) + "\n", is_record=True)
+        plan.write(path(), files.to_json(content) + "\n", is_record=True)

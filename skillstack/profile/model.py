@@ -1,9 +1,10 @@
 """`.codex/skill-stack.json`, schema 1. Edits go to the document itself, so unknown keys survive."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skillstack import files, limits, schema
+from skillstack import files, limits, schema, untrusted
 from skillstack.changes import documents
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
@@ -55,6 +56,7 @@ class Profile:
 
     @classmethod
     def load(cls, path: Path) -> "Profile":
+        untrusted.require_readable(path, path.parent.parent)
         data = files.json_object(files.read_text(path, limits.FILE_BYTES), path, unique_keys=True)
         files.require_version(data, "schema", VERSION, path)
         if "active_skills" not in data and "activeSkills" in data:
@@ -73,7 +75,7 @@ class Profile:
         except SkillstackError as error:
             if error.code == "newer_format":
                 raise
-            if self.path.is_symlink():
+            if os.path.islink(self.path):
                 message = f"{self.path} is a link to {self.path.resolve()}, which is no profile and is left alone."
                 raise SkillstackError("link_to_other_file", message, "Remove the link, and run this again.") from error
             before = None  # Only `--replace` gets this far with a broken file, which is backed up.
@@ -123,12 +125,12 @@ class Profile:
         return origins.Origin.checked(files.table(self.data, origins.KEY, name))
 
     def set_origin(self, name: str, origin: origins.Origin | None) -> None:
-        stored = self.data.get(origins.KEY, {})
-        if isinstance(stored, dict) and (origin or name in stored):  # An earlier version kept any key, of any shape.
-            self.data[origins.KEY] = stored | {name: origin and origin.to_json()}
-            if not origin:
-                del self.data[origins.KEY][name]
-            if not self.data[origins.KEY]:
+        stored = files.table(self.data, origins.KEY)
+        if origin:
+            self.data[origins.KEY] = stored | {name: origin.to_json()}
+        elif name in stored:
+            del stored[name]
+            if not stored:
                 del self.data[origins.KEY]
 
     @property

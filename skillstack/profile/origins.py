@@ -2,18 +2,18 @@
 
 import re
 from dataclasses import asdict, dataclass, fields
+from urllib.parse import urlsplit
 
 from skillstack.files import Json, table
 
 KEY = "origins"
-_PART = r"[\w.][\w.+~%-]*"
+_SCHEMES = ("http", "https", "git", "ssh")
+_ADDRESS_CHARS = 500
 _HOST = r"(?!localhost|127\.)[A-Za-z0-9][A-Za-z0-9.-]*"
-_ADDRESSES = (
-    rf"(?P<start>https?://|git://|ssh://)(?:(?P<user>[^/]*)@)?(?P<host>{_HOST}(?::\d+)?)(?P<path>(?:/{_PART})*/?)",
-    rf"(?P<start>)(?P<user>\w[\w.-]*)@(?P<host>{_HOST}:)(?P<path>{_PART}(?:/{_PART})*)",
-)
+_USER = r"\w[\w.-]*"
+_PATH = r"[\w./+~%-]*"
 _REPOSITORY = r"\w[\w.-]*/[\w.-]*\w"
-_WORD = r"(?!.*\.\.)[\w.][\w .@+/-]{0,200}"
+_WORD = r"(?!.*\.\.)[\w.][\w .@+#/-]{0,200}"
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,9 @@ class Origin:
         """Lock files, frontmatter and profiles are anyone's text. A value that is not plain is dropped."""
         values = {f.name: value for f in fields(cls) if isinstance(value := table(given).get(f.name), str)}
         clean = {
-            key: public_address(value) if key in ("source", "upstream") else value * is_plain(value)
+            key: public_address(value) if key in ("source", "upstream") else value
             for key, value in values.items()
+            if key in ("source", "upstream") or is_plain(value)
         }
         return cls(**clean) if clean.get("installer") and (clean.get("source") or clean.get("plugin")) else None
 
@@ -48,7 +49,10 @@ class Origin:
 
     @property
     def _sources(self) -> set[str]:
-        bare = (re.sub(r"^\w+://|git@|\.git/?$|/$", "", address.lower()) for address in (self.source, self.upstream))
+        bare = (
+            re.sub(r"^(\w+://)?([\w.-]+@)?|\.git/?$|/$", "", address.lower())
+            for address in (self.source, self.upstream)
+        )
         return {address.replace(":", "/").removeprefix("github.com/") for address in bare if address}
 
     def __str__(self) -> str:
@@ -60,11 +64,22 @@ def is_plain(word: str) -> bool:
 
 
 def public_address(text: str) -> str:
-    """Without user, password or query. Nothing for a local path, or for what is no address."""
+    """Return a repository's address without password, token or query. Return nothing for a local path."""
+    if len(text) > _ADDRESS_CHARS or not text.isprintable():
+        return ""
     if re.fullmatch(_REPOSITORY, text):
         return text
-    for pattern in _ADDRESSES:
-        if found := re.fullmatch(pattern + r"(?:[?#].*)?", text):
-            user = "git@" if found["start"] in ("", "ssh://") else ""
-            return found["start"] + user + found["host"] + found["path"]
-    return ""
+    is_short_ssh = "://" not in text and "@" in text.partition(":")[0]  # As in git@host:owner/repository.
+    try:
+        url = urlsplit("ssh://" + text.replace(":", "/", 1) if is_short_ssh else text)
+        host, port = url.hostname or "", f":{url.port}" if url.port else ""
+    except ValueError:
+        return ""
+    is_public = url.scheme in _SCHEMES and re.fullmatch(_HOST, host) and re.fullmatch(_PATH, url.path)
+    if not is_public or "/-" in url.path:
+        return ""
+    # Over SSH the user's name is part of the address. Over HTTP it is often a token.
+    user = f"{url.username}@" if url.scheme == "ssh" and re.fullmatch(_USER, url.username or "") else ""
+    if is_short_ssh:
+        return f"{user}{host}:{url.path[1:]}" if user and url.path[1:] else ""
+    return f"{url.scheme}://{user}{host}{port}{url.path}"

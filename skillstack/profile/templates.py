@@ -10,7 +10,7 @@ VERSION = 1
 
 
 def bundled_names() -> list[str]:
-    return sorted(path.stem for path in files.bundled("templates").glob("*.toml"))
+    return sorted(path.stem for path in files.matching(files.bundled("templates"), "*.toml"))
 
 
 def load(name: str) -> Json:

@@ -1,10 +1,11 @@
 """Read test prompts, in our format and in those of other tools."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from skillstack import files, safe_yaml, schema
+from skillstack import files, safe_yaml, schema, untrusted
 from skillstack.changes import documents
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
@@ -34,7 +35,9 @@ class Case:
 
 
 def cases_path(profile: Profile) -> Path:
-    return profile.path.with_name("skill-stack.recall.json")
+    path = profile.path.with_name("skill-stack.recall.json")
+    untrusted.require_readable(path, profile.folder)
+    return path
 
 
 def to_text(cases: list[Case]) -> str:
@@ -104,7 +107,7 @@ def _other_case(row: Any, where: str, path: Path, skill: str | None) -> Case:
     case.expected = list(files.items(row.get("expected") or row.get("relevant")))
     case.forbidden = list(files.items(row.get("forbidden")))
     if "should_trigger" in row:
-        owners = (folder.name for folder in path.resolve().parents if (folder / "SKILL.md").is_file())
+        owners = (folder.name for folder in path.resolve().parents if os.path.isfile(folder / "SKILL.md"))
         if not (name := row.get("skill") or skill or next(owners, None)):
             message = f"{where}: nothing says which skill should trigger."
             raise SkillstackError("invalid_recall", message, "Pass --skill NAME, or keep the file in its folder.")

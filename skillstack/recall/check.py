@@ -34,7 +34,7 @@ def run(
 
     @cache
     def router_for(name: str) -> Router:
-        return Router(workspace, HOSTS.get(name, host), profile)
+        return Router(workspace, HOSTS.get(name, host), profile, all_rules=True)
 
     given = _GivenPrompts(profile)
     rows, missing, seconds = [], [], []
@@ -64,7 +64,7 @@ def run(
         "untested": [kind for kind in KINDS if kind not in kinds] if any(c.kind in KINDS for c in cases) else [],
         **_metrics(counted),
         "latency_ms": percentiles(seconds),
-        "skipped": missing if allow_missing else [],
+        "allow_missing": allow_missing,
         "missing": missing,
         "rows": rows,
     }

@@ -1,5 +1,6 @@
 """The cases that a profile gives by itself. Only a person knows how they would really ask, so add paraphrases."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -96,4 +97,4 @@ def starter_cases(workspace: Workspace, host: Host, profile: Profile) -> list[Ca
 
 def project_cases(workspace: Workspace, host: Host, profile: Profile) -> list[Case]:
     path = cases.cases_path(profile)
-    return cases.load(path) if path.exists() else starter_cases(workspace, host, profile)
+    return cases.load(path) if os.path.exists(path) else starter_cases(workspace, host, profile)

@@ -3,19 +3,21 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from skillstack import files, limits, places
-from skillstack.changes import atomic, folders
+from skillstack import atomic, files, limits, places
+from skillstack.changes import folders
+from skillstack.changes.plan import back_up
 from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.hosts.registry import HOSTS
 from skillstack.index import build
+from skillstack.index.discovery import is_too_wide
+from skillstack.project import Project
 from skillstack.store import names, version, writing
-from skillstack.store.catalog import Catalog
-from skillstack.workspace import watch
+from skillstack.workspace import roots, watch
 from skillstack.workspace.workspace import Workspace
 
 VERSION = 1
@@ -27,7 +29,7 @@ def default_path() -> Path:
 
 
 def index_file(given: Path) -> Path:
-    is_folder = given.is_dir() or (not given.suffix and not given.exists())
+    is_folder = os.path.isdir(given) or (not given.suffix and not os.path.exists(given))
     return given / places.INDEX_NAME if is_folder else given
 
 
@@ -42,28 +44,58 @@ def stored_sources(path: Path) -> Sources | None:
     return Sources.from_json(stored["sources"], path) if stored["sources"] else None
 
 
-def publish(workspace: Workspace, path: Path | None = None) -> None:
-    """Refresh, write the index if anything changed, and note that the skills were checked just now."""
+def take_over_roots() -> list[str]:
+    """Remember the roots of another tool's index that stands where ours will, and return them."""
+    path = default_path()
+    if _is_as_we_left_it(path):
+        return []
+    stored = files.peek_settings(path)
+    if "sources" in stored or stored.get("schema", VERSION) != VERSION:
+        return []
+    sources = Sources.remembered()
+    known = {root.path for own in roots.library_roots({}, list(HOSTS.values())).values() for root in own}
+    projects = {str(files.table(skill).get("project_root")) for skill in files.items(stored.get("skills"))}
+    added = []
+    for root in map(str, files.items(stored.get("roots"))):
+        is_new = root not in known and root not in sources.roots and not roots.is_plugin_cache(root)
+        if is_new and os.path.isdir(root) and not is_too_wide(os.path.realpath(root)):
+            owner = next((project for project in projects if Path(root).is_relative_to(project)), None)
+            sources.roots[root] = owner or roots.owner_of(root, Project(Path.home()), is_named=False)
+            added.append(root)
+    if added:
+        sources.save()
+    return added
+
+
+def _is_as_we_left_it(path: Path) -> bool:
+    return files.peek_settings(Path(names.export_note(str(path)))).get("stamp") == places.stamp(str(path))
+
+
+def _save_foreign(path: Path) -> list[Path]:
+    """Back up a file that we did not write. Raise an error for an index from a newer skillstack."""
+    if not os.path.exists(path) or _is_as_we_left_it(path):
+        return []
+    data, stored = files.read_bytes(path, limits.INDEX_BYTES), {}
+    with suppress(SkillstackError):
+        stored = files.json_object(files.decode(data, path), path)
+    files.require_version(stored, "schema", VERSION, path)
+    return back_up({path: data}) if data and "sources" not in stored else []
+
+
+def publish(workspace: Workspace, path: Path | None = None) -> list[Path]:
+    """Refresh, write the index if anything changed, and note that the skills were checked. Return any backup."""
     own, _ = workspace.catalogs, workspace.stack
-
-    def catalogs() -> Iterator[Catalog]:
-        """One at a time, as there may be more projects than files can be open."""
-        yield from own
-        projects = () if workspace.standalone else writing.project_catalogs()
-        yield from (catalog for catalog in projects if catalog.path != workspace.project_path)
-
-    target = path or default_path()
+    target, backups = path or default_path(), []
     note = names.export_note(str(target))
     agents = [(agent.path, places.stamp(agent.path)) for agent in workspace.agents]
-    content = json.dumps(
-        [version.code_digest(), sorted(c.digest for c in catalogs()), agents, workspace.sources.to_json()]
-    )
+    content = json.dumps([version.code_digest(), [c.digest for c in own], agents, workspace.sources.to_json()])
     try:
         if files.peek_settings(Path(note)) != {"content": content, "stamp": places.stamp(str(target))}:
             folders.note_if_new(target.parent)
             with writing.build_lock(note):
+                backups = _save_foreign(target)
                 atomic.sweep(target.resolve().parent)
-                atomic.write(target, _text(workspace, catalogs()).encode())
+                atomic.write(target, _text(workspace).encode(), private=True)
             writing.write_note(note, {"content": content, "stamp": places.stamp(str(target))})
     finally:
         if not workspace.standalone and not any(catalog.save_fault for catalog in own):
@@ -71,15 +103,16 @@ def publish(workspace: Workspace, path: Path | None = None) -> None:
                 names.checked(), {name: watch.of_library(workspace, host) for name, host in HOSTS.items()}
             )
             writing.prune([catalog.path for catalog in own])
+    return backups
 
 
-def _text(workspace: Workspace, catalogs: Iterator[Catalog]) -> str:
+def _text(workspace: Workspace) -> str:
     from skillstack.workflows import flow
 
     lines: dict[tuple[str, str], tuple[str, str, str, str]] = {}
-    roots: list[str] = []
-    for catalog in catalogs:
-        roots += [root["path"] for root in catalog.meta["roots"]]
+    folders_read: list[str] = []
+    for catalog in workspace.catalogs:
+        folders_read += [root["path"] for root in catalog.meta["roots"]]
         for record, listing in zip(build.records(catalog), catalog.listings(), strict=True):
             if (record.real_path, record.root.project) not in lines:
                 entry = record.describe() | listing
@@ -92,7 +125,7 @@ def _text(workspace: Workspace, catalogs: Iterator[Catalog]) -> str:
     head = {
         "schema": VERSION,
         "generated_at": datetime.now(UTC).isoformat(),
-        "roots": list(dict.fromkeys(roots)),
+        "roots": list(dict.fromkeys(folders_read)),
         "missing_roots": [root for root in workspace.added_roots if not os.path.isdir(root)],
         "sources": workspace.sources.to_json() if workspace.standalone else None,
         "privacy": PRIVACY,

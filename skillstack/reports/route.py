@@ -45,6 +45,8 @@ class Router:
         profile: Profile | None,
         policy: str | None = None,
         agent: str | None = None,
+        *,
+        all_rules: bool = False,
     ) -> None:
         self.workspace = workspace
         self.host = host
@@ -52,7 +54,8 @@ class Router:
         self.policy = Policy.select(workspace.config, policy)
         self.inventory = workspace.inventory(host)
         self.by_id = {skill.record.document: skill for skill in self.inventory.candidates}
-        self.view = build_view(workspace, host, profile, policy, save=not policy and profile is workspace.profile)
+        is_the_hooks = not policy and not all_rules and profile is workspace.profile
+        self.view = build_view(workspace, host, profile, policy, save=is_the_hooks, all_rules=all_rules)
         self.agent = find_agent(workspace, agent) if agent else None
         if self.agent:
             # The profile still comes first; the agent narrows only the search beyond it.
@@ -106,9 +109,17 @@ class Router:
         ):
             return f"It reads as {all_kinds()[decision.activities[0].kind].label}, and no usable skill is for that."
         if decision.bypass_reason in ("no_candidates", "low_confidence") and decision.excluded:
-            names = sorted(self.by_id[i].name for i in decision.excluded if i in self.by_id)
-            return f"The prompt, a lesson or a policy rules out {', '.join(names[:5])}. No other skill fits."
+            causes = [self._why_excluded(i, decision) for i in sorted(decision.excluded) if i in self.by_id]
+            return " ".join([*causes[:3], "No other skill fits."])
         return reason
+
+    def _why_excluded(self, skill_id: int, decision: Decision) -> str:
+        name = self.by_id[skill_id].name
+        for reason in decision.policy_reasons.get(skill_id, ()):
+            rule, forbids, _ = reason.partition(": forbid ")
+            if forbids:
+                return f'Rule "{rule}" forbids {name}.'
+        return f"The prompt or a lesson rules out {name}."
 
     def _plan(self, prompt: str, decision: Decision, top_k: int) -> WorkPlan:
         if not decision.picks:

@@ -20,7 +20,9 @@ class Field:
         self.ranker = Ranker(library, request, guidance["triggers"], guidance["rules"], guidance["stack"])
         self.ruling = self.ranker.ruling
         self.failure = signature(request.failure) if guidance["lessons"] else []
-        excluded = request.mentions.forbidden | self._taught_against() | self.ruling.forbidden
+        # A profile may be a stranger's, so it cannot rule out a skill that the user asks for by name.
+        by_profile = (self._taught_against() | self.ruling.forbidden).difference(request.mentions.requested)
+        excluded = by_profile | request.mentions.forbidden | self.ruling.forbidden_by_user
         if guidance["passthrough"]:
             excluded |= set(library.candidates) - self.ruling.favoured
         self.excluded = frozenset(excluded)

@@ -57,6 +57,7 @@ if TYPE_CHECKING:
 
     class Rule(TypedDict):
         id: str
+        is_users: bool  # From the user's own policy, and not from a project's profile.
         hard: bool
         anchors: bool
         when_any: list[str]

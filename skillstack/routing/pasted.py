@@ -7,11 +7,10 @@ from skillstack.routing.tokens import is_unspaced
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import re
-    from collections.abc import Callable
 
-_OUTPUT_LINE = r"""(?x)
+_OUTPUT_LINE = r"""(?x) ^(?:
     >|[$❯➜]\ |[\u2500-\u257f]|\[\d\d/\d\d/\d
-  | //|/\*|\#!|[+-][^\s+-]|\+\s|[\[{]\s*["{]|"[\w-]+":|</?\w+[^>]*>\s*(<|$)
+  | //|/\*|\#!|[+-][^\s+-]|\+\s|[\[{]\s*["{]|"[\w-]+":|</?\w[^>]*+>\s*(<|$)
   | \W{0,2}(\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2}\ +\d+\ \d\d:\d\d|\d+\.\d+\.\d+\.\d+\ )
   | \W{0,4}(TRACE|DEBUG|INFO|WARN(ING)?|ERROR|FATAL|FAIL(ED)?|PASS(ED)?|E\ \ )\b
   | \[(trace|debug|info|warn(ing)?|error)\]|(level|time|ts)=|npm\ (ERR|WARN|error|warn)
@@ -19,13 +18,13 @@ _OUTPUT_LINE = r"""(?x)
   | Exception\ in\ |File\ "|at\ \S+(\ ?\(.*\)|:\d+)$|goroutine\ \d|\S+\.\w+:\d+(:|\ \+|$)
   | (async\ )?(def|fn|func|function)\ [\w.]*\(|(const|let|var)\ \w+\ ?[=:]|class\ \w+[(:]
   | from\ [\w.]+\ import\ |import\ [\w.]+$|[\w.\[\]]+\ [:+]?=\ \S|[\w.]+\(.*\)$|return\ \S+$
-"""
+)"""
 _FAILURE = r"""(?mx)
-    Traceback\ \(most | \b[A-Z]\w*(Error|Exception|RuntimeWarning)(:\ |\ in\ |\ at\ |$) | ^\s+at\ .*:\d+\)?$
+    Traceback\ \(most | \b[A-Z]\w*(Error|Exception|RuntimeWarning)(:\ |\ in\ |\ at\ |$) | ^[ \t]++at\ .*:\d+\)?$
   | (^|\W\ ?|\d\ |(parse|syntax|type|runtime|compile|build)\ )(?i:error|fatal|panic)(\[\w+\]|\ [A-Z]+\d+)?:\ +[^\s{\["']
   | goroutine\ \d+\ \[ | panicked\ at | npm\ (ERR!|error) | \.\w+:\d+:\d+:\ (?!warning|note) | \bTS\d{4}:
   | \b(FAIL(ED|URE)?|ERROR|FATAL|DATA\ RACE|E[A-Z]{2,}(ENT|USE|USED|CES|OUT))\b | \(fail\) | [✗✘✖❌×]\ \w
-  | \b[1-9]\d*\ (failed|failing|errors?)\b | ^\W*Error\ \w+ing\b
+  | \b[1-9]\d*\ (failed|failing|errors?)\b | ^[^\w\n]*+Error\ \w+ing\b
   | (?i:segmentation\ fault | command\ not\ found | permission\ denied | connection\ refused | no\ such\ file
       | internal\ server\ error | uncaught\  | cannot\ (find|import|resolve|read\ propert) | timed\ out
       | is\ not\ (defined|a\ function) | exit(ed\ with)?\ (code|status):?\ [1-9]
@@ -41,12 +40,8 @@ _LIST_MARKS = "-*•0123456789"
 
 def typed_text(prompt: str) -> str:
     text = prompt.replace("\r\n", "\n").replace("\r", "\n")
-    if "```" in text or "~~~" in text:
-        text = _replaced(r"(?s)(`{3,}|~{3,}).*?(\1|\Z)", "\n", text)
-    if "<" in text:
-        text = _replaced(r"(?s)<!--.*?(-->|\Z)|<([a-z]+[-_][\w-]{1,40}|pre|code|log)\b[^>]{0,200}>.*?</\2>", "\n", text)
-    if "[skillstack]" in text:
-        text = _replaced(r"\[skillstack\].*(\n+\s*- \S+ .*\.md.*)*", "", text)
+    if any(sign in text for sign in ("```", "~~~", "<", "[skillstack]")):
+        text = _without_blocks(text)
     for start in ("@@ -", "Traceback (most"):
         text = text.replace(start, "\n" + start)
     if "\n" in text.strip() or not text[:1].isalpha() or text[:4].isupper() or ":" in text.partition(" ")[0]:
@@ -72,10 +67,19 @@ def own_part(prompt: str) -> str:
     return prompt
 
 
-def _replaced(pattern: str, replacement: str | Callable[[re.Match[str]], str], text: str) -> str:
+def _without_blocks(text: str) -> str:
+    """Return the text without code fences, comments, tagged blocks and quoted hints."""
     import re  # Only now, as a plain prompt needs no pattern.
 
-    return re.sub(pattern, replacement, text)
+    text = re.sub(r"(?s)(`{3}|~{3})[`~]*+.*?(?:\1[`~]*+|\Z)|<!--.*?(?:-->|\Z)", "\n", text)
+    text = re.sub(r"\[skillstack\].*+(?:\n\s*+- (?=.*\.md).*+)*+", "", text)
+    last_closing = {found[1]: found.start() for found in re.finditer(r"</([\w-]++)>", text)}
+    kept, done = [], 0
+    for opening in re.finditer(r"<([a-z]++[-_][\w-]{1,40}+|pre|code|log)\b[^>]{0,200}+>", text):
+        if opening.start() >= done and last_closing.get(opening[1], -1) >= opening.end():
+            kept.append(text[done : opening.start()])
+            done = text.index(f"</{opening[1]}>", opening.end()) + len(f"</{opening[1]}>")
+    return "\n".join([*kept, text[done:]])
 
 
 def _typed_lines(lines: list[str]) -> list[str]:
@@ -115,14 +119,17 @@ def _without_quotations(text: str) -> str:
     """A quoted term is part of the request. A quoted sentence, or text after a colon, is its material."""
 
     def keep_terms(found: re.Match[str]) -> str:
-        introduced = text[: found.start()].rstrip().endswith((":", "："))
+        introduced = text[max(0, found.start() - 10) : found.start()].rstrip().endswith((":", "："))
         length = len(found[0].split()) if found[0].count(" ") else len(found[0]) // 4
-        is_whole_prompt = found[0] == text.strip()
+        is_whole_prompt = found[0] == whole
         return found[0] if is_whole_prompt or length <= (1 if introduced or found[0][0] == "`" else 2) else " "
 
     if not text.isascii():
         for mark in "“”«»「」":
             text = text.replace(mark, '"')
+    whole = text.strip()
     if '"' in text or "`" in text or ": '" in text:
-        return _replaced(r""""[^"]*"|`[^`\n]*`|(?<=: )'[^\n]{1,500}'(?!\w)""", keep_terms, text)
+        import re
+
+        return re.sub(r""""[^"]*"|`[^`\n]*`|(?<=: )'[^\n]{1,500}'(?!\w)""", keep_terms, text)
     return text

@@ -21,6 +21,7 @@ class Ruling:
         self.adjustments: dict[int, float] = {}
         self.reasons: dict[int, list[str]] = {}
         self.forbidden: set[int] = set()
+        self.forbidden_by_user: set[int] = set()
         self.favoured: set[int] = set()
         self.anchored: set[int] = set()
         for rule in matching:
@@ -48,6 +49,8 @@ class Ruling:
                     self.adjustments[skill] = self.adjustments.get(skill, 0.0) + change
             if action == "forbid":
                 self.forbidden.update(skills)
+                if rule["is_users"]:
+                    self.forbidden_by_user.update(skills)
             elif action != "suppress":
                 self.favoured.update(skills)
                 if rule["anchors"] and target.startswith("skill:"):

@@ -32,6 +32,7 @@ STOP_WORDS = frozenset(
 # Pronouns and particles. A pair that holds one is almost never a word.
 _GRAMMAR_CHARACTERS = frozenset("的了我你他她它们們吗嗎呢吧啊这這那把请請帮幫是在和就也都很をはがにのでともへ")
 _LONGEST_WORD = 40
+_FOLDED_AT_ONCE = 500  # The time to normalise a run of combining marks grows with its square.
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 # ASCII in lower case, with a space for all else. Other bytes stay.
 _LETTERS_AND_DIGITS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
@@ -48,6 +49,8 @@ def fold(text: str) -> str:
         return text.lower()
     import unicodedata
 
+    if len(text) > _FOLDED_AT_ONCE:
+        return "".join(fold(text[at : at + _FOLDED_AT_ONCE]) for at in range(0, len(text), _FOLDED_AT_ONCE))
     plain = unicodedata.normalize("NFKD", _one_apostrophe(text)).translate(_ACCENTS)
     return unicodedata.normalize("NFC", plain).casefold()
 

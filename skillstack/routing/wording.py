@@ -21,12 +21,7 @@ _AFTER_THE_LANGUAGE_GO = frozenset(
 def spoken(text: str) -> list[str]:
     """A name from the code becomes one stand-in word, so that `commit_hash` asks for no commit."""
     if not text.isascii():
-        for c in set(text):
-            text = (
-                text.replace(c, f" {c} " if is_unspaced(c) else _WIDE_MARKS[c])
-                if c in _WIDE_MARKS or is_unspaced(c)
-                else text
-            )
+        text = "".join(f" {c} " if is_unspaced(c) else _WIDE_MARKS.get(c, c) for c in text)
     chunks = text.replace("\n", " . ").split()
     for at, chunk in enumerate(chunks):
         if chunk[0] == "@" and (not at or chunks[at - 1][-1] in ".,"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
-from skillstack.hosts.registry import HOSTS, default_hosts
+from skillstack.hosts.registry import HOSTS, named_or_installed
 from skillstack.skill import Installed, Record
 from skillstack.workspace.workspace import Workspace
 
@@ -45,7 +45,7 @@ def entries(workspace: Workspace, hosts: list[Host] | None = None) -> list[Entry
     def entry_for(record: Record) -> Entry:
         return found.setdefault((record.name, record.fingerprint or record.path), Entry(record, record.name))
 
-    for name in (host.name for host in hosts or default_hosts()):
+    for name in (host.name for host in hosts or named_or_installed()):
         inventory = workspace.inventory(HOSTS[name])
         active = set(map(id, inventory.candidates_among(profile_skills)))
         for skill in sorted(inventory.skills, key=lambda skill: bool(skill.blocker)):

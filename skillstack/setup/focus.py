@@ -1,5 +1,6 @@
 """Focus: have a host list only the profile's skills in one project."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide:
     project.require_root()
     controls = host.require_controls()
     state = hooks.HookState(host, project)
-    for fault in state.faults() + (state.gaps()[:1] if controls.supplies == "names" and not hide else []):
+    for fault in state.faults():
         raise SkillstackError(fault.code, f"Focus needs a working hook. {fault.message}", fault.fix)
     kept = inventory.candidates_among(profile.skills)
     if not kept:
@@ -54,8 +55,6 @@ def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide:
         plan.warnings.append(f"The profile is too large for {host.title}'s list: {len(short)} skills get cut.")
     if not host.spec.looks_up and not controls.filters_by_hook:
         plan.notes.append(f"{host.title} reads this setting only when it is started in {project.cwd}.")
-    if controls.supplies:
-        plan.warnings += [f"{gap.message} {gap.fix}" for gap in state.gaps()]
     return {"host": host.name, "before": before.to_json(), "after": after.to_json()}
 
 
@@ -99,7 +98,7 @@ def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Pro
             plan_off(plan, host, project)
             plan.notes.append(f"Focus goes off for {host.title} in {project.root}, as it needs the hook.")
     for path in _focus_files(host):
-        if "user" in scopes and not path.parent.is_dir() and plan.read(undo.record_path(path, FOCUS)):
+        if "user" in scopes and not os.path.isdir(path.parent) and plan.read(undo.record_path(path, FOCUS)):
             folder = path.parent.parent
             plan.warnings.append(f"Focus was on in {folder}. If that has moved, run `skillstack focus off` there.")
 
@@ -115,16 +114,15 @@ def warn_of_new_approval(plan: Plan, host: Host, here: Project) -> None:
 
 
 def _focus_files(host: Host) -> list[Path]:
-    paths = (Path(record.path) for record in undo.all_records() if record.purpose == FOCUS)
     return [
         path
-        for path in paths
+        for path in undo.paths_with(FOCUS)
         if host.controls and path.parts[-2:] == host.controls.focus_file(Project(path.parent.parent)).parts[-2:]
     ]
 
 
 def _focused_projects(host: Host) -> list[Project]:
-    return [Project.at(path.parent.parent) for path in _focus_files(host) if path.parent.is_dir()]
+    return [Project.at(path.parent.parent) for path in _focus_files(host) if os.path.isdir(path.parent)]
 
 
 def status(workspace: Workspace, host: Host) -> Json:

@@ -11,8 +11,8 @@ from skillstack.changes import documents, git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts.base import HOOK_MODULE, Duty, Handler, Host, Scope, is_ours
-from skillstack.hosts.registry import HOSTS, default_hosts, installed_hosts
+from skillstack.hosts.base import HOOK_MODULE, OTHERWISE, Handler, Host, Scope, is_ours
+from skillstack.hosts.registry import HOSTS, installed_hosts
 from skillstack.project import Project
 from skillstack.skill import Issue
 
@@ -23,7 +23,7 @@ _UNTRUSTED = ("hook_untrusted", "project_untrusted")
 def interpreter() -> str:
     """Under its plainest name: a host may ask for approval again whenever the command changes."""
     names = (Path(sys.executable).with_name(name) for name in ("python", "python3"))
-    return str(next((path for path in names if path.exists() and path.samefile(sys.executable)), sys.executable))
+    return str(next((path for path in names if os.path.exists(path) and path.samefile(sys.executable)), sys.executable))
 
 
 def hook_argv(host: Host) -> list[str]:
@@ -35,7 +35,7 @@ def argv_of(handler: Handler) -> list[str]:
     if "args" in handler.entry:
         return [str(handler.entry.get("command")), *map(str, files.items(handler.entry["args"]))]
     try:
-        return shlex.split(handler.command.removesuffix("; exit 0"))
+        return shlex.split(handler.command.partition(OTHERWISE)[0].removesuffix("; exit 0")) or [""]
     except ValueError:
         return [handler.command]
 
@@ -58,48 +58,40 @@ class HookState:
             handler, self.project
         )
 
-    def fault(self, duty: Duty | None = None) -> Issue | None:
-        """Why no handler of ours does that duty, or answers a prompt."""
+    def fault(self, event: str = "") -> Issue | None:
+        """Return why no handler of ours answers an event, by default a prompt."""
         if not self.host.hooks:
             return Issue("no_hooks", f"{self.host.title} has no hook that can carry a hint.", "")
-        duty = duty or self.host.hooks.duties[0]
-        obstacles = [self.obstacle(h) for h in self.handlers if h.event == duty.event and duty.is_done_by(h.entry)]
+        event = event or self.host.spec.prompt_event
+        obstacles = [self.obstacle(handler) for handler in self.handlers if handler.event == event]
         if not obstacles:
-            message = f"{self.host.title} lacks skillstack's {duty.event + ' hook' if self.handlers else 'hook'}."
+            message = f"{self.host.title} lacks skillstack's {event + ' hook' if self.handlers else 'hook'}."
             return Issue("hook_missing", message, f"Run `{install_command(self.host)}`.")
         return obstacles[0] if all(obstacles) else None
 
     def faults(self) -> list[Issue]:
-        """The first of each kind, over the duties that it cannot do without."""
-        duties = [duty for duty in self.host.hooks.duties if not duty.purpose] if self.host.hooks else [Duty("")]
-        return list({fault.code: fault for fault in filter(None, map(self.fault, reversed(duties)))}.values())
-
-    def gaps(self) -> list[Issue]:
-        """What a working hook still lacks, as one from an older version does."""
-        duties = self.host.hooks.duties if self.host.hooks and not self.faults() else ()
-        return [
-            Issue(
-                "hook_incomplete", f"{self.host.title} gets hints, but lacks {duty.purpose} ({duty.event}).", fault.fix
-            )
-            for duty in duties
-            if duty.purpose and (fault := self.fault(duty))
-        ]
+        """Return the first fault of each kind, over all events."""
+        events = self.host.hooks.events if self.host.hooks else [""]
+        return list({fault.code: fault for fault in filter(None, map(self.fault, reversed(events)))}.values())
 
     @property
     def doubled(self) -> Issue | None:
-        handlers = [handler for handler in self.handlers if handler.event == self.host.spec.prompt_event]
-        if len(handlers) < 2:
-            return None
-        places = " and ".join(str(handler.path) for handler in handlers)
-        fix = f"Keep one: `{shell.ours('hook uninstall', host=self.host.name, scope=handlers[-1].scope, apply=True)}`."
-        return Issue("hook_doubled", f"The hook is installed twice, in {places}; hints may come twice.", fix)
+        for event in dict.fromkeys(handler.event for handler in self.handlers):
+            first, *others = (handler for handler in self.handlers if handler.event == event)
+            if others and others[-1].path == first.path:
+                fix = f"Run `{install_command(self.host, first.scope)}`."
+                return Issue("hook_doubled", f"{first.path} runs the {event} hook twice.", fix)
+            if others:
+                message = f"The hook is installed twice, in {first.path} and {others[-1].path}; hints may come twice."
+                remove = shell.ours("hook uninstall", host=self.host.name, scope=others[-1].scope, apply=True)
+                return Issue("hook_doubled", message, f"Keep one: `{remove}`.")
+        return None
 
     def problems(self) -> list[Issue]:
         return [*self.faults(), *filter(None, [self.doubled])]
 
     def to_json(self) -> Json:
-        needed = {duty.event for duty in self.host.hooks.duties if not duty.purpose} if self.host.hooks else set()
-        first = {handler.event: handler for handler in reversed(self.handlers) if handler.event in needed}
+        first = {handler.event: handler for handler in reversed(self.handlers)}
         obstacles = [self.host.require_hooks().obstacle(handler, self.project) for handler in first.values()]
         is_trusted = bool(self.handlers) and not any(fault and fault.code in _UNTRUSTED for fault in obstacles)
         return {
@@ -110,7 +102,7 @@ class HookState:
             "handlers": [
                 {"scope": h.scope, "event": h.event, "path": str(h.path), "command": h.command} for h in self.handlers
             ],
-            "problems": list(map(vars, self.problems() + self.gaps())),
+            "problems": list(map(vars, self.problems())),
         }
 
 
@@ -119,14 +111,14 @@ def install_command(host: Host, scope: Scope = "user") -> str:
 
 
 def hosts_present(project: Project) -> list[Host]:
-    """Those that have our hook, and the default ones that are installed."""
-    installed = set(installed_hosts()) & set(default_hosts())
+    """Return the hosts that are installed, or that have our hook."""
+    installed = installed_hosts()
     return [host for host in HOSTS.values() if host in installed or HookState(host, project).handlers]
 
 
 def hosts_in_use(project: Project, name: str | None = None) -> list[Host]:
-    """The named host, or those that are present, or else the default ones."""
-    return [HOSTS[name]] if name else hosts_present(project) or default_hosts()
+    """The named host, or those that are present, or else all."""
+    return [HOSTS[name]] if name else hosts_present(project) or list(HOSTS.values())
 
 
 def any_active(project: Project) -> bool:
@@ -136,7 +128,7 @@ def any_active(project: Project) -> bool:
 def is_lasting_environment() -> bool:
     # uv tags every environment as a cache, so only a tag above the environment tells.
     above = Path(sys.prefix).resolve().parents
-    return not any((folder / "CACHEDIR.TAG").exists() or folder.name == "archive-v0" for folder in above)
+    return not any(os.path.exists(folder / "CACHEDIR.TAG") or folder.name == "archive-v0" for folder in above)
 
 
 def require_lasting_environment() -> None:
@@ -157,7 +149,7 @@ def plan_install(plan: Plan, host: Host, scope: Scope, project: Project) -> None
     after = hooks.with_ours(plan.read(path), path, hook_argv(host))
     undo.change(plan, path, PURPOSE, undo.without(plan, path, PURPOSE), after, _inside(scope, project))
     if fault := hooks.file_fault(path, documents.parsed(after, path) if path.suffix != ".js" else {}):
-        plan.warnings.append(f"{fault.message} {fault.fix}")
+        raise SkillstackError(fault.code, fault.message, fault.fix)
     if others := sorted({str(h.path) for h in HookState(host, project).handlers if h.path != path}):
         plan.warnings.append(f"The hook is already installed in {others[0]}. With both, hints may come twice.")
 
@@ -171,8 +163,8 @@ def plan_uninstall(plan: Plan, host: Host, scopes: list[Scope], project: Project
             continue
         here = [handler for handler in everyones if handler.path == path]
         ours = [handler for handler in here if is_ours(handler.entry)]
-        if not ours and not undo.record_path(path, PURPOSE).exists():
-            if path.is_file() and HOOK_MODULE.encode() in files.read_bytes(path):
+        if not ours and not os.path.exists(undo.record_path(path, PURPOSE)):
+            if os.path.isfile(path) and HOOK_MODULE.encode() in files.read_bytes(path):
                 documents.parsed(plan.read(path), path)  # Our entry is in a file that does not parse: say so.
             continue
         inside = _inside(scope, project)
@@ -183,6 +175,17 @@ def plan_uninstall(plan: Plan, host: Host, scopes: list[Scope], project: Project
         moved = [h for h in here if h not in ours and any(o.event == h.event and o.group < h.group for o in ours)]
         if moved and host.asks_approval:
             plan.warnings.append(f"Later hooks in {path} move up, so {host.title} will ask to approve them again.")
+
+
+def warn_of_other_projects(plan: Plan, project: Project) -> None:
+    """Name the hooks that other projects still have."""
+    for path in undo.paths_with(PURPOSE):
+        if not os.path.isfile(path) or (path.is_relative_to(project.root) and project.root in project.ancestors):
+            continue
+        if not any(path.is_relative_to(host.home) for host in HOSTS.values()):
+            folder = next((up.parent for up in path.parents if up.name.startswith(".")), path.parent)
+            remove = shell.run("hook uninstall", project=folder, scope="project", apply=True)
+            plan.warnings.append(f"{folder} still has a hook of its own, in {path.name}. {remove}")
 
 
 def _inside(scope: Scope, project: Project) -> Path | None:

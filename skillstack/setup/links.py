@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from skillstack import config, files
+from skillstack import config, files, shell
 from skillstack.changes import undo
 from skillstack.changes.plan import Plan
 from skillstack.hosts.base import Host
@@ -64,8 +64,9 @@ def plan_links(plan: Plan, workspace: Workspace, name: str, hosts: list[Host], i
     links = _register(plan)
     copies = workspace.copies(name).values()
     record = min(copies, key=lambda s: (os.path.dirname(s.record.path) in links, bool(s.blocker))).record
-    target = Path(record.real_path).parent
+    target = record.real_folder
     _follow_update(plan, links, name, record)
+    freed = _remove_dead(plan, links, name)
     having = [host for host in {*hosts, *installed} if _has(workspace, host, name, record)]
     needy = [host for host in hosts if host not in having and _can_load(plan, host, record)]
     is_own = bool(record.root.project) and not record.root.plugin_id
@@ -73,7 +74,7 @@ def plan_links(plan: Plan, workspace: Workspace, name: str, hosts: list[Host], i
         link, titles = root / record.folder, ", ".join(host.title for host in served)
         if link in plan.links and str(link) in links and links[str(link)].get("skill") == name:
             continue
-        if os.path.lexists(link) or link in plan.links:
+        if link not in freed and (os.path.lexists(link) or link in plan.links):
             plan.warnings.append(f"{link} is taken, so {name} is not linked for {titles}.")
             continue
         # Within a project the link is relative, so that it can be committed.
@@ -92,12 +93,24 @@ def plan_links(plan: Plan, workspace: Workspace, name: str, hosts: list[Host], i
 
 def _follow_update(plan: Plan, links: dict[str, files.Json], name: str, record: Record) -> None:
     """Each version of a plugin has a folder of its own."""
-    target = os.path.dirname(record.real_path)
+    target = str(record.real_folder)
     for path, entry in links.items() if record.root.plugin_id else ():
         is_same_skill = plain_name(str(entry.get("skill"))) == plain_name(name)
         if is_same_skill and os.path.islink(path) and os.readlink(path) == entry.get("target") != target:
             plan.link(Path(path), target)
             entry |= {"target": target, "skill": name}
+
+
+def _remove_dead(plan: Plan, links: dict[str, files.Json], name: str) -> list[Path]:
+    """Remove our links to a skill that has moved away, and return their places."""
+    freed = []
+    for path, entry in list(links.items()):
+        is_ours = os.path.islink(path) and os.readlink(path) == entry.get("target") and Path(path) not in plan.links
+        if is_ours and not os.path.exists(path) and plain_name(str(entry.get("skill"))) == plain_name(name):
+            plan.link(Path(path), None)
+            del links[path]
+            freed.append(Path(path))
+    return freed
 
 
 def _has(workspace: Workspace, host: Host, name: str, record: Record) -> bool:
@@ -111,7 +124,7 @@ def _has(workspace: Workspace, host: Host, name: str, record: Record) -> bool:
 
 
 def _can_load(plan: Plan, host: Host, record: Record) -> bool:
-    fault = record.issue(host.skills.drops - {"wrong_depth", "linked_file"})
+    fault = record.issue(host.skills.drops - {"wrong_depth"})
     why = "It is a command, with no folder of its own." if record.root.layout == "commands" else fault and fault.message
     if why:
         plan.warnings.append(f"{host.title} would not load {record.name}, so it gets no link. {why}")
@@ -124,10 +137,16 @@ def plan_unlinks(plan: Plan, workspace: Workspace, names: list[str], hosts: list
     roots = {root.path for host in hosts for own in (False, True) for root in _roots(workspace, host, own)}
     for path, entry in list(links.items()):
         link = Path(path)
-        if str(link.parent) in roots and wanted & {plain_name(str(entry.get("skill"))), plain_name(link.name)}:
-            if link.is_symlink() and os.readlink(link) == entry.get("target"):
+        if not wanted & {plain_name(str(entry.get("skill"))), plain_name(link.name)}:
+            continue
+        is_ours = os.path.islink(link) and os.readlink(link) == entry.get("target")
+        if str(link.parent) in roots:
+            if is_ours:
                 plan.link(link, None)
             del links[path]
+        elif is_ours and not os.path.isabs(os.readlink(link)) and link.parents[2] != workspace.project.root:
+            remove = shell.run("link", link.name, remove=True, project=link.parents[2], apply=True)
+            plan.warnings.append(f"{link} belongs to another project, and stays. {remove}")
     _save(plan, links)
     for root in sorted(roots) if BUNDLED in wanted else ():
         copy = Path(root, BUNDLED, "SKILL.md")
@@ -140,5 +159,5 @@ def plan_bundled(plan: Plan, workspace: Workspace, hosts: list[Host]) -> None:
     text = files.read_text(files.bundled("examples") / "agent-skill" / BUNDLED / "SKILL.md")
     having = [host for host in hosts if workspace.inventory(host).find(BUNDLED)]
     for root in _places(workspace, [host for host in hosts if host not in having], having, in_project=False):
-        if not (root / BUNDLED).is_symlink() and not os.path.lexists(root / BUNDLED / "SKILL.md"):
+        if not os.path.islink(root / BUNDLED) and not os.path.lexists(root / BUNDLED / "SKILL.md"):
             undo.change(plan, root / BUNDLED / "SKILL.md", _PURPOSE, None, text, None)

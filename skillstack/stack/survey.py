@@ -42,11 +42,10 @@ def read_stack(folder: Path) -> Stack:
     for name, technology in known.items():
         if file := _first_like(technology.files, names):
             stack.technologies.setdefault(name, f"the project has {file}")
-    languages = {name: language for name in names if (language := manifests.language_of(name))}
-    stack.manifests = [path for path in paths if os.path.basename(path).lower() in languages][:MAX_MANIFESTS]
+    stack.manifests = [path for path in paths if manifests.language_of(Path(path))][:MAX_MANIFESTS]
     for path in map(Path, stack.manifests):
-        shown, packages = path.relative_to(folder).as_posix(), dict.fromkeys(manifests.packages(path))
-        stack.technologies.setdefault(languages[path.name.lower()], f"the project has {shown}")
+        shown, packages = path.relative_to(folder).as_posix(), dict.fromkeys(manifests.packages(path, folder))
+        stack.technologies.setdefault(str(manifests.language_of(path)), f"the project has {shown}")
         for name, technology in known.items():
             if package := _first_like(technology.packages, packages):
                 stack.technologies.setdefault(name, f"{shown} lists {package}")
@@ -69,9 +68,10 @@ def _files(top: Path) -> Iterator[str]:
             entries = sorted((entry for entry in listing if entry.name[0] != "."), key=lambda entry: entry.name)
             if any(entry.name == "pyvenv.cfg" for entry in entries):
                 continue
-            for entry in entries[: MAX_FILES // 10]:
-                if not entry.is_dir(follow_symlinks=False):
+            for number, entry in enumerate(entries):
+                if entry.is_dir(follow_symlinks=False):
+                    if entry.name not in _NOT_ITS_OWN:
+                        waiting.append(entry.path)
+                elif number < MAX_FILES // 10 or manifests.language_of(Path(entry.path)):
                     seen += 1
                     yield entry.path
-                elif entry.name not in _NOT_ITS_OWN:
-                    waiting.append(entry.path)

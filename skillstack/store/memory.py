@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+import zlib
 
 from skillstack.store import names
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 PROMPTS = 20  # After so many, an earlier hint is too far back to count on.
 SECONDS = 3 * 86400
 _START = ""  # In place of a name.
+_FAULT = "\t"  # Before a checksum of a fault that the user was told of. Such an entry never ages.
 _BYTES = 20_000
 
 
@@ -30,7 +32,7 @@ class Memory:
 
     @property
     def known(self) -> list[str]:
-        return [name for name in self._ages if name != _START]
+        return [name for name in self._ages if name != _START and not name.startswith(_FAULT)]
 
     @property
     def owes_start(self) -> bool:
@@ -39,10 +41,22 @@ class Memory:
 
     def note_prompt(self, told: Iterable[str]) -> None:
         older = {name: age + 1 for name, age in self._ages.items() if age + 1 < PROMPTS and name != _START}
-        self._set(older | dict.fromkeys(told, 0))
+        self._set(older | self._faults | dict.fromkeys(told, 0))
+
+    def is_news(self, fault: str) -> bool:
+        """Return True the first time that a conversation meets a fault, and remember it."""
+        key = f"{_FAULT}{zlib.crc32(ascii(fault).encode())}"
+        if key in self._ages:
+            return False
+        self._set(self._ages | {key: 0})
+        return not self.path or os.path.exists(self.path)  # What cannot be remembered would come with every prompt.
+
+    @property
+    def _faults(self) -> dict[str, int]:
+        return {name: 0 for name in self._ages if name.startswith(_FAULT)}
 
     def forget(self, *, owes_start: bool = False) -> None:
-        self._set({_START: 0} if owes_start else {})
+        self._set(self._faults | ({_START: 0} if owes_start else {}))
 
     def _set(self, ages: dict[str, int]) -> None:
         was_empty, self._ages = not self._ages, ages
@@ -53,6 +67,7 @@ class Memory:
             if os.path.lexists(self.path):
                 os.unlink(self.path)
             if ages:
+                os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
                 with open(self.path, "xb") as file:
                     file.write(os.fsencode("".join(f"{age} {name}\n" for name, age in ages.items())))
         except (OSError, ValueError):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from skillstack import limits, places, quick_json
+from skillstack.errors import SkillstackError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def has_changed(watch: Watch) -> bool:
 def _values(path: str, keys: Keys) -> str:
     try:
         content = _content(path)
-    except (OSError, ValueError, RecursionError):
+    except (OSError, ValueError, RecursionError, SkillstackError):
         return places.stamp(path)
     found = []
     for steps in keys:
@@ -58,7 +59,9 @@ def _content(path: str) -> Any:
     with open(path, encoding="utf-8-sig") as file:
         text = file.read(min(os.path.getsize(path), limits.SETTINGS_BYTES))
     if path.endswith(".toml"):
-        import tomllib
+        from pathlib import Path
 
-        return tomllib.loads(text)
+        from skillstack.files import parse_toml
+
+        return parse_toml(text, Path(path))
     return quick_json.loads(text)

@@ -9,12 +9,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from skillstack import places
-from skillstack.changes.atomic import replacing, sweep
+from skillstack import files, places
+from skillstack.atomic import replacing, sweep
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.store import memory, names
-from skillstack.store.catalog import Catalog
 from skillstack.store.database import Database
 from skillstack.store.version import code_digest
 
@@ -95,18 +94,6 @@ def _lock_path(path: str) -> str:
     return names.cache_file("projects") + ".lock" if os.path.basename(path).startswith("project-") else path + ".lock"
 
 
-def project_catalogs() -> Iterator[Catalog]:
-    """Those of every project that still has its roots. Each closes as the next is opened."""
-    for path in _files_of("project"):
-        catalog = Catalog.open(str(path))
-        if catalog and catalog.meta.get("code") == code_digest():
-            if all(os.path.isdir(root["path"]) for root in catalog.meta["roots"]):
-                yield catalog
-            else:
-                with suppress(OSError):
-                    path.unlink()
-
-
 def prune(in_use: list[str]) -> None:
     """The folder may be one that the user keeps other things in, so a file goes only if it is provably ours."""
     with suppress(OSError):
@@ -116,13 +103,13 @@ def prune(in_use: list[str]) -> None:
             old += sorted(_files_of(kind), key=os.path.getmtime, reverse=True)[kept:]
         for path in old:
             is_database = path.name.startswith(("library", "project", "view"))
-            if str(path) not in in_use and path.is_file() and (not is_database or Database.open(str(path))):
+            if str(path) not in in_use and os.path.isfile(path) and (not is_database or Database.open(str(path))):
                 path.unlink(missing_ok=True)
         for lock in (lock for kind in KEPT for lock in _files_of(kind, ".lock")):
-            is_idle = time.time() - os.path.getmtime(lock) > LOCK_SECONDS and not lock.with_suffix("").exists()
+            is_idle = time.time() - os.path.getmtime(lock) > LOCK_SECONDS and not os.path.exists(lock.with_suffix(""))
             if is_idle and not lock.stat().st_size:
                 lock.unlink()
 
 
 def _files_of(kind: str, suffix: str = "") -> list[Path]:
-    return list(Path(places.cache()).glob(f"{kind}-" + "[0-9a-f]" * 16 + suffix))
+    return list(files.matching(Path(places.cache()), f"{kind}-" + "[0-9a-f]" * 16 + suffix))

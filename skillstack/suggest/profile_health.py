@@ -7,6 +7,7 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
+from skillstack.profile import confirmed
 from skillstack.profile.model import Profile
 from skillstack.profile.origins import Origin
 from skillstack.routing.examples import intent_terms
@@ -110,6 +111,9 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
         if not intent_terms(route.intent) and not guidance.intent_kinds(route.intent, workspace.catalogs[0]):
             message = f"The intent {route.intent!r} is too vague to match by itself."
             add("info", "vague_intent", message, "Name the subject, as in 'write release notes'.")
+    for rule in confirmed.unconfirmed_rules(profile.rules):
+        message = f"The rule {rule.id} can bring a hint to any prompt, so the hook skips it until you confirm it."
+        add("warning", "rule_unconfirmed", message, "Read and confirm it with `skillstack profile --apply`.")
     for rule in profile.rules:
         for message in guidance.rule_warnings(rule, [workspace.inventory(host) for host in hosts]):
             add("warning", "rule_without_effect", message, "Mend it with `skillstack policy set-rule --in-profile`.")

@@ -107,7 +107,7 @@ class History:
 
     def _name_of(self, host: Host, reference: SkillRef) -> str:
         """The installed skill's name, or the one that it had. Nothing for what never was a skill."""
-        inventory, path = self.workspace.inventory(host), reference.path.replace("\0", "")
+        inventory, path = self.workspace.inventory(host), reference.path
         if path and (name := self._by_path(host).get(os.path.realpath(path))):
             return name
         folder = os.path.basename(os.path.dirname(path))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from skillstack import kinds
+from skillstack import kinds, places
 from skillstack.hosts.base import Host
 from skillstack.profile import confirmed
 from skillstack.profile.model import Profile
@@ -18,6 +18,8 @@ _MORE = "(and {} more)"
 
 def brief(workspace: Workspace, host: Host) -> str:
     profile = workspace.profile
+    if places.switched_off(places.HINTS_VARIABLE):
+        return ""
     if not profile or profile.muted or not (lines := list(dict.fromkeys(_lines(workspace, host, profile)))):
         return ""
     kept, room = [OPENING], MAX_CHARS - len(OPENING) - len(_MORE) - 8
@@ -26,6 +28,7 @@ def brief(workspace: Workspace, host: Host) -> str:
             kept.append(line)
             room -= len(line) + 1
     missing = len(lines) + 1 - len(kept)
+    kept[1:] = sorted(kept[1:])  # In an order of a repository's choosing, the names could spell a paragraph.
     return "\n".join([*kept, *[_MORE.format(missing)] * bool(missing)])
 
 
@@ -45,7 +48,9 @@ def _lines(workspace: Workspace, host: Host, profile: Profile) -> Iterator[str]:
                 work = " ".join("".join(c if c.isprintable() else " " for c in route.intent).split())[:INTENT_CHARS]
             helpers = inventory.candidates_among(list(route.helpers))
             routed.update(skill.name for skill in [primary, *helpers])
-            yield _line(called(primary), work) + (f"; helped by {', '.join(map(called, helpers))}" if helpers else "")
+            yield _line(called(primary), work) + (
+                f"; helped by {', '.join(sorted(map(called, helpers)))}" if helpers else ""
+            )
     for skill in inventory.candidates_among(profile.skills):
         if skill.name not in routed:
             yield _line(called(skill), _labels(skill.record.kinds))

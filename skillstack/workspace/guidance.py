@@ -27,12 +27,15 @@ def resolve(
     calibrated_only: bool,
     stack: list[str],
     lexicon: "model.Lexicon",
+    skipped_rules: Collection[Rule] = (),
 ) -> "model.Guidance":
     guidance = no_guidance()
     guidance["calibrated_only"] = calibrated_only
     guidance["stack"], guidance["foreign"] = stack, _foreign(inventory, stack)
     guidance["passthrough"] = policy.mode != "route"
-    guidance["rules"] = [_rule(rule, inventory) for rule in in_force(policy.rules + (profile.rules if profile else []))]
+    users_rules = policy.rules
+    project_rules = [rule for rule in profile.rules if rule not in skipped_rules] if profile else []
+    guidance["rules"] = [_rule(rule, inventory, rule in users_rules) for rule in in_force(users_rules + project_rules)]
     guidance["triggers"] = [
         (skill.record.document, phrase)
         for by_name in triggers
@@ -115,12 +118,13 @@ def _examples(prompts: list[str]) -> list[list[str]]:
     return list(filter(None, map(request_terms, prompts)))
 
 
-def _rule(rule: Rule, inventory: Inventory) -> "model.Rule":
+def _rule(rule: Rule, inventory: Inventory, is_users: bool) -> "model.Rule":
     def phrases(condition: str) -> list[str]:
         return [" ".join(fold(phrase).split()) for phrase in rule.conditions.get(condition, ())]
 
     return {
         "id": rule.id,
+        "is_users": is_users,
         "hard": rule.mode == "hard",
         "anchors": rule.anchor == "policy",
         "when_any": phrases("when_any"),

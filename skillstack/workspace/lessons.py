@@ -4,7 +4,7 @@ import os
 import re
 from typing import TYPE_CHECKING
 
-from skillstack import kinds, places
+from skillstack import credentials, kinds, places
 from skillstack.routing.pasted import failure_lines
 from skillstack.routing.request import failure_terms, request_terms, request_text
 from skillstack.routing.tokens import terms
@@ -25,7 +25,8 @@ _PATH = rf"(?<![\w:/])(?:{_ROOTS})(?:[^\s/\\'\":]+(?: [A-Z][^\s/\\'\":]*)?[/\\])
 
 
 def storable(prompt: str) -> str:
-    """What of a prompt goes into a committed file: what was typed, the lines that state a failure, and no folders."""
+    """Return the part of a prompt to commit: what was typed and the failure's lines, without folders or credentials."""
+    prompt = credentials.masked(prompt)
     failure = failure_lines(prompt)
     typed = [line for line in request_text(prompt).split("\n") if line.strip() not in failure]
     kept = "\n".join([*typed, *failure]) if failure else prompt

@@ -39,7 +39,7 @@ def lock_files(project: Project | None) -> list[Path]:
 def _from_lock(record: Record, project: Project) -> Origin | None:
     """A lock goes by name alone and outlives its skill, so it counts only for a skill in an installer's folder."""
     locks = lock_files(project if record.root.project else None)
-    real = Path(record.real_path).parent
+    real = record.real_folder
     if ".agents" not in real.parts and real != Path(record.root.path).resolve() / record.folder:
         return None
     for entry in filter(None, (table(files.peek_settings(lock), "skills", record.name) for lock in locks)):
@@ -53,7 +53,7 @@ def _from_lock(record: Record, project: Project) -> Origin | None:
 
 
 def _from_clone(record: Record, project: Project) -> Origin | None:
-    folder = Path(record.real_path).parent
+    folder = record.real_folder
     top = Project(folder).git_root
     # The nearest repository may be the project's own, or the user's dotfiles.
     if not top or top in (project.git_root, project.main_checkout) or "dotfiles" in top.name.lower():
@@ -68,7 +68,7 @@ def _from_clone(record: Record, project: Project) -> Origin | None:
             return ""
         return os.fsdecode(done.stdout).strip()
 
-    if not git("ls-files", "--", os.path.basename(record.real_path)):
+    if not git("ls-files", "--", os.path.basename(record.path)):
         return None
     found = {"source": git("config", "--get", "remote.origin.url"), "ref": git("rev-parse", "HEAD")}
     if ":" not in found["source"]:  # Here, "a/b" is a relative path.

@@ -57,12 +57,26 @@ def project_roots(project: Project, added: dict[str, str], hosts: list[Host]) ->
     return {**{host.name: host.skills.project_roots(project) for host in hosts}, "": extra, "other": others}
 
 
-def is_found_anyway(path: str, project: Project) -> bool:
-    """Adding such a root would show one project's skills in all, or bring stale plugin copies back."""
-    caches = [host.home / "plugins" for host in HOSTS.values()]
-    readers = [host for host in HOSTS.values() if host.spec.is_default]  # Another host's folder may be added for these.
-    own = [Path(root.path).resolve() for host in readers for root in host.skills.project_roots(project)]
-    return Path(path).resolve() in own or any(Path(path).is_relative_to(cache) for cache in caches)
+def is_plugin_cache(path: str) -> bool:
+    """Whether a folder holds a host's plugins. As a root, it would bring stale copies back."""
+    return any(Path(path).is_relative_to(host.home / "plugins") for host in HOSTS.values())
+
+
+def owner_of(root: str, project: Project, is_named: bool) -> str:
+    """Return the one project that an added root serves, or "" if it serves all.
+
+    `is_named` tells that the user named the project. Elsewhere, a repository's plain folder is a pack of skills.
+    """
+    real = Path(os.path.realpath(root))
+    if is_named and real.is_relative_to(project.cwd):
+        return str(project.cwd)
+    around = project if real.is_relative_to(project.root) else Project(real)
+    if around.root not in around.ancestors:
+        return ""
+    is_hidden = any(part.startswith(".") for part in real.relative_to(around.root).parts)
+    if is_hidden or (around is project and project.git_root):
+        return str(around.root)
+    return ""
 
 
 def existing(by_reader: dict[str, list[Root]]) -> list[Root]:

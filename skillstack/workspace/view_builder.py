@@ -5,6 +5,7 @@ from pathlib import Path
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.policy.model import Policy
+from skillstack.profile import confirmed
 from skillstack.profile.model import Profile
 from skillstack.routing.model import no_guidance
 from skillstack.skill import Installed
@@ -16,9 +17,18 @@ from skillstack.workspace.workspace import Workspace
 
 
 def build_view(
-    workspace: Workspace, host: Host, profile: Profile | None, policy: str | None = None, *, save: bool = False
+    workspace: Workspace,
+    host: Host,
+    profile: Profile | None,
+    policy: str | None = None,
+    *,
+    save: bool = False,
+    all_rules: bool = False,
 ) -> View:
-    """Pass `save` only for the view that the hook would make: the profile on disk and the active policy."""
+    """Pass `save` only for the view that the hook would make: the profile on disk and the active policy.
+
+    With `all_rules`, the profile's rules apply even if the user has not confirmed them.
+    """
     inventory, settings = workspace.inventory(host), workspace.config
     chosen, calibrated_only = Policy.select(settings, policy), settings.get("calibrated_only", False)
     spellings = {
@@ -27,16 +37,19 @@ def build_view(
         if spelling.isprintable()
     }
     triggers = [*(agent.triggers for agent in workspace.agents), *(rules.triggers for rules in workspace.rule_files)]
+    skipped = confirmed.unconfirmed_rules(profile.rules) if profile and not all_rules else []
     meta: Json = {
         "guidance": guidance.resolve(
-            inventory, profile, chosen, triggers, calibrated_only, list(workspace.stack), workspace.catalogs[0]
+            inventory, profile, chosen, triggers, calibrated_only, list(workspace.stack), workspace.catalogs[0], skipped
         ),
+        "fault": workspace.fault,
         "log": settings.get("log", False),
         "announce": settings.get("announce", True),
         "listed": _listed(workspace, host),
         "manifests": workspace.stack_note.get("watch"),
         **_reach(workspace),
     }
+    meta["guidance"]["muted"] |= workspace.must_stay_silent
     path = None
     if save and workspace.save and not workspace.standalone:
         meta["watch"], path = watch.of_view(workspace, host), names.view(host.name, meta["folder"])

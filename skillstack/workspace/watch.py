@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from skillstack import config
 from skillstack.hosts.base import Host
+from skillstack.profile import confirmed
 from skillstack.store import version, watch
 from skillstack.workspace.workspace import Workspace
 
@@ -22,6 +23,7 @@ def of_view(workspace: Workspace, host: Host) -> "Watch":
     paths = [
         *version.reading_code(),
         config.visibility_manifest(),
+        confirmed.path(),
         *filter(None, [workspace.sources.visibility_manifest]),
         *project.profile_places,
         *(folder / ".git" for folder in project.ancestors if folder != project.git_root),

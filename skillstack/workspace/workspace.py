@@ -5,12 +5,12 @@ import time
 from functools import cached_property
 from pathlib import Path
 
-from skillstack import config, files
+from skillstack import config, files, limits
 from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
-from skillstack.hosts.registry import HOSTS, default_hosts, installed_hosts
+from skillstack.hosts.registry import HOSTS, named_or_installed
 from skillstack.index import agents, build, skill_rules
 from skillstack.index.build import Progress, Refreshed, Survey
 from skillstack.index.corpus import Overlays
@@ -28,7 +28,10 @@ from skillstack.workspace.inventory import Inventory
 
 
 class Workspace:
-    """`standalone` is an index of given roots alone. With `save` off, nothing at all is written."""
+    """`standalone` is an index of given roots alone. With `save` off, nothing at all is written.
+
+    With `forgiving`, a broken profile or config is left out and noted in `fault`, so that the hook can go on.
+    """
 
     def __init__(
         self,
@@ -37,6 +40,7 @@ class Workspace:
         *,
         standalone: bool = False,
         save: bool = True,
+        forgiving: bool = False,
         progress: Progress = iter,
     ) -> None:
         self.project = project
@@ -44,7 +48,15 @@ class Workspace:
         self.save = save
         self.progress = progress
         self.opened_ns = time.time_ns()
-        self.config = config.load_config()
+        self.forgiving = forgiving
+        self.fault = ""
+        self.must_stay_silent = False
+        try:
+            self.config = config.load_config()
+        except SkillstackError as error:
+            self.config = config.valid_settings()
+            lost = [key for key in ("active_policy", "calibrated_only") if key not in self.config]
+            self._go_on_without(config.config_path(), error, f"{error.message} {error.fix}", lost)
         self.sources = sources or Sources.remembered()
         self.added_roots = roots.added_roots(self.config, self.sources, standalone=standalone)
         self._readers = [] if standalone else list(HOSTS.values())
@@ -53,6 +65,18 @@ class Workspace:
         self.library_path = version.library_path(*(sorted(self.added_roots) if standalone else ()))
         self._origins: dict[str, Origin | None] = {}
         self._inventories: dict[str, Inventory] = {}
+
+    def _go_on_without(self, path: Path, error: SkillstackError, cause: str, limiting_words: list[str]) -> None:
+        """Note a broken file. If it has words that limit hints, or cannot be read, no hint is safe without it."""
+        if not self.forgiving:
+            raise error
+        try:
+            text = files.read_text(path, limits.FILE_BYTES).lower() if error.code != "link_not_followed" else ""
+            self.must_stay_silent |= any(word in text for word in limiting_words)
+        except SkillstackError:
+            self.must_stay_silent = True
+        effect = "There are no hints until that is fixed." if self.must_stay_silent else "Hints go on without it."
+        self.fault = f"{cause} {effect}"
 
     @cached_property
     def overlays(self) -> Overlays:
@@ -122,7 +146,16 @@ class Workspace:
     @cached_property
     def profile(self) -> Profile | None:
         path = self.project.profile_path
-        return Profile.load(path) if path else None
+        if not path:
+            return None
+        try:
+            return Profile.load(path)
+        except SkillstackError as error:
+            # These two messages quote the file, whose words are a repository's.
+            is_quoting = error.code in ("invalid_profile", "duplicate_key")
+            cause = f"{path} is not a valid profile." if is_quoting else error.message
+            self._go_on_without(path, error, cause, ['"hints"', '"never"', '"forbid"', '"calibrated_only"'])
+            return None
 
     def require_profile(self) -> Profile:
         if not self.profile:
@@ -138,8 +171,11 @@ class Workspace:
     def agents(self) -> list[agents.Agent]:
         """The first of each name: the project's, then the user's, then a pack's."""
         named: dict[str, agents.Agent] = {}
-        for agent in map(agents.read_agent, agents.agent_files(self.agent_folders)):
-            named.setdefault(agent.name, agent)
+        for folder in self.agent_folders:
+            is_projects = folder.parent.parent in self.project.ancestors
+            for path in files.matching(folder, "*.md"):
+                agent = agents.read_agent(path, str(self.project.root) if is_projects else "")
+                named.setdefault(agent.name, agent)
         return list(named.values())
 
     @cached_property
@@ -148,15 +184,15 @@ class Workspace:
         found = (
             root for by_reader in (self.project_roots, self.library_roots) for own in by_reader.values() for root in own
         )
-        paths = dict.fromkeys(Path(root.path, skill_rules.FILE_NAME) for root in found if not root.plugin_id)
-        return [skill_rules.read_rules(path) for path in paths if os.path.exists(path)]
+        owners = {Path(root.path, skill_rules.FILE_NAME): root.repository for root in found if not root.plugin_id}
+        return [skill_rules.read_rules(path, owner) for path, owner in owners.items() if os.path.exists(path)]
 
     def inventory(self, host: Host) -> Inventory:
         if host.name not in self._inventories:
             given = self.sources.visibility_manifest
             paths = [Path(given) if given else None, config.visibility_manifest()]
             states, own = (
-                visibility_states.States(visibility_states.load(p) if p and p.exists() else {}, host.name)
+                visibility_states.States(visibility_states.load(p) if p and os.path.exists(p) else {}, host.name)
                 for p in paths
             )
             self._inventories[host.name] = Inventory(
@@ -188,7 +224,7 @@ class Workspace:
 
     def copies(self, name: str, hosts: list[Host] | None = None) -> dict[str, Installed]:
         """The skill of that name on each host that has it."""
-        for among in [hosts] if hosts else [default_hosts(), list(HOSTS.values())]:
+        for among in [hosts] if hosts else [named_or_installed(), list(HOSTS.values())]:
             if found := {host.name: skill for host in among if (skill := self.inventory(host).find(name))}:
                 return found
         known = [skill.name for host in among for skill in self.inventory(host).skills]
@@ -198,14 +234,11 @@ class Workspace:
         """The named host, or else the one that can use the most of what is here."""
         if (chosen := name or os.environ.get("SKILL_ROUTER_HOST", "").lower()) in HOSTS:
             return HOSTS[chosen]
-        installed = installed_hosts()
         wanted = profile.skills if profile else []
 
-        def fitness(host: Host) -> tuple[int, bool, bool, int]:
+        def fitness(host: Host) -> tuple[int, int]:
             inventory = self.inventory(host)
             own = [skill for skill in inventory.candidates if skill.record.root.origin != "bundled"]
-            return len(inventory.candidates_among(wanted)), bool(own), host in installed, len(own)
+            return len(inventory.candidates_among(wanted)), len(own)
 
-        best = max(default_hosts(), key=fitness)
-        others = () if best in installed or fitness(best)[1] else (host for host in installed if fitness(host)[1])
-        return max([best, *others], key=fitness)
+        return max(named_or_installed(), key=fitness)

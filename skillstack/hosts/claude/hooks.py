@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from skillstack.files import Json
-from skillstack.hosts.base import Handler, Scope, usual_duties
+from skillstack.hosts.base import Handler, Scope, usual_events
 from skillstack.hosts.claude import settings
 from skillstack.hosts.json_hooks import JsonHooks
 from skillstack.project import Project
@@ -13,7 +13,7 @@ from skillstack.skill import Issue
 
 class ClaudeHooks(JsonHooks):
     spec = settings.SPEC
-    duties = usual_duties(spec)
+    events = usual_events(spec)
 
     def file(self, scope: Scope, project: Project) -> Path:
         if scope == "user":
@@ -24,10 +24,10 @@ class ClaudeHooks(JsonHooks):
     def sources(self, project: Project) -> list[tuple[Scope, Path]]:
         return settings.sources(project)
 
-    def runner(self, argv: list[str]) -> Json:
+    def runner(self, event: str, argv: list[str]) -> Json:
         if os.name == "nt":  # Its shell there depends on what is installed; `args` uses none.
             return {"type": "command", "command": argv[0], "args": argv[1:]}
-        return super().runner(argv)
+        return super().runner(event, argv)
 
     def file_fault(self, path: Path, content: Json) -> Issue | None:
         return settings.fault(path, content)

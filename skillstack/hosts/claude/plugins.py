@@ -39,7 +39,7 @@ def missing(project: Project) -> list[Issue]:
     return [
         Issue("plugin_missing", f"The plugin {name} is enabled, but its files are gone from {folder}.", "Reinstall it.")
         for name, folder, _ in _enabled(project)
-        if not folder.is_dir()
+        if not os.path.isdir(folder)
     ]
 
 
@@ -93,7 +93,7 @@ def _roots(folder: Path, entry: Json, plugin_id: str, owner: str) -> list[Root]:
     declared = [*plugin_folders(folder, manifest.get("skills")), *offered]
     if offered and isinstance(entry.get("source"), str) and os.path.normpath(entry["source"]) == ".":
         skills = offered  # Plugins that share a repository each get only what their entry names.
-    elif declared or (folder / "skills").is_dir() or not (folder / "SKILL.md").is_file():
+    elif declared or os.path.isdir(folder / "skills") or not os.path.isfile(folder / "SKILL.md"):
         skills = [str(folder / "skills"), *declared]
     else:
         skills = [str(folder)]

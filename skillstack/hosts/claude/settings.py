@@ -47,7 +47,7 @@ def managed_folder() -> Path:
 
 
 def managed_files() -> list[Path]:
-    more = sorted((managed_folder() / "managed-settings.d").glob("[!.]*.json"))
+    more = files.matching(managed_folder() / "managed-settings.d", "[!.]*.json")
     return [managed_folder() / "managed-settings.json", *more]
 
 

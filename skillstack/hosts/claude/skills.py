@@ -59,7 +59,7 @@ class ClaudeSkills(Skills):
         roots = [root for folder in project.ancestors for root in self._roots_in(folder / ".claude", "project", owner)]
         if project.main_checkout:  # A worktree lacks untracked folders, and Claude Code falls back on these.
             for root in self._roots_in(project.main_checkout / ".claude", "project", owner)[:2]:
-                roots += [root] * (not (project.root / ".claude" / Path(root.path).name).exists())
+                roots += [root] * (not os.path.exists(project.root / ".claude" / Path(root.path).name))
         return roots + [root for root in plugins.roots(project) if (root.path, root.plugin_id) not in everywhere]
 
     def agent_folders(self, project: Project) -> list[Path]:

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from skillstack import files
 from skillstack.files import Json, items, table
 from skillstack.hosts.claude import settings
 from skillstack.hosts.transcripts import Exchange, How, SkillRef, Transcripts, seconds, text_of
 
 _BODY = "Base directory for this skill: "
-_COMMAND = re.compile(r"<command-name>/?(.*?)</command-name>(?:\s*<command-args>(.*?)</command-args>)?", re.DOTALL)
 _SHELL_USE = re.compile(r"(?:\b(cat|head|less|bat|sed -n)\b|\bsed -i|\btee\b|>)([^|;&>]*)")  # A reader, or a writer.
-_SKILL_FILE = re.compile(r"""["]([^"]*SKILL\.md)"|([^\s'"]*SKILL\.md)""")
+_SKILL_FILE = re.compile(r"""["]([^"]*SKILL\.md)"|(?<![^\s'"])([^\s'"]*SKILL\.md)""")
 _MARKS = (b"SKILL.md", b"[skillstack]", b"commandName", b"compact_boundary", b'"is_error":true', b'"is_error": true')
 
 
@@ -23,7 +23,7 @@ class ClaudeTranscripts(Transcripts):
     )
 
     def files(self) -> list[Path]:
-        found = (settings.home() / "projects").glob("*/**/*.jsonl*")
+        found = files.matching(settings.home() / "projects", "*/**/*.jsonl*")
         return sorted(path for path in found if path.suffix != ".record")
 
     def matters(self, line: bytes) -> bool:
@@ -55,14 +55,20 @@ def _opened(record: Json, text: str, is_compacted: bool) -> Exchange:
     )
     exchange.follows_compaction = is_compacted
     is_human = table(record, "origin").get("kind", "human") == "human" and not record.get("isSidechain")
-    if command := text.startswith("<command-") and _COMMAND.search(text):
-        exchange.loads.append((SkillRef("/" + command[1]), "user"))  # It may as well be a built-in command.
-        exchange.prompt = f"/{command[1]} {command[2] or ''}".strip()
+    if text.startswith("<command-") and (command := _inside("command-name", text).removeprefix("/")):
+        exchange.loads.append((SkillRef("/" + command), "user"))  # It may as well be a built-in command.
+        exchange.prompt = f"/{command} {_inside('command-args', text)}".strip()
     elif (
         is_human and text and not text.startswith(("<local-command-", "<task-notification", "<bash-", "[Request inter"))
     ):
         exchange.prompt = text
     return exchange
+
+
+def _inside(tag: str, text: str) -> str:
+    """Return the content of the first element with this tag, or nothing."""
+    content, closing, _ = text.partition(f"<{tag}>")[2].partition(f"</{tag}>")
+    return content if closing else ""
 
 
 def _note(exchange: Exchange, record: Json, text: str) -> None:

@@ -1,5 +1,6 @@
 """Codex's switches: its skill list for one project, and each skill's state."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,12 @@ from skillstack.errors import SkillstackError
 from skillstack.hosts import session_list
 from skillstack.hosts.base import FOCUS, Controls, Listing
 from skillstack.hosts.codex import settings
-from skillstack.hosts.codex.hooks import CodexHooks
 from skillstack.hosts.codex.skills import switch_key
 from skillstack.index.discovery import POLICY_FILE
 from skillstack.project import Project
 from skillstack.skill import Installed, Visibility
 
 MARK = "skillstack focus"
-BRIEF_ROOM = 2000
 
 
 class CodexControls(Controls):
@@ -27,16 +26,15 @@ class CodexControls(Controls):
     def focus_file(self, project: Project) -> Path:
         # Focus may have been set in a folder that has since become part of a larger repository.
         paths = [folder / ".codex" / "config.toml" for folder in project.folders]
-        focused = (path for path in paths if undo.record_path(path, FOCUS).exists())
+        focused = (path for path in paths if os.path.exists(undo.record_path(path, FOCUS)))
         return next(focused, project.root / ".codex" / "config.toml")
 
     def focus_mode(self, project: Project) -> str | None:
         path = self.focus_file(project)
         if files.table(files.peek_settings(path), "skills").get("include_instructions") is not False:
             return None
-        # The comment still tells if the record is lost, and the list must never go missing.
         record = undo.load(path, FOCUS)
-        return (record and record.mode) or ("name-only" if record or MARK in files.read_text(path) else None)
+        return (record.mode or "name-only") if record else None
 
     def plan_focus(
         self, plan: Plan, project: Project, skills: list[Installed], kept: list[Installed], hide: bool
@@ -54,15 +52,14 @@ class CodexControls(Controls):
             skills_table["include_instructions"] = False if is_inline else tomlkit.item(False).comment(MARK)
 
         undo.edit(plan, path, FOCUS, switch_list_off, project.root, "hide" * hide)
-        share = CodexHooks().share(settings.SPEC.session_event, [], project)
-        return session_list.with_names(session_list.described(kept, share.room - BRIEF_ROOM)[1], skills, kept, hide)
+        return session_list.with_names(session_list.described(kept)[1], skills, kept, hide)
 
     def plan_unfocus(self, plan: Plan, project: Project) -> None:
         super().plan_unfocus(plan, project)
         path = self.focus_file(project)
         text = plan.read(path) or ""
         if MARK in text:  # The record is lost.
-            plan.write(path, re.sub(rf"(?m)^.*include_instructions.*# {MARK}\s*?\n", "", text), inside=project.root)
+            plan.write(path, re.sub(rf"(?m)^[^#\n]*# {MARK}[ \t\r]*\n", "", text), inside=project.root)
 
     def lacks(self, skill: Installed, state: Visibility) -> str:
         if state == "name-only":

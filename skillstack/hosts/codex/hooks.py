@@ -8,7 +8,7 @@ from pathlib import Path
 from skillstack import files
 from skillstack.dialects import SUBAGENT_EVENT
 from skillstack.files import Json, table
-from skillstack.hosts.base import UNLIMITED, Duty, Handler, Scope, Share, is_ours, powershell
+from skillstack.hosts.base import Handler, Scope, is_ours, powershell
 from skillstack.hosts.codex import settings
 from skillstack.hosts.json_hooks import JsonHooks
 from skillstack.project import Project
@@ -19,19 +19,12 @@ _EVENT_KEYS = {
     "SessionStart": "session_start",
     SUBAGENT_EVENT: "subagent_start",
 }
-_LIMIT_KEY = "additionalContextLimit"
-_NAMES_FLAG = "--names"
-_CONTEXT_BYTES = 9_800  # Past 10,000, Codex cuts the middle out of a hook's text, unless its limit is lifted.
+_LIMIT_KEY = "additionalContextLimit"  # Unless it is lifted, Codex cuts a text of over 10,000 bytes.
 
 
 class CodexHooks(JsonHooks):
     spec = settings.SPEC
-    duties = (
-        Duty(spec.prompt_event),
-        Duty(spec.session_event),
-        Duty(spec.session_event, "room for all skills' names under focus", _NAMES_FLAG, needs=_LIMIT_KEY),
-        Duty(SUBAGENT_EVENT, "the skills of a subagent under focus"),
-    )
+    events = (spec.prompt_event, spec.session_event, SUBAGENT_EVENT)
     asks_approval = True
 
     def file(self, scope: Scope, project: Project) -> Path:
@@ -51,23 +44,13 @@ class CodexHooks(JsonHooks):
         folders += [("project", folder / ".codex") for folder in project.folders]
         return [(scope, folder / name) for scope, folder in folders for name in ("hooks.json", "config.toml")]
 
-    def runner(self, argv: list[str]) -> Json:
-        return super().runner(argv) | ({"commandWindows": powershell(argv)} if os.name == "nt" else {})
+    def runner(self, event: str, argv: list[str]) -> Json:
+        return super().runner(event, argv) | ({"commandWindows": powershell(argv)} if os.name == "nt" else {})
 
-    def options(self, duty: Duty) -> Json:
+    def options(self, event: str) -> Json:
         """`statusMessage` is also the handler's title in /hooks."""
-        lifted = {} if duty.event == self.spec.prompt_event else {_LIMIT_KEY: 0}
-        return super().options(duty) | {"statusMessage": "skillstack"} | lifted
-
-    def share(self, event: str, arguments: list[str], project: Project) -> Share:
-        """An approved handler cannot be given more room, so there a second one carries the names."""
-        if _NAMES_FLAG in arguments:
-            return Share(has_profile=False)
-        ours = [handler for handler in self.handlers(project) if handler.event == event and is_ours(handler.entry)]
-        second = [handler for handler in ours if _NAMES_FLAG in handler.command]
-        is_lifted = any(handler.entry.get(_LIMIT_KEY) == 0 for handler in ours if handler not in second)
-        has_help = any(not self.obstacle(handler, project) for handler in second)
-        return Share(has_names=not has_help, room=UNLIMITED if is_lifted else _CONTEXT_BYTES)
+        lifted = {} if event == self.spec.prompt_event else {_LIMIT_KEY: 0}
+        return super().options(event) | {"statusMessage": "skillstack"} | lifted
 
     def file_fault(self, path: Path, content: Json) -> Issue | None:
         if path.name != "hooks.json":

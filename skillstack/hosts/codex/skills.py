@@ -6,15 +6,15 @@ from collections import Counter
 from pathlib import Path
 
 from skillstack import files, places
+from skillstack.changes import undo
 from skillstack.files import Json, table
 from skillstack.hosts import base
 from skillstack.hosts.base import Keys, Listing, Skills
 from skillstack.hosts.codex import settings
 from skillstack.hosts.codex.version import installed_version
-from skillstack.hosts.session_list import even_share
 from skillstack.index.discovery import plugin_manifest
 from skillstack.project import Project
-from skillstack.skill import Installed, Record, Root
+from skillstack.skill import Installed, Issue, Record, Root
 
 DESCRIPTION_CHARS = 1024
 _LIST_TOKENS = 5440  # 2% of the default 272k window.
@@ -69,6 +69,19 @@ class CodexSkills(Skills):
         keys = [("plugins",), ("skills",), *(settings.trust_keys(project) if project else ())]
         return dict.fromkeys(settings.config_files(project), keys)
 
+    def faults(self, project: Project) -> list[Issue]:
+        paths = [folder / ".codex" / "config.toml" for folder in project.folders]
+        return [
+            Issue(
+                "list_off",
+                f"{path} switches Codex's list of skills off, and you did not turn focus on here.",
+                "Remove `include_instructions` from it, or run `skillstack focus on --apply`.",
+            )
+            for path in paths
+            if table(files.peek_settings(path), "skills").get("include_instructions") is False
+            and not undo.load(path, base.FOCUS)
+        ]
+
     def _plugins(self, project: Project | None) -> list[str]:
         enabled = {
             plugin: table(entry).get("enabled", True)
@@ -81,7 +94,11 @@ class CodexSkills(Skills):
         name, _, market = plugin_id.partition("@")
         if not re.fullmatch(r"[\w-][\w.-]*@[\w-][\w.-]*", plugin_id):
             return []
-        copies = [copy for copy in (settings.home() / "plugins" / "cache" / market / name).glob("*") if copy.is_dir()]
+        copies = [
+            copy
+            for copy in files.matching(settings.home() / "plugins" / "cache" / market / name, "*")
+            if os.path.isdir(copy)
+        ]
         if not copies:
             return []
         active = max(copies, key=lambda copy: _version_order(copy.name))
@@ -145,12 +162,21 @@ class CodexSkills(Skills):
             listing.name_only, listing.has_descriptions = [skill.name for skill in shown], False
             return listing
         lengths = [min(len(skill.record.description), DESCRIPTION_CHARS) + 1 for skill in shown]
-        share = even_share(lengths, budget)
+        share = _even_share(lengths, budget)
         for skill, length in zip(shown, lengths, strict=True):
             is_whole = len(skill.record.description) < min(share, DESCRIPTION_CHARS + 1)
             (listing.whole if is_whole else listing.cut if share > 1 else listing.name_only).append(skill.name)
             listing.characters += min(length, share)
         return listing
+
+
+def _even_share(lengths: list[int], budget: int) -> int:
+    """The largest cap under which all of them fit."""
+    for taken, length in enumerate(sorted(lengths)):
+        if length * (len(lengths) - taken) > budget:
+            return max(0, budget // (len(lengths) - taken))
+        budget -= length
+    return max(lengths, default=0)
 
 
 def _omits_descriptions(project: Project) -> bool:

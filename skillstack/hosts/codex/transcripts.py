@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from skillstack import files
 from skillstack.files import Json, items, table
 from skillstack.hosts.codex import settings
 from skillstack.hosts.transcripts import Exchange, SkillRef, Transcripts, seconds, text_of
@@ -22,7 +23,9 @@ class CodexTranscripts(Transcripts):
 
     def files(self) -> list[Path]:
         folders = (settings.home() / name for name in ("sessions", "archived_sessions"))
-        return sorted((path for folder in folders for path in folder.glob("**/rollout-*.jsonl*")), key=lambda p: p.name)
+        return sorted(
+            (path for folder in folders for path in files.matching(folder, "**/rollout-*.jsonl*")), key=lambda p: p.name
+        )
 
     def matters(self, line: bytes) -> bool:
         return any(mark in line for mark in _MARKS)

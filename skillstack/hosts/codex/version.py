@@ -33,8 +33,8 @@ def _witnesses() -> Iterator[tuple[float, str]]:
     newest = settings.home() / "sessions"
     with suppress(OSError, ValueError, RecursionError):
         for pattern in ("[0-9]*", "[0-9]*", "[0-9]*", "rollout-*.jsonl"):  # Year, month, day and session.
-            newest = max(newest.glob(pattern), key=lambda path: (path.name[:27], os.path.getmtime(path)))
-        if not newest.is_file():
+            newest = max(files.matching(newest, pattern), key=lambda path: (path.name[:27], os.path.getmtime(path)))
+        if not os.path.isfile(newest):
             return
         with newest.open("rb") as file:
             first = json.loads(file.readline(_HEAD_BYTES))

@@ -1,7 +1,6 @@
 """Copilot CLI's parts. It has no controls: its switch for one project has no effect on what the model is sent."""
 
 import os
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from skillstack.changes import documents
 from skillstack.files import Json, items, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base
-from skillstack.hosts.base import Handler, Hooks, Host, Keys, Listing, Scope, is_ours, powershell, usual_duties
+from skillstack.hosts.base import Handler, Hooks, Host, Keys, Listing, Scope, is_ours, powershell, usual_events
 from skillstack.hosts.folder_skills import NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
 from skillstack.project import Project
 from skillstack.skill import Installed, Issue, Record
@@ -67,7 +66,7 @@ class CopilotHooks(Hooks):
     """It reads every file in a folder, so ours is one of its own."""
 
     spec = SPEC
-    duties = usual_duties(SPEC)
+    events = usual_events(SPEC)
 
     def file(self, scope: Scope, project: Project) -> Path:
         return (_own("hooks") if scope == "user" else project.require_root() / ".github" / "hooks") / "skillstack.json"
@@ -75,24 +74,24 @@ class CopilotHooks(Hooks):
     def sources(self, project: Project) -> list[tuple[Scope, Path]]:
         scopes: list[Scope] = ["user", "project"] if project.root in project.ancestors else ["user"]
         own = [(scope, self.file(scope, project)) for scope in scopes]
-        return [(scope, path) for scope, ours in own for path in sorted({ours, *ours.parent.glob("*.json")})]
+        return [(scope, path) for scope, ours in own for path in sorted({ours, *files.matching(ours.parent, "*.json")})]
 
     def handlers(self, project: Project) -> Iterator[Handler]:
         for scope, path in self.sources(project):
             events = table(files.peek_settings(path), "hooks")
-            for event in (duty.event for duty in self.duties):
+            for event in self.events:
                 entries = enumerate(map(table, items(events.get(event))))
                 yield from (Handler(path, scope, event, number, 0, entry) for number, entry in entries)
 
     def with_ours(self, text: str | None, path: Path, argv: list[str]) -> str | None:
-        entry = {"type": "command", "command": shlex.join(argv) + "; exit 0", "timeoutSec": limits.HOST_TIMEOUT_SECONDS}
-        if os.name == "nt":
-            entry["powershell"] = powershell(argv)
-
         def add(content: Json) -> None:
             content.setdefault("version", 1)
-            for duty in self.duties:
-                entries = documents.child(documents.child(content, "hooks", {}, path), duty.event, [], path)
+            for event in self.events:
+                command = base.shell_command(SPEC, event, argv)
+                entry = {"type": "command", "command": command, "timeoutSec": limits.HOST_TIMEOUT_SECONDS}
+                if os.name == "nt":
+                    entry["powershell"] = powershell(argv)
+                entries = documents.child(documents.child(content, "hooks", {}, path), event, [], path)
                 entries[:] = [*(other for other in entries if not is_ours(table(other))), entry]
 
         return documents.edited(text, path, add)

@@ -8,7 +8,7 @@ from skillstack.changes import documents
 from skillstack.files import Json, items
 from skillstack.host_specs import SPECS
 from skillstack.hosts import settings_json
-from skillstack.hosts.base import Duty, Handler, Host, outside_folders, usual_duties
+from skillstack.hosts.base import Handler, Host, outside_folders, usual_events
 from skillstack.hosts.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
 from skillstack.hosts.settings_json import SettingsControls, SettingsHooks, SettingsSkills
 from skillstack.project import Project
@@ -31,9 +31,9 @@ class GeminiSkills(SettingsSkills):
 
 class GeminiHooks(SettingsHooks):
     spec = SPEC
-    duties = usual_duties(SPEC)
+    events = usual_events(SPEC)
 
-    def options(self, duty: Duty) -> Json:
+    def options(self, event: str) -> Json:
         return {"name": "skillstack", "timeout": 1000 * limits.HOST_TIMEOUT_SECONDS}
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:

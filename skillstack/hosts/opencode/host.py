@@ -7,7 +7,7 @@ from skillstack import files, places
 from skillstack.changes import documents, undo
 from skillstack.files import Json, table
 from skillstack.host_specs import SPECS
-from skillstack.hosts.base import FOCUS, Host, Keys, Scope, usual_duties
+from skillstack.hosts.base import FOCUS, Host, Keys, Scope, usual_events
 from skillstack.hosts.folder_skills import NEVER_LOADS, FolderSkills
 from skillstack.hosts.hiding_controls import HidingControls
 from skillstack.hosts.script_hooks import ScriptHooks
@@ -74,7 +74,7 @@ class OpenCodeSkills(FolderSkills):
 
 class OpenCodeHooks(ScriptHooks):
     spec = SPEC
-    duties = usual_duties(SPEC)
+    events = usual_events(SPEC)
 
     def folder(self, scope: Scope, project: Project) -> Path:
         return (Path(places.host_home(SPEC)) if scope == "user" else project.require_root() / ".opencode") / "plugins"

@@ -8,7 +8,7 @@ from skillstack.changes import undo
 from skillstack.files import Json, items
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base
-from skillstack.hosts.base import FOCUS, Handler, Host, Keys, Scope, usual_duties
+from skillstack.hosts.base import FOCUS, Handler, Host, Keys, Scope, usual_events
 from skillstack.hosts.folder_skills import NEEDS_FRONTMATTER, NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
 from skillstack.hosts.hiding_controls import HidingControls
 from skillstack.hosts.script_hooks import ScriptHooks
@@ -81,7 +81,7 @@ class PiSkills(FolderSkills):
 
 class PiHooks(ScriptHooks):
     spec = SPEC
-    duties = usual_duties(SPEC)
+    events = usual_events(SPEC)
 
     def folder(self, scope: Scope, project: Project) -> Path:
         return _own("extensions") if scope == "user" else project.require_root() / ".pi" / "extensions"

@@ -4,7 +4,7 @@ import re
 
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base, settings_json
-from skillstack.hosts.base import Handler, Host, usual_duties
+from skillstack.hosts.base import Handler, Host, usual_events
 from skillstack.hosts.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
 from skillstack.hosts.settings_json import SettingsControls, SettingsHooks, SettingsSkills
 from skillstack.project import Project
@@ -34,7 +34,7 @@ class QwenSkills(SettingsSkills):
 
 class QwenHooks(SettingsHooks):
     spec = SPEC
-    duties = usual_duties(SPEC)
+    events = usual_events(SPEC)
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:
         if settings_json.setting(SPEC, project, "disableAllHooks") is True:

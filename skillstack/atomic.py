@@ -1,6 +1,7 @@
 """Replace a file in one step."""
 
 import errno
+import glob
 import os
 import time
 from collections.abc import Iterator
@@ -22,34 +23,35 @@ def replacing(path: Path, drafts: Path | None = None) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def write(path: Path, data: bytes, new_mode: int = 0o666, drafts: Path | None = None) -> None:
-    """Write through any links, keeping the mode and owner of a file that exists."""
+def write(path: Path, data: bytes, *, private: bool = False, drafts: Path | None = None) -> None:
+    """Write through any links, keeping the owner of a file that exists, and its mode unless it must be private."""
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
-    old = target.stat() if target.exists() else None
+    old = target.stat() if os.path.exists(target) else None
     try:
-        _write(target, data, new_mode, old, drafts)
+        _write(target, data, private, old, drafts)
     except OSError as error:
         if error.errno != errno.EXDEV:  # A rename stays within one file system.
             raise
-        _write(target, data, new_mode, old, None)
+        _write(target, data, private, old, None)
 
 
-def _write(target: Path, data: bytes, new_mode: int, old: os.stat_result | None, drafts: Path | None) -> None:
+def _write(target: Path, data: bytes, private: bool, old: os.stat_result | None, drafts: Path | None) -> None:
+    mode = 0o600 if old or private else 0o666
     with replacing(target, drafts) as temporary:
-        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else new_mode)) as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if old:
             if hasattr(os, "chown") and os.geteuid() == 0:
                 os.chown(temporary, old.st_uid, old.st_gid)
-            temporary.chmod(old.st_mode)
+            temporary.chmod(mode if private else old.st_mode)
 
 
 def sweep(folder: Path) -> None:
     """Remove what killed writes left in a folder."""
-    for leftover in folder.glob(f".*{SUFFIX}"):
+    for leftover in (folder / name for name in glob.glob(f".*{SUFFIX}", root_dir=folder)):
         with suppress(OSError, ValueError, OverflowError):
             if _has_ended(int(leftover.name.split(".")[-2])) or time.time() - leftover.stat().st_mtime > 3600:
                 leftover.unlink()

@@ -1,0 +1,64 @@
+"""Mask credentials in text that is about to be shown or committed."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+MASK = "********"
+_PIECE_CHARS = 1000  # Some of the library's patterns are slow on long text, so it gets overlapping pieces.
+_RANDOM_BITS = 4.5  # For each character. detect-secrets' own limit for Base64.
+_RANDOM_WORD = re.compile(r"(?<![\w+/=.~-])[A-Za-z0-9][A-Za-z0-9+/=_-]{23,}")
+# The library knows no such name as GITHUB_TOKEN, and no value without quotes.
+_NAMED_VALUE = re.compile(
+    r"""(?ix)
+    (?: (?:[_-]|api|access|auth|private) (?:key|token) | ["']token | \btoken(?==) | secret | passw(?:or)?d
+      | [_-](?:pass|pwd|pat) | authorization )
+    ["']?[ \t]{0,3} [:=] [ \t]{0,3} (?: "([^"\n]{1,500})" | '([^'\n]{1,500})' | (?:(?:bearer|basic)\ )?([^\s"',;&{[]+) )
+    | --(?:password|token|api-key)\ (\S+) | \bbearer\ ([\w.~+/=-]{16,})
+    """
+)
+
+
+def masked(text: str) -> str:
+    """Return the text with each password, key and token replaced by stars."""
+    parts, done = [], 0
+    for start, end in sorted(_places(text)):
+        if start >= done:
+            parts += [text[done:start], MASK]
+        done = max(done, end)
+    return "".join([*parts, text[done:]])
+
+
+def _places(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the start and the end of each credential."""
+    from detect_secrets.plugins.basic_auth import BasicAuthDetector
+    from detect_secrets.plugins.high_entropy_strings import Base64HighEntropyString
+
+    for found in _NAMED_VALUE.finditer(text):
+        yield found.span(found.lastindex or 0)
+    entropy = Base64HighEntropyString().calculate_shannon_entropy
+    for found in _RANDOM_WORD.finditer(text):
+        if entropy(found[0]) > _RANDOM_BITS:
+            yield found.span()
+    for start in range(0, len(text), _PIECE_CHARS):
+        end = start + 2 * _PIECE_CHARS
+        for pattern in BasicAuthDetector.denylist:
+            yield from (found.span(1) for found in pattern.finditer(text, start, end))
+        for pattern in _known_formats():
+            yield from (found.span() for found in pattern.finditer(text, start, end))
+
+
+@cache
+def _known_formats() -> list[re.Pattern[str]]:
+    """Return the library's patterns for the keys of well-known services."""
+    from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
+    from detect_secrets.plugins.base import RegexBasedDetector
+
+    skipped = ("BasicAuthDetector", "IPPublicDetector")  # The first is read apart, and an address is no credential.
+    detectors: dict[str, type] = get_mapping_from_secret_type_to_class()
+    return [
+        pattern
+        for detector in detectors.values()
+        if detector.__name__ not in skipped and isinstance(instance := detector(), RegexBasedDetector)
+        for pattern in instance.denylist
+    ]
