@@ -6,7 +6,7 @@ import uuid
 from datetime import UTC, datetime
 from pathlib import Path
 
-from skillstack.routing.hint import OPENING
+from skillstack.routing.hint import ONE
 
 
 class Conversation:
@@ -38,7 +38,7 @@ class Claude(Conversation):
         self.record("attachment", attachment={"type": "hook_additional_context", "content": [text]})
 
     def hint(self, skill: Path) -> None:
-        self.context(f"{OPENING}\n- /{skill.parent.name}: {skill}")
+        self.context(f"{ONE}\n- /{skill.parent.name}: {skill}")
 
     def tool(self, name: str, given: dict, output: str = "", **more: object) -> None:
         call = str(uuid.uuid4())
@@ -89,7 +89,7 @@ class Codex(Conversation):
         self._message("developer", text)
 
     def hint(self, skill: Path) -> None:
-        self.context(f"{OPENING}\n- ${skill.parent.name}: {skill}")
+        self.context(f"{ONE}\n- ${skill.parent.name}: {skill}")
 
     def load(self, skill: Path) -> None:
         self._item(type="CommandExecution", parsed_cmd=[{"type": "read", "path": str(skill)}], status="completed")

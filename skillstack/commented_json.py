@@ -7,6 +7,7 @@ from typing import Any
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'  # An unclosed one runs to the end of its line, so that it is read only once.
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*[\]}}])")
+_SPACE = " \t\r\n"  # Python knows more kinds of space than JSON does, and a comment may end in one.
 _GAP = re.compile(r"[\s,:]*")
 _read = json.JSONDecoder().raw_decode
 
@@ -59,7 +60,7 @@ def _edits(text: str, bare: str, start: int, new: Any, indent: str) -> list[tupl
         return _removal(text, members, gone, margin + indent)
     if added:
         last = max((member[2] for member in members.values()), default=0)
-        closing = len(text[: end - 1].rstrip())
+        closing = len(text[: end - 1].rstrip(_SPACE))
         has_comma = not last or "," in without_comments(text)[last:closing]
         body = written(added)[1:-1].rstrip() + ("" if "\n" in text[closing:end] else margin)
         return [(closing, closing, body)] if has_comma else [(last, closing, "," + text[last:closing] + body)]
@@ -111,7 +112,7 @@ def _comments_in(text: str, margin: str) -> str:
 def _start_of_space(text: str, bare: str, at: int) -> int:
     """Return where the space before an entry starts. After a comment it stays, as a line comment needs its break."""
     start = at
-    while text[start - 1].isspace():
+    while text[start - 1] in _SPACE:
         start -= 1
     follows_comment = bare[start - 1] != text[start - 1]
     return at if follows_comment else start

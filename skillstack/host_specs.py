@@ -14,6 +14,7 @@ class HostSpec:
         variables: tuple[str, ...] = (),
         commented_files: tuple[str, ...] = (),
         sigil: str = "",
+        skill_tool: str = "",
         installer_name: str = "",
         prompt_event: str = "UserPromptSubmit",
         session_event: str = "SessionStart",
@@ -32,6 +33,7 @@ class HostSpec:
         self.variables = variables  # Any others that decide what it loads.
         self.commented_files = commented_files  # Its JSON files that may hold comments.
         self.sigil = sigil  # What the user types before a skill's name.
+        self.skill_tool = skill_tool  # The tool with which its model loads a skill. Without one, it reads the file.
         self.installer_name = installer_name or name  # What the installers of skills call it.
         self.prompt_event = prompt_event
         self.session_event = session_event
@@ -54,6 +56,7 @@ _ROWS = (
     HostSpec(
         "claude",
         "Claude Code",
+        skill_tool="Skill",
         installer_name="claude-code",
         home_variable="CLAUDE_CONFIG_DIR",
         home_folder=".claude",
@@ -64,6 +67,7 @@ _ROWS = (
     HostSpec(
         "gemini",
         "Gemini CLI",
+        skill_tool="activate_skill",
         installer_name="gemini-cli",
         home_variable="GEMINI_CLI_HOME",
         under_variable=".gemini",
@@ -79,6 +83,7 @@ _ROWS = (
     HostSpec(
         "qwen",
         "Qwen Code",
+        skill_tool="skill",
         installer_name="qwen-code",
         home_variable="QWEN_HOME",
         home_folder=".qwen",
@@ -91,6 +96,7 @@ _ROWS = (
     HostSpec(
         "copilot",
         "Copilot CLI",
+        skill_tool="skill",
         installer_name="github-copilot",
         home_variable="COPILOT_HOME",
         home_folder=".copilot",
@@ -107,6 +113,7 @@ _ROWS = (
     HostSpec(
         "opencode",
         "OpenCode",
+        skill_tool="skill",
         home_variable="XDG_CONFIG_HOME",
         under_variable="opencode",
         home_folder=".config/opencode",

@@ -10,6 +10,7 @@ from skillstack.routing.tokens import terms
 
 FOLDER = Path(__file__).parent / "vocabulary"
 ENGLISH = FOLDER / "en.toml"  # It defines the kinds. The other languages add their words for them.
+MODELS = Path(__file__).parent / "models"
 _TECHNOLOGIES = FOLDER / "technologies.toml"
 
 
@@ -18,13 +19,13 @@ class Kind:
     label: str
     intent: str  # For a route that takes this kind.
     example: str
-    near: list[str]  # Kinds whose skills will do when no skill is for this one.
 
 
 @dataclass(frozen=True)
 class Technology:
     says: str
     uses: str = ""
+    is_service: bool = False  # A database, a platform or a tool. A project can start to use one at any moment.
     tags: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
@@ -35,7 +36,7 @@ class Technology:
 
     @property
     def is_language(self) -> bool:
-        return not self.files and not self.packages
+        return not self.files and not self.packages and not self.is_service
 
 
 def language_files() -> list[Path]:
@@ -48,11 +49,15 @@ def vocabulary_file(path: Path) -> files.Json:
 
 
 @cache
+def model(name: str) -> files.Json:
+    """Return the fitted weights of a model, which training/refit.py wrote."""
+    return files.read_settings(MODELS / f"{name}.json")
+
+
+@cache
 def all_kinds() -> dict[str, Kind]:
     entries = vocabulary_file(ENGLISH)["kinds"].items()
-    return {
-        name: Kind(entry["label"], entry["intent"], entry["example"], entry.get("near", [])) for name, entry in entries
-    }
+    return {name: Kind(entry["label"], entry["intent"], entry["example"]) for name, entry in entries}
 
 
 @cache
@@ -81,6 +86,6 @@ def with_foundations(names: Iterable[str]) -> list[str]:
 
 
 @cache
-def general_terms(key: str = "words") -> frozenset[str]:
+def general_terms() -> frozenset[str]:
     """Those of software work in general."""
-    return frozenset(terms(vocabulary_file(ENGLISH)["general"][key] + " codename number md"))
+    return frozenset(terms(vocabulary_file(ENGLISH)["general"]["words"] + " codename number md"))

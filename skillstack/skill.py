@@ -59,7 +59,7 @@ class Record:
     tags: list[str] = field(default_factory=list)
     kinds: dict[str, float] = field(default_factory=dict)  # Those that it is a general skill for, and how well.
     technologies: list[str] = field(default_factory=list)  # It needs one of them.
-    generality: float = 0.0  # Near 1 if it has no subject but its kind of work or its technology.
+    side_subjects: int = 0  # The words of its name beyond its kinds of work and its technologies.
     github: dict[str, str] = field(default_factory=dict)  # Where `gh skill` noted that it came from.
     platforms: list[str] = field(default_factory=list)
     frontmatter_keys: list[str] = field(default_factory=list)

@@ -5,7 +5,7 @@ from machine import add_skill, read_json
 from memory_router import GENERAL, SKILLS, Router
 
 from skillstack import kinds
-from skillstack.routing.activities import Reading
+from skillstack.routing.reading import Reading
 from skillstack.workspace.guidance import intent_kinds
 
 ROUTER = Router(SKILLS | GENERAL)

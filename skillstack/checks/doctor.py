@@ -202,9 +202,12 @@ def _event(state: hooks.HookState, handler: Handler, workspace: Workspace | None
 def _sample(workspace: Workspace, host: Host) -> tuple[str, str]:
     inventory, profile = workspace.inventory(host), workspace.profile
     view = build_view(workspace, host, profile)
+    folder = str(workspace.project.cwd)
     skills = [*inventory.candidates_among(profile.skills if profile else []), *inventory.candidates]
-    decided = ((prompt, decide(Turn(prompt), view, view.guidance)) for prompt in map(direct_request, skills[:20]))
-    tried = ((prompt, hint_text(decision.picks, host.spec.sigil, bool(profile))) for prompt, decision in decided)
+    decided = (
+        (prompt, decide(Turn(prompt, (), folder), view, view.guidance)) for prompt in map(direct_request, skills[:20])
+    )
+    tried = ((prompt, hint_text(decision.picks, host.spec, bool(profile))) for prompt, decision in decided)
     return next((pair for pair in tried if pair[1]), ("hello", ""))
 
 

@@ -15,12 +15,14 @@ from skillstack.files import Json
 from skillstack.hosts.registry import HOSTS
 from skillstack.kinds import all_kinds
 from skillstack.project import Project
+from skillstack.reports.explanation import strongest
 from skillstack.reports.route import Router
 from skillstack.reports.route_report import RouteReport, Scored
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
 SOURCES = {"route": "profile route", "profile": "profile", "fallback": "search"}
+_WORTH_SHOWING = -3.0
 _ELICITATION = "execution_mode_direct_or_durable"
 if TYPE_CHECKING:
     Platform = str
@@ -35,6 +37,7 @@ def route(
     project: ProjectFolder = None,
     top: Annotated[int, typer.Option(min=0, max=1000, metavar="N", help="How many candidates to rank.")] = 5,
     explain: Annotated[bool, typer.Option("--explain", help="Show the working.")] = False,
+    skill: Annotated[str | None, typer.Option(metavar="NAME", help="Say why this skill won or lost.")] = None,
     batch: Annotated[
         Path | None, typer.Option(metavar="FILE", help='Route lines of {"id", "query"}; - reads standard input.')
     ] = None,
@@ -64,7 +67,7 @@ def route(
     chosen = workspace.pick_host(workspace.profile, name)
     router = Router(workspace, chosen, workspace.profile, policy, agent)
     for request in requests:
-        result = router.route(request["query"], top, top_k)
+        result = router.route(request["query"], top, top_k, skill)
         if as_json:
             undecided = result.decision == "use_skill" and not execution_mode
             asked = {"execution_mode": execution_mode, "elicitation": _ELICITATION if undecided else None}
@@ -128,16 +131,21 @@ def show_route(result: RouteReport, explain: bool) -> None:
                 output.say(f"{step.name}: {result.reasons[step.name][0]} ({step.record.path})", indent=2, hang=2)
     if explain:
         _show_working(result)
+    if result.about:
+        output.say()
+        output.say(f"{result.about['name']}: {result.about['reason']}", "bold", hang=2)
 
 
 def _show_working(result: RouteReport) -> None:
     output.say()
     for capability in result.capabilities:
         output.say(f"Request: {capability}", hang=2)
-    for kind, sign in result.kinds.items():
-        output.say(f"Kind of work: {all_kinds()[kind].label}, from {sign}", hang=2)
+    for activity in [*result.kinds, *(other for other in result.other_kinds if other.score > _WORTH_SHOWING)]:
+        title = "Kind of work" if activity in result.kinds else "Not taken as"
+        label = all_kinds()[activity.kind].label
+        output.say(f"{title}: {label} ({activity.score:+.1f}), from {strongest(activity.reasons)}", hang=2)
     if result.stack:
-        output.say(f"The project's stack: {', '.join(result.stack)}", hang=2)
+        output.say(f"The stack: {', '.join(result.stack)}", hang=2)
     if result.policy.name or result.matched_rules:
         rules = ", ".join(result.matched_rules) or "none"
         output.say(f"Policy {result.policy.name or 'of the profile'} ({result.policy.mode}); rules that match: {rules}")
@@ -145,15 +153,11 @@ def _show_working(result: RouteReport) -> None:
         output.say(f"Forbidden: {output.some(result.forbidden)}")
     if result.candidates:
         rows = (
-            (c.name, f"{c.match.score:.1f}", f"{c.match.evidence:+.1f}", "yes" * c.in_profile, _why(c))
+            (c.name, f"{c.match.score:.1f}", f"{c.evidence:+.1f}", "yes" * c.in_profile, _why(c))
             for c in result.candidates
         )
         output.table(["Candidate", "Score", "Evidence", "Profile", "Matched"], rows)
-        output.say(
-            "A match by words needs evidence above 0; a profile's skill needs less if it is well ahead of the rest. "
-            "A match by kind of work needs none.",
-            "dim",
-        )
+        output.say("A match by words needs evidence above 0. A match by kind of work needs none.", "dim")
     if result.hint:
         output.say()
         output.heading("The agent is told:")

@@ -24,7 +24,7 @@ class Answer:
         self.spec = spec
         self.started = time.monotonic()
         self.memory = memory
-        turn = Turn(event.prompt, self.memory.known)
+        turn = Turn(event.prompt, self.memory.known, event.cwd)
         try:
             view = current_view(spec, event.cwd)
             decision = view and decide(turn, view, view.guidance)
@@ -36,7 +36,7 @@ class Answer:
             view = rebuild_view(spec, event.cwd)
             decision = view and decide(turn, view, view.guidance)
         self.view, self.decision = view, decision
-        self.text = hint_text(decision.picks, spec.sigil, view.guidance["has_profile"]) if view and decision else ""
+        self.text = hint_text(decision.picks, spec, view.guidance["has_profile"]) if view and decision else ""
 
     @property
     def notice(self) -> str:

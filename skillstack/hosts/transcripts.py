@@ -15,12 +15,14 @@ from typing import BinaryIO, Literal
 
 from skillstack import limits
 from skillstack.files import Json
-from skillstack.routing.hint import OPENING
+from skillstack.routing import hint
 
 How = Literal["model", "user"]
 _FOLDER = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*")')
 _HEAD_BYTES = 65_536
 _CLOCK_ERROR_SECONDS = 366 * 86400
+# The last one stands in the transcripts from skillstack 0.1.
+_HINT_OPENINGS = (hint.ONE, hint.SEVERAL, "[skillstack] If a skill below fits the request")
 _HINT_LINE = re.compile(r"^- [$/]?(\S+?)(?: \([^()]*\))?: (.+)$", re.MULTILINE)
 
 
@@ -55,8 +57,8 @@ class Exchange:
         return [*self.loads, *((SkillRef(path=path), "model") for path in read)]
 
     def note_context(self, text: str) -> None:
-        if OPENING in text:
-            self.hints += (SkillRef(name, path) for name, path in _HINT_LINE.findall(text.partition(OPENING)[2]))
+        for opening in _HINT_OPENINGS:
+            self.hints += (SkillRef(name, path) for name, path in _HINT_LINE.findall(text.partition(opening)[2]))
 
 
 class Transcripts(ABC):

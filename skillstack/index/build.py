@@ -173,7 +173,8 @@ class _Build:
     def _index(self, examples: list[str]) -> None:
         from skillstack.index import vocabulary
 
-        self.writer.add_vocabulary(vocabulary.compiled().entries)
+        if not any(root.project for root in self.survey.roots):  # A project's catalog is never asked for it.
+            self.writer.add_vocabulary(vocabulary.with_models().entries)
         if not self.ids:
             return
         from skillstack.index.postings import invert, invert_fits

@@ -11,7 +11,7 @@ from itertools import pairwise
 from skillstack.files import Json
 from skillstack.index.corpus import Corpus
 from skillstack.index.document import Document, MemoryLibrary
-from skillstack.routing import evidence, weights
+from skillstack.routing import weights
 from skillstack.routing.examples import nearest
 from skillstack.routing.ranking import Ranker
 from skillstack.routing.request import Request, request_terms
@@ -121,7 +121,7 @@ def _takers(example: list[str], library: MemoryLibrary) -> list[str]:
     ranker = Ranker(library, Request.of_terms(example, library))
     ranking = ranker.ranking(ranker.whole, library.candidates, 2 * HINTED)
     close = (match for match in ranking if match.score >= weights.ALTERNATIVE * ranking[0].score)
-    return [match.skill.name for match in close if "examples" in match.anchors or evidence.passes(match)]
+    return [match.skill.name for match in close if "examples" in match.anchors or match.evidence >= 0]
 
 
 def _tally(trials: list[Trial], eligible: dict[str, Json]) -> dict[str, Counter[str]]:

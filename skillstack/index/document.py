@@ -68,8 +68,8 @@ class MemoryLibrary:
     def skill(self, skill_id: int) -> Skill | None:
         return self._skills[skill_id]
 
-    def look_up(self, keys: Iterable[str]) -> dict[str, list[Any]]:
-        return vocabulary.compiled().look_up(keys)
+    def look_up(self, keys: Iterable[str]) -> dict[str, Any]:
+        return vocabulary.with_models().look_up(keys)
 
     def named(self, names: Iterable[str]) -> dict[str, int]:
         wanted = set(names)

@@ -10,7 +10,7 @@ import numpy
 from rank_bm25 import BM25Okapi
 
 from skillstack.routing import weights
-from skillstack.routing.activities import POSTING
+from skillstack.routing.generalists import POSTING
 
 _TERM = "term"
 

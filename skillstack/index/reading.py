@@ -17,7 +17,6 @@ from skillstack.index.discovery import CORPUS, POLICY_FILE, SKILL_SPEC, Found
 from skillstack.index.document import Document
 from skillstack.index.frontmatter import Markdown, phrases_of, text_of
 from skillstack.index.traits import Traits
-from skillstack.routing import weights
 from skillstack.routing.tokens import terms
 from skillstack.skill import Record, spellings
 
@@ -30,6 +29,7 @@ class Reading:
     record: Record
     listing: Json  # The parts of the exported record that nothing else reads.
     document: Document
+    traits: Traits
 
 
 def read_skill(found: Found, overlays: corpus.Overlays) -> Reading:
@@ -55,12 +55,11 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> Reading:
     fields = skill_text.fields(names, claims, markdown.body)
     counts = Counter(fields["body"].split())
     traits = Traits(record.name, claimed, markdown.body, counts)
-    record.technologies, record.generality = traits.technologies, traits.generality
-    record.kinds = {kind: fit for kind, fit in traits.fits.items() if fit >= weights.GENERAL}
-    signals = traits.signals() | {
+    signals: Json = traits.signals() | {
         "triggers": list(map(terms, triggers)),
         "negative_triggers": list(map(terms, refusals)),
     }
+    record.technologies, record.kinds, record.side_subjects = traits.technologies, signals["fits"], traits.side_subjects
     labels = [kinds.all_kinds()[kind].label for kind in record.kinds]
     examples = _read_corpus(found, record, overlays, markdown)
     record.issues = [*found.issues, *markdown.issues]
@@ -72,7 +71,7 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> Reading:
     }
     identity = ascii([record.fingerprint or found.path, names, claims, examples])
     key = hashlib.sha256(identity.encode()).hexdigest()
-    return Reading(record, listing, Document(key, fields, {k: v for k, v in signals.items() if v}, examples))
+    return Reading(record, listing, Document(key, fields, {k: v for k, v in signals.items() if v}, examples), traits)
 
 
 def text_document(name: str, description: str, body: str) -> Document:

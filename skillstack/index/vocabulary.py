@@ -1,4 +1,4 @@
-"""Compile the vocabulary files into the look-ups that `routing.cues` reads."""
+"""Compile the vocabulary files and the models into the look-ups that routing reads."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,11 +9,14 @@ from typing import Any
 from skillstack import files, kinds
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.routing.activities import GENERAL_KEY, NEAR_KEY
-from skillstack.routing.cues import ENDINGS, FAR, NEAR, STEM_CHARS
+from skillstack.routing.activities import WEIGHTS_KEY
+from skillstack.routing.cues import ENDINGS, FAR, LIST_KEY, NEAR, STEM_CHARS
+from skillstack.routing.evidence import GATE_KEY, RARITY_KEY
+from skillstack.routing.tokens import fold
 from skillstack.routing.wording import spoken
 
 _FORMS = ("asks", "reports", "hints", "unless")
+_PLAIN_LISTS = ("joiners", "asking", "asides")  # Grammar that splits a text, where the rest guards a pattern.
 _GAPS = {"~": NEAR, "~~": FAR}
 
 
@@ -24,10 +27,11 @@ class Lexicon:
         self._phrases: dict[str, dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
         self._patterns: dict[str, list[Json]] = defaultdict(list)
         self._slots: dict[str, str] = {}
+        self.lists: dict[str, list[str]] = defaultdict(list)
         self.unspaced: set[str] = set()
-        self.entries: dict[str, list[Any]] = {}
+        self.entries: dict[str, Any] = {}
 
-    def look_up(self, keys: Iterable[str]) -> dict[str, list[Any]]:
+    def look_up(self, keys: Iterable[str]) -> dict[str, Any]:
         return {key: self.entries[key] for key in keys if key in self.entries}
 
     def add_slot(self, alternatives: str, name: str = "") -> str:
@@ -50,13 +54,12 @@ class Lexicon:
                 gap = 0
         ends = {"opens": text.startswith("^"), "closes": text.endswith("$"), "unspaced": language in self.unspaced}
         pattern = {"topic": topic, "form": form, "language": language, "slots": slots, "gaps": gaps[1:], **ends}
+        pattern["text"] = text if form in _FORMS else ""
         self._patterns[slots[0]].append(pattern)
 
     def finished(self) -> "Lexicon":
         by_word = {key: [[list(p), slots] for p, slots in held.items()] for key, held in self._phrases.items()}
-        near = {NEAR_KEY + name: kind.near for name, kind in kinds.all_kinds().items() if kind.near}
-        general = {GENERAL_KEY + term: [True] for term in sorted(kinds.general_terms() | kinds.general_terms("talk"))}
-        self.entries = {**by_word, **self._patterns, **near, **general}
+        self.entries = {**by_word, **self._patterns, **self.lists}
         return self
 
 
@@ -80,15 +83,23 @@ def _phrase(written: str) -> tuple[str, ...]:
 def _add_language(lexicon: Lexicon, path: Path, names_only: bool) -> None:
     language, content = path.stem, kinds.vocabulary_file(path)
     for name, alternatives in {} if names_only else files.table(content, "grammar").items():
-        lexicon.add_slot(_joined(alternatives), f"#{language}.{name}")
+        if name in _PLAIN_LISTS:
+            lexicon.lists[LIST_KEY + name] += fold(_joined(alternatives)).replace("-", " ").split("|")
+        else:
+            lexicon.add_slot(_joined(alternatives), f"#{language}.{name}")
     if content.get("unspaced"):
         lexicon.unspaced.add(language)
+    for topic, patterns in {} if names_only else files.table(content, "requests").items():
+        for text in patterns:
+            lexicon.add_pattern(text, topic, "request", language, files.table(content, "words"))
     for kind, entry in content["kinds"].items():
         if kind not in kinds.all_kinds():
             raise ValueError(f"{kind!r} is no kind of work in {kinds.ENGLISH.name}")
         for form in ("subject", "mention"):
             if names := entry.get(form + "s"):
                 lexicon.add_pattern(_joined(names), kind, form, language, {})
+        if names_only and (names := entry.get("in_skills")):
+            lexicon.add_pattern(_joined(names), kind, "mention", language, {})
         for form in ("unless",) if names_only else _FORMS:
             for text in entry.get(form, ()):
                 lexicon.add_pattern(text, kind, form, language, files.table(content, "words"))
@@ -106,3 +117,13 @@ def compiled(*, names_only: bool = False) -> Lexicon:
     for name, technology in kinds.technologies().items():
         lexicon.add_pattern(technology.says, name, "technology", "", {})
     return lexicon.finished()
+
+
+@cache
+def with_models() -> Lexicon:
+    """Return all that routing looks up: the vocabulary, and the weights of the models that read a prompt."""
+    lexicon = Lexicon()
+    lexicon.entries = compiled().entries | {GATE_KEY: kinds.model("gate")}
+    lexicon.entries |= {WEIGHTS_KEY + name: by_kind for name, by_kind in kinds.model("prompt_kinds").items()}
+    lexicon.entries |= {RARITY_KEY + term: rarity for term, rarity in kinds.model("prompt_rarity").items()}
+    return lexicon

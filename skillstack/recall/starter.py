@@ -12,6 +12,7 @@ from skillstack.recall.cases import Case
 from skillstack.routing.decide import decide
 from skillstack.routing.examples import intent_terms
 from skillstack.routing.model import Turn
+from skillstack.routing.sentences import sentences
 from skillstack.routing.tokens import terms, words
 from skillstack.skill import Installed
 from skillstack.workspace.guidance import intent_kinds
@@ -24,7 +25,7 @@ REQUEST_WORDS = 14
 
 def direct_request(skill: Installed) -> str:
     """The opening of its description, which is how its author would ask for it."""
-    sentence = re.split(r"(?<=[.!?])\s|。", skill.record.description)[0]
+    sentence = next(iter(sentences(skill.record.description)), "")
     return " ".join(sentence.split()[:25])[:300] or skill.record.name.replace("-", " ")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.policy.model import Policy
+from skillstack.routing.activities import Activity
 from skillstack.routing.model import Match
 from skillstack.skill import Installed
 from skillstack.workflows.flow import WorkPlan
@@ -22,6 +23,10 @@ class Scored:
     @property
     def name(self) -> str:
         return self.skill.name
+
+    @property
+    def evidence(self) -> float:
+        return self.match.own_evidence if self.in_profile else self.match.evidence
 
 
 @dataclass
@@ -43,7 +48,9 @@ class RouteReport:
     skills: list[Hinted]
     hint: str
     capabilities: list[str]
-    kinds: dict[str, str]  # Each with what in the prompt shows it.
+    kinds: list[Activity]
+    other_kinds: list[Activity]  # The likeliest of those that fell short.
+    about: Json | None  # The skill that the user asked about, and why it won or lost.
     stack: list[str]
     candidates: list[Scored]
     policy: Policy
@@ -72,8 +79,9 @@ class RouteReport:
             "skills": skills,
             "hint": self.hint or None,
             "capabilities": self.capabilities,
-            "kinds": list(self.kinds),
+            "kinds": [activity.kind for activity in self.kinds],
             "stack": self.stack,
+            "about": self.about,
             "candidates": list(map(_candidate, self.candidates)),
             "policy": {
                 "name": self.policy.name,
@@ -99,7 +107,7 @@ def _scores(scored: Scored) -> Json:
         "base_score": round(scored.match.base_score, 3),
         "policy_score": scored.match.policy_score,
         "policy_reason": scored.policy_reason or None,
-        "evidence": round(scored.match.evidence, 2),
+        "evidence": round(scored.evidence, 2),
         "matched_terms": scored.words,
     }
 

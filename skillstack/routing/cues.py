@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     Starts = dict[str, list[tuple[list[str], list[str]]]]  # By word, each phrase that it begins, with its slots.
 
 STEM_CHARS = 3  # A phrase that starts with `word*` is filed under this many of its letters.
+LIST_KEY = "#list "  # Before the name of a grammar list, the vocabulary's key for its phrases in all languages.
 ENDINGS = ("*ing", "*ed")  # Any such English verb.
 NEAR, FAR = 4, 9  # The words that `~` and `~~` may skip. A character of Chinese, Japanese or Korean is half a word.
-_GUARD_BEFORE, _GUARD_AFTER = 4, 1.5
+_GUARD_BEFORE, _FORBID_BEFORE, _GUARD_AFTER = 4, 2, 1.5  # How many words may stand between a guard and a cue.
 _GUARDS = {"asks": "not_asked", "reports": "not_so", "hints": "not_so"}
 
 
@@ -28,11 +29,24 @@ class Cue:
     def __init__(self, pattern: Pattern, start: int, end: int) -> None:
         self.topic = pattern["topic"]
         self.form = pattern["form"]
+        self.pattern = pattern["text"]
         self.start = start
         self.end = end
 
     def overlaps(self, other: Cue) -> bool:
         return self.start < other.end and other.start < self.end
+
+
+def grammar_list(lexicon: Lexicon, name: str) -> frozenset[str]:
+    """Return the folded phrases of a grammar list, in all languages."""
+    return frozenset(lexicon.look_up([LIST_KEY + name]).get(LIST_KEY + name, ()))
+
+
+def longest(cues: list[Cue]) -> list[Cue]:
+    """Return the cues that no longer cue overlaps. "Release notes" is not about releases."""
+    return [
+        c for c in cues if not any(c.overlaps(other) and other.end - other.start > c.end - c.start for other in cues)
+    ]
 
 
 class Scan:
@@ -42,6 +56,7 @@ class Scan:
         self._lexicon = lexicon
         self._slots: dict[str, list[tuple[int, int]]] = {}  # Where each occurs.
         self.declined: set[str] = set()  # The kinds that `cues` found refused, queried, described or not meant.
+        self.forbidden: set[str] = set()  # Those of them that the text forbids, as in "don't commit".
         starts = {} if starts is None else starts
         stems = {word: word[:STEM_CHARS] + "*" for word in words if word not in starts}
         filed = lexicon.look_up({*stems, *stems.values(), *ENDINGS})
@@ -55,11 +70,13 @@ class Scan:
                     for slot in slots:
                         self._slots.setdefault(slot, []).append((at, at + len(phrase)))
 
-    def cues(self) -> list[Cue]:
-        """Without those that are negated, supposed, or part of something else."""
+    def cues(self, *, with_cancelled: bool = False) -> list[Cue]:
+        """Return the matches that are not negated or supposed, and that no `unless` pattern cancels."""
         by_first_slot = self._lexicon.look_up(self._slots)
         patterns = (p for group in by_first_slot.values() for p in group if all(s in self._slots for s in p["slots"]))
         found = [cue for pattern in patterns if self._is_in_its_language(pattern) for cue in self._matches(pattern)]
+        if with_cancelled:
+            return found
         others = [cue for cue in found if cue.form == "unless"]
         self.declined.update(other.topic for other in others)
         return [cue for cue in found if not any(cue.topic == other.topic and cue.overlaps(other) for other in others)]
@@ -91,8 +108,13 @@ class Scan:
                 ends = {b for a, b in self._slots[slot] for e in ends if e <= a and self._skips(e, a, gap, language)}
             if not (end := min((e for e in ends if not pattern["closes"] or self._closes(e, language)), default=0)):
                 continue
-            is_guarded = guard and self._is_guarded(start, end, language, guard)
-            if is_guarded or (pattern["form"] == "asks" and self._is_described(start, language)):
+            is_request = pattern["form"] == "asks"
+            if is_request and self._is_guarded(start, end, language, "forbids"):
+                self.forbidden.add(pattern["topic"])
+                self.declined.add(pattern["topic"])
+            elif (guard and self._is_guarded(start, end, language, guard)) or (
+                is_request and self._is_described(start, language)
+            ):
                 self.declined.add(pattern["topic"])
             elif not pattern["opens"] or self._opens(start, language):
                 yield Cue(pattern, start, end)
@@ -137,17 +159,19 @@ class Scan:
             self._slots.get(f"#{language}.{name}", ()) for name in (guard, f"{guard}_after", "openers")
         )
         # "Do" can open a request, but not as the start of "do not".
-        if guard == _GUARDS["asks"] and any(a == start < e - 1 for a, e in before):
+        if guard != "not_so" and any(a == start < e - 1 for a, e in before):
             return True
 
         # "Don't forget to" is one opener, and forbids nothing.
         begin = min((a for a, e in openers if e == start), default=start)
+
+        reach = _FORBID_BEFORE if guard == "forbids" else _GUARD_BEFORE
 
         def is_close(first: int, last: int, width: float) -> bool:
             if not 0 <= last - first <= 2 * width:
                 return False
             return self._width(first, last) <= width and {STOP, PAUSE}.isdisjoint(self.words[first:last])
 
-        return any(is_close(e, start, _GUARD_BEFORE) and not begin <= a < e < start for a, e in before) or any(
+        return any(is_close(e, start, reach) and not begin <= a < e < start for a, e in before) or any(
             e > end and is_close(end, max(a, end), _GUARD_AFTER) for a, e in after
         )

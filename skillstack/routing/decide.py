@@ -5,7 +5,7 @@ from __future__ import annotations
 from skillstack.routing import weights
 from skillstack.routing.field import Field
 from skillstack.routing.hint import fitting
-from skillstack.routing.kind_stage import with_workers
+from skillstack.routing.kind_stage import with_generalists
 from skillstack.routing.model import Decision, Pick
 from skillstack.routing.profile_stage import ProfileStage
 from skillstack.routing.request import Request
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from skillstack.routing.model import Chosen, Guidance, Library, Match, Turn
 
 
-def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0) -> Decision:
-    """What to hint. `top` asks for that many candidates too, and changes nothing else."""
+def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0, examine: int | None = None) -> Decision:
+    """Decide what to hint. For an explanation, `top` adds that many candidates and `examine` one skill's match."""
     if guidance["muted"]:
         return Decision("muted")
     request = Request(turn.prompt, library)
@@ -30,13 +30,16 @@ def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0) -> De
         return decision
     if not library.candidates:
         return Decision("no_candidates")
-    field = Field(request, library, guidance)
+    field = Field(request, library, guidance, turn.folder)
     chosen = _choose(field)
     fresh = _not_yet_given(field, chosen.picks, turn.known)
 
     decision = Decision("ambiguous_match" if chosen.is_ambiguous and len(fresh) > 1 else None)
     decision.picks = fitting(fresh)
     decision.activities, decision.foreign = request.activities, field.foreign
+    decision.scored_kinds, decision.stack = request.scored_kinds, field.stack
+    if examine is not None:
+        decision.examined = field.ranker.match(field.ranker.whole, examine)
     decision.capabilities = [clause.text for clause in request.clauses if clause.terms]
     decision.excluded = field.excluded
     decision.matched_rules, decision.policy_reasons = field.ruling.matched, field.ruling.reasons
@@ -55,20 +58,10 @@ def _choose(field: Field) -> Chosen:
     chosen = _with_favoured(field, _with_requested(field, profile.run()))
     if field.request.wants_alternatives:
         return search.alternatives(chosen)
-    own = with_workers(field, chosen, field.active, weights.SURE_FIT)
-    among: Collection[int] = field.active
+    chosen = with_generalists(field, chosen, field.active)
     if not field.guidance["strict"]:
-        # A general skill leaves room for one that is about the very subject.
-        found = [pick for pick in search.run(chosen).picks[len(chosen.picks) :] if _adds_to(own, pick)]
-        own = own.plus(*found, is_ambiguous=search.is_tied and not own.picks)
-        among = field.outside | field.active if field.request.activities else ()
-    return with_workers(field, with_workers(field, own, among), among, near=True).in_order()
-
-
-def _adds_to(own: Chosen, pick: Pick) -> bool:
-    kinds = [other.activity.kind for other in own.picks if other.activity]
-    is_rival = any(pick.match.fit(kind) >= weights.GENERAL for kind in kinds)
-    return pick.match.id not in own and not is_rival and not (kinds and pick.role == "alternative")
+        chosen = with_generalists(field, search.run(chosen), field.outside)
+    return chosen.in_order()
 
 
 def _not_yet_given(field: Field, picks: tuple[Pick, ...], known: Collection[str]) -> list[Pick]:
@@ -88,8 +81,7 @@ def _not_yet_given(field: Field, picks: tuple[Pick, ...], known: Collection[str]
         ):
             return False
         if pick.activity:
-            needed = max(weights.GENERAL, weights.ALTERNATIVE * pick.match.fit(pick.activity.kind))
-            return any(other.fit(pick.activity.kind) >= needed for other in given)
+            return any(other.fit(pick.activity.kind) for other in given)
         return pick.role == "alternative" and any(is_covered(other) for other in picks if other.role == "primary")
 
     return [pick for pick in picks if not is_covered(pick)]
@@ -125,6 +117,6 @@ def _why_silent(field: Field, candidates: list[Match]) -> str:
             return "strict_profile"
         if not field.may_hint(leader):
             return "not_calibrated"
-    if not field.passes(leader) and ((leader.evidence >= 0 and not leader.anchors) or leader.policy_score > 0):
+    if not field.passes(leader) and (not leader.anchors or leader.policy_score > 0):
         return "no_activation_anchor"
     return "low_confidence"

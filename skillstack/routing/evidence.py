@@ -1,95 +1,82 @@
-"""The gate. Some skill always ranks first; the evidence decides whether it is worth a hint."""
+"""The gate. Some skill always ranks first, and a linear model tells whether it is worth a hint."""
 
 from __future__ import annotations
 
 import math
 
-from skillstack.routing import weights
-from skillstack.routing.rarity import general_rarity
-from skillstack.routing.tokens import terms
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from skillstack.routing.activities import Activity, Reading
-    from skillstack.routing.model import Match
-    from skillstack.routing.span import Span
+    from skillstack.routing.lexical import Lexical
+    from skillstack.routing.model import Library, Match
+    from skillstack.routing.request import Request
+
+GATE_KEY = "#gate"  # The lexicon's key for the weights.
+RARITY_KEY = "#rarity "  # Before a term, the lexicon's key for its rarity in prompts. Any other term has 1.
 
 
-def features(match: Match, span: Span, library_size: int, *, alone: bool = False) -> dict[str, float]:
-    """All that the gate weighs for a match by words. With `alone`, as if no other skill were installed."""
-    request = span.request
-    is_general = max(match.skill.signals.get("fits", {}).values(), default=0.0) >= weights.GENERAL
-    is_asked_for = any(match.serves(activity.kind) for activity in request.activities)
-    return {
-        "strength": math.log((match.own_score if alone else match.base_score) + 0.3),
-        "length": math.log(span.length),
-        "specificity": span.specificity,
-        "mere_mention": float(is_general and not is_asked_for),
-        "reply_opener": float(request.is_reply),
-        "question": request.questioning,
-        "own_matter": float(request.is_own_matter),
-        "code_names": request.code_names,
-        "pasted": float(request.has_paste),
-        "library_size": 0.0 if alone else math.log(library_size),
-        "like_example": 0.0 if alone else match.like_example,
-        "bias": 1.0,
-    }
+class Gate:
+    def __init__(self, library: Library, request: Request, lexical: Lexical) -> None:
+        self._size = library.size
+        self._request = request
+        self._lexical = lexical
+        asked = {term for clause in request.clauses for term in clause.terms}
+        found = library.look_up([GATE_KEY, *(RARITY_KEY + term for term in asked)])
+        self._weights: dict[str, dict[str, float]] = found[GATE_KEY]
+        self._rarity: dict[str, float] = {term: found.get(RARITY_KEY + term, 1.0) for term in asked}
 
+    def reasons(self, match: Match, *, alone: bool = False) -> dict[str, float]:
+        """Return what each feature adds to the evidence. With `alone`, no other installed skill plays a part."""
+        features = self.own_features(match) if alone else self.features(match)
+        by_feature = self._weights["alone" if alone else "search"]
+        return {name: by_feature.get(name, 0.0) * value for name, value in features.items()}
 
-def activity_features(activity: Activity, reading: Reading) -> dict[str, float]:
-    """The same for a kind of work, which needs no shared word."""
-    return {
-        "asked": float(activity.is_asked),
-        "reported": math.sqrt(min(activity.reports, 3)),
-        "pasted_failure": float(activity.shows_failure),
-        "signs": min(activity.signs, 4),
-        "depth": min(activity.depth, 4),
-        "words": math.log(len(reading.words) + 1),
-        "kind_bias": 1.0,
-    }
+    def features(self, match: Match) -> dict[str, float]:
+        """Return the features of a match among all installed skills."""
+        totals = self._lexical.totals(match.span)
+        rival = max((totals[i] for i in self._lexical.leaders(match.span) if i != match.id), default=0.0)
+        return self.own_features(match) | {
+            "score among these skills": math.log(match.base_score + 0.3),
+            "margin over the next skill": (totals[match.id] - rival) / (max(totals[match.id], rival) + 0.3),
+            "size of the library": math.log(self._size + 10),
+        }
 
+    def own_features(self, match: Match) -> dict[str, float]:
+        """Return the features that depend on nothing but the prompt and this skill."""
+        span, request, rarity = match.span, self._request, self._rarity
+        rarest, second, third, *_ = [*sorted((rarity[term] for term in match.claimed), reverse=True), 0.0, 0.0, 0.0]
+        name = match.skill.title
+        named = [rarity[term] for term in name if term in span.terms]
+        asked = sum(rarity[term] for term in span.terms)
+        fits = match.skill.signals.get("fits", {})
+        serves = any(activity.kind in fits for activity in request.activities)
+        return {
+            "score": math.log(match.own_score + 0.3),
+            "length": math.log(span.length),
+            "rarity of the request": asked / span.length,
+            "share of the request in the description": sum(rarity[term] for term in match.claimed) / (asked + 0.5),
+            "share of the request in the skill": sum(rarity[term] for term in match.terms) / (asked + 0.5),
+            "share of the name": len(named) / max(1, len(name)),
+            "rarest word of the name": max(named, default=0.0),
+            "rarest word": rarest,
+            "second rarest word": second,
+            "third rarest word": third,
+            "pair in the description": float(any(f" {a} {b} " in match.skill.description for a, b in span.phrases)),
+            "only in the body": float(not match.anchors),
+            "trigger": float(match.quotes_trigger),
+            "like an example": match.like_example,
+            "namesake": float(self._is_namesake(match)),
+            "general skill, not asked for": float(bool(fits) and not serves),
+            "general skill, asked for": float(serves),
+            "its work is declined": float(not serves and not request.reading.declined.isdisjoint(fits)),
+            "asks for other work": float(bool(request.activities) and not serves),
+            "part of the request": float(span.is_part),
+            "question": float(bool(request.reading.question_words)),
+            "names from the code": min(2, request.reading.words.count("codename") + request.reading.words.count("md")),
+            "pasted text": float(request.has_paste),
+            "bias": 1.0,
+        }
 
-def weigh(found: dict[str, float]) -> float:
-    return sum(weights.GATE[name] * value for name, value in found.items())
-
-
-def judge(match: Match, span: Span, library_size: int) -> None:
-    match.evidence = weigh(features(match, span, library_size))
-    match.own_evidence = weigh(features(match, span, library_size, alone=True))
-    if match.quotes_trigger:
-        match.evidence = max(match.evidence, weights.QUOTED_TRIGGER + weigh({"like_example": match.like_example}))
-    is_authored = not match.anchors.isdisjoint(("trigger", "examples"))
-    match.is_slight = match.own_score < _floor(len(span.terms), library_size) and not is_authored
-    match.is_slight |= (_is_namesake(match, span) or _is_other_work(match, span)) and not is_authored
-
-
-def handicap(span: Span) -> float:
-    return weights.PART_HANDICAP * span.is_part
-
-
-def passes(match: Match, needed: float = 0.0) -> bool:
-    return match.evidence >= needed and bool(match.anchors) and not match.is_slight
-
-
-def _is_other_work(match: Match, span: Span) -> bool:
-    """ "Don't commit yet" and "undo my last commit" have the word of a skill for commits, and ask for no commit."""
-    request = span.request
-    if any(match.serves(activity.kind) for activity in request.activities):
-        return False
-    general = {kind for kind, fit in match.skill.signals.get("fits", {}).items() if fit >= weights.GENERAL}
-    explained = general and terms(" ".join(word for activity in request.activities for word in activity.said))
-    return bool(general & request.reading.declined or (explained and set(match.claimed).issubset(explained)))
-
-
-def _is_namesake(match: Match, span: Span) -> bool:
-    """ "A linear scale" shares one word with a skill for the product Linear, and that word is not the product."""
-    brand = match.skill.signals.get("brand", "")
-    if brand not in span.terms or brand in span.request.proper_nouns:
-        return False
-    is_alone = all(term == brand or general_rarity(term) <= weights.PLAIN_WORD for term in match.claimed)
-    return is_alone and (general_rarity(brand) < 1 or len(span.terms) > 2)
-
-
-def _floor(request_terms: int, library_size: int) -> float:
-    thinness = min(1.0, weights.FLOOR_LIBRARY / library_size)
-    return weights.FLOOR * math.pow(min(request_terms, weights.FLOOR_TERMS), weights.FLOOR_POWER) * math.sqrt(thinness)
+    def _is_namesake(self, match: Match) -> bool:
+        """ "A linear scale" shares a word with a skill for the product Linear, and that word is not the product."""
+        brand = match.skill.signals.get("brand", "")
+        return brand in match.span.terms and brand not in self._request.proper_nouns

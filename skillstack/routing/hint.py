@@ -6,35 +6,51 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from skillstack.host_specs import HostSpec
     from skillstack.routing.model import Pick
 
 MAX_SKILLS = 3
-MAX_CHARS = 500
+MAX_CHARS = 700
+_FRAME_CHARS = 150  # The longest opening, on any host.
+_LINE_CHARS = 55  # The most that a line adds to a name and a path.
 
-OPENING = "[skillstack] If a skill below fits the request, load it first."
+ONE = "[skillstack] This skill is relevant to the request."
+SEVERAL = "[skillstack] These skills are relevant to the request."
 
 
-def hint_text(picks: list[Pick], sigil: str, has_profile: bool) -> str:
-    lines = [_line(pick, sigil, has_profile) for pick in picks]
-    return "\n".join([OPENING, *lines]) if picks else ""
+def hint_text(picks: list[Pick], spec: HostSpec, has_profile: bool) -> str:
+    """Return a hint: it states a fact, says how this host loads a skill, and gives a way out."""
+    if not picks:
+        return ""
+    tool = "" if all(pick.skill.by_path for pick in picks) else spec.skill_tool
+    if len(picks) == 1:
+        how = f"Load it with the {tool} tool" if tool else "Read its file"
+        opening = f"{ONE} {how} first, or ignore this if it does not fit."
+    else:
+        how = f"Load them with the {tool} tool" if tool else "Read their files"
+        opening = f"{SEVERAL} {how} first, or ignore any that does not fit."
+    lines = [opening]
+    for pick in picks:
+        notes = {"supporting": ["helper"], "alternative": ["alternative"]}.get(pick.role, [])
+        if has_profile and pick.source == "fallback":
+            notes.append("outside the profile")
+        if tool and pick.skill.by_path:
+            notes.append("read the file")
+        note = f" ({', '.join(notes)})" if notes else ""
+        sigil = "" if spec.skill_tool else spec.sigil  # A tool takes the bare name.
+        lines.append(f"- {sigil}{pick.skill.name}{note}: {pick.skill.path}")
+    return "\n".join(lines)
 
 
 def fitting(picks: Iterable[Pick]) -> list[Pick]:
-    """Those that fit in a hint on any host. A path is never cut, and a lesser pick never leads."""
+    """Return the picks that fit in a hint on any host. A path is never cut, and a lesser pick never leads."""
     kept: list[Pick] = []
+    room = MAX_CHARS - _FRAME_CHARS
     for pick in picks:
-        if len(kept) < MAX_SKILLS and len(hint_text([*kept, pick], "$", has_profile=True)) <= MAX_CHARS:
+        size = len(pick.skill.name) + len(pick.skill.path) + _LINE_CHARS
+        if len(kept) < MAX_SKILLS and size <= room:
             kept.append(pick)
+            room -= size
         elif not kept:
             break
     return kept
-
-
-def _line(pick: Pick, sigil: str, has_profile: bool) -> str:
-    notes = {"supporting": ["helper"], "alternative": ["alternative"]}.get(pick.role, [])
-    if has_profile and pick.source == "fallback":
-        notes.append("outside the profile")
-    if pick.skill.by_path:
-        notes.append("read the file")
-    note = f" ({', '.join(notes)})" if notes else ""
-    return f"- {sigil}{pick.skill.name}{note}: {pick.skill.path}"

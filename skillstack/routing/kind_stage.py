@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from skillstack.routing import weights
-from skillstack.routing.activities import NEAR_KEY
 from skillstack.routing.model import Pick
 
 TYPE_CHECKING = False
@@ -14,28 +13,22 @@ if TYPE_CHECKING:
     from skillstack.routing.model import Chosen, Match
 
 
-def with_workers(
-    field: Field, chosen: Chosen, among: Collection[int], least_fit: float = 0.0, *, near: bool = False
-) -> Chosen:
-    """With `near`, a skill for a related kind will do."""
+def with_generalists(field: Field, chosen: Chosen, among: Collection[int]) -> Chosen:
+    """Add the best of these skills for each kind of work that the prompt asks for, and that no pick serves."""
     for activity in field.request.activities:
-        key = NEAR_KEY + activity.kind
-        for kind in field.ranker.library.look_up([key]).get(key, []) if near else [activity.kind]:
-            is_served = chosen.serves(activity.kind) or chosen.serves(kind)
-            if not is_served and (match := best_for(field, kind, among)) and match.fit(kind) >= least_fit:
-                source = "profile" if match.id in field.active else "fallback"
-                chosen = chosen.plus(
-                    Pick(match, "primary", source, f"it is for this kind of work ({activity.kind})", activity)
-                )
+        if not chosen.serves(activity.kind) and (match := best_for(field, activity.kind, among)):
+            source = "profile" if match.id in field.active else "fallback"
+            reason = f"it is for this kind of work ({activity.kind})"
+            chosen = chosen.plus(Pick(match, "primary", source, reason, activity))
     return chosen
 
 
 def best_for(field: Field, kind: str, among: Collection[int]) -> Match | None:
-    """Of skills that are about equally general, the profile, the project's stack and then the prompt's words decide."""
+    """Return the best general skill for a kind. Between near equals, the stack and then the prompt's words decide."""
     ranker = field.ranker
     usable = [
         match
-        for match in (ranker.match(ranker.whole, skill) for skill in ranker.workers.serving(kind, among))
+        for match in (ranker.match(ranker.whole, skill) for skill in ranker.generalists.serving(kind, among))
         if match
         and not match.vetoed
         and match.policy_score >= 0
@@ -44,7 +37,8 @@ def best_for(field: Field, kind: str, among: Collection[int]) -> Match | None:
     words = max((match.base_score for match in usable), default=0.0) + weights.TIE_SCORE
 
     def merit(match: Match) -> float:
-        own = weights.OWN_STACK_FIT * (match.is_own_stack + (match.id in field.active))
+        is_named = not field.request.technologies.isdisjoint(match.skill.signals.get("stack", ()))
+        own = weights.OWN_STACK_FIT * (match.is_own_stack + is_named)
         return match.fit(kind) + own + weights.TIE_FIT * match.base_score / words + match.policy_score
 
     return max(usable, key=merit, default=None)

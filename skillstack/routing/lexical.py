@@ -21,6 +21,7 @@ class Lexical:
     def __init__(self, library: Library) -> None:
         self.library = library
         self._totals: dict[Span, list[float]] = {}
+        self._leaders: dict[Span, list[int]] = {}
         self._fields: dict[str, list[tuple[str, float, Sequence[int], Sequence[float]]]] = {}
         self._shares: dict[tuple[str, int], tuple[float, float, list[str]]] = {}
         self._phrase_scores: dict[tuple[tuple[str, str], int], float] = {}
@@ -55,6 +56,12 @@ class Lexical:
                     for skill_id, impact in zip(ids, impacts, strict=True):
                         totals[skill_id] += weight * impact
         return self._totals[span]
+
+    def leaders(self, span: Span) -> list[int]:
+        """Return the two candidates with the highest BM25 scores."""
+        if span not in self._leaders:
+            self._leaders[span] = list(self.nominate(span, self.library.candidates, 2))
+        return self._leaders[span]
 
     def _weighted_fields(self, term: str) -> list[tuple[str, float, Sequence[int], Sequence[float]]]:
         if term not in self._fields:

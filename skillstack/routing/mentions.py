@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from skillstack.routing.reading import Reading
 from skillstack.routing.tokens import fold, is_unspaced
 
 TYPE_CHECKING = False
@@ -9,12 +10,9 @@ if TYPE_CHECKING:
     from skillstack.routing.model import Library
 
 _PUNCTUATION = ".,;:!?()[]\"'`*"
-_FILLERS = frozenset("the a my our your that this skill any le la de du pas to want need you ever".split())
-_USING = frozenset("use using with via run invoke load apply try call trigger suggest utilise utiliser avec".split())
-_NEGATIONS = frozenset("don't dont not never no stop n'utilise n'utilisez ne shouldn't mustn't".split())
-_REFUSALS = frozenset("skip skipping without avoid ignore except disable sans n'utilise n'utilisez".split())
 _ITS_FILES = frozenset("skill skills skill's readme skill.md frontmatter".split())
-_UNSPACED_REFUSALS = ("不要", "不用", "别用", "別用", "不使用", "跳过", "跳過")
+_BEFORE, _AFTER = 6, 2  # How many words around a name can tell what the prompt wants with it.
+_MOST_NAMES = 20
 
 
 class Mentions:
@@ -23,45 +21,37 @@ class Mentions:
         self.requested: list[int] = []
         self.forbidden: set[int] = set()
         self.talked_about: set[int] = set()
-        self._chunks = _spaced(text).replace("\n", " \n ").split(" ")
+        self._library = library
+        self._chunks = [chunk for chunk in _spaced(text).replace("\n", " \n ").split(" ") if chunk]
         self._words = [fold(chunk).strip(_PUNCTUATION).removesuffix("'s") for chunk in self._chunks]
+        self._stand_ins: dict[int, str] = {}
         installed = library.named({word.lstrip("$/") for word in self._words if word})
-        for at, word in enumerate(self._words):
-            if word.lstrip("$/") in installed:
-                self._read(at, installed[word.lstrip("$/")])
+        places = [at for at, word in enumerate(self._words) if word.lstrip("$/") in installed]
+        for at in places[:_MOST_NAMES]:
+            self._read(at, installed[self._words[at].lstrip("$/")])
         self.rest = " ".join(self._chunks)
+        self.with_stand_ins = " ".join(self._stand_ins.get(at, chunk) for at, chunk in enumerate(self._chunks))
 
     def _read(self, at: int, skill_id: int) -> None:
         name = self._words[at]
-        before = [word for word in self._words[max(0, at - 5) : at] if word and word not in _FILLERS]
         after = "".join(self._words[at + 1 : at + 2])
         # `pdf` is a word first; `clip-trim` is a name first.
         is_name = "-" in name or ":" in name or after in _ITS_FILES or self._words[at - 1] == "skill"
-        if _refuses(before, is_name) or after.startswith(("を使わ", "は使わ")):
+        ending = self._chunks[at][-1] if self._chunks[at].endswith((".", "?", ";", ",")) else ""
+        stand_in = "skillname" if is_name or name[0] in "$/" else "skillword"
+        around = [*self._chunks[max(0, at - _BEFORE) : at], stand_in + ending, *self._chunks[at + 1 : at + 1 + _AFTER]]
+        reading = Reading(" ".join(around), self._library)
+        if reading.request_words("skip_skill"):
             self.forbidden.add(skill_id)
         elif name[0] in "$/":
             self.called.append(skill_id)
         elif not is_name:
             return
-        elif before and before[-1] in _USING and after not in ("readme", "skill.md"):
+        elif reading.request_words("use_skill") and after not in ("readme", "skill.md"):
             self.requested.append(skill_id)
         else:
             self.talked_about.add(skill_id)
-        self._chunks[at] = "." if self._chunks[at].endswith((".", "?", ";")) else ""
-
-
-def _refuses(before: list[str], is_name: bool) -> bool:
-    second_last, last = ["", "", *before][-2:]
-    if last in _REFUSALS:
-        return second_last not in _NEGATIONS  # "Don't skip it" asks for it.
-    if last in _USING:
-        return second_last in _NEGATIONS or second_last in _REFUSALS
-    return (
-        (is_name and last in ("no", "not", "never", "instead"))
-        or (second_last, last) == ("rather", "than")
-        or (second_last, last) == ("instead", "of")
-        or any(refusal in last[-5:] for refusal in _UNSPACED_REFUSALS)
-    )
+        self._chunks[at], self._stand_ins[at] = ending, stand_in + ending
 
 
 def _spaced(text: str) -> str:

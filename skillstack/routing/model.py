@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skillstack.routing import weights
+from functools import cached_property
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any, Protocol, TypedDict
 
     from skillstack.routing.activities import Activity
+    from skillstack.routing.evidence import Gate
     from skillstack.routing.request import Clause
     from skillstack.routing.span import Span
 
@@ -25,8 +26,7 @@ if TYPE_CHECKING:
         threshold: float
         triggers: list[Terms]
         negative_triggers: list[Terms]
-        claims: dict[str, float]  # How much it is about each kind of work...
-        fits: dict[str, float]  # ...and how well it serves as the general skill for it.
+        fits: dict[str, float]  # The kinds of work that it is a general skill for, and how surely.
         stack: list[str]
         brand: str
 
@@ -79,11 +79,13 @@ if TYPE_CHECKING:
         triggers: list[tuple[int, Terms]]
         rules: list[Rule]
         stack: list[str]
-        foreign: dict[str, list[int]]  # The skills for each technology that the project does not use.
+        parts: dict[str, list[str]]  # The stack of each folder that has another one than the folder above.
+        needs: dict[str, list[int]]  # For each language or framework, the skills that need it.
 
     class Pattern(TypedDict):
         topic: str  # A kind of work, or a technology.
         form: str
+        text: str
         language: str
         slots: list[str]
         gaps: list[int]
@@ -92,8 +94,8 @@ if TYPE_CHECKING:
         unspaced: bool
 
     class Lexicon(Protocol):
-        def look_up(self, keys: Iterable[str]) -> dict[str, list[Any]]:
-            """Entries of the compiled vocabulary."""
+        def look_up(self, keys: Iterable[str]) -> dict[str, Any]:
+            """Return entries of the compiled vocabulary and models."""
 
     class Library(Lexicon, Protocol):
         """The indexed skills, as one host sees them from one folder."""
@@ -130,15 +132,17 @@ def no_guidance() -> Guidance:
         "triggers": [],
         "rules": [],
         "stack": [],
-        "foreign": {},
+        "parts": {},
+        "needs": {},
     }
 
 
 class Turn:
     """One prompt, and the names of the skills that its conversation has lately been given."""
 
-    def __init__(self, prompt: str, known: Collection[str] = ()) -> None:
+    def __init__(self, prompt: str, known: Collection[str] = (), folder: str = "") -> None:
         self.prompt = prompt
+        self.folder = folder  # The working folder.
         self.known = known
 
 
@@ -151,6 +155,7 @@ class Skill:
         self.name = name
         self.path = path
         self.by_path = by_path
+        self.title = title.split()
         self.description = f" {title} | {description} "
         self.body = f" {body} "
         self.signals = signals
@@ -159,17 +164,15 @@ class Skill:
 class Match:
     """How well one skill fits one stretch of the request."""
 
-    def __init__(self, skill_id: int, skill: Skill) -> None:
+    def __init__(self, skill_id: int, skill: Skill, span: Span, gate: Gate) -> None:
         self.id = skill_id
         self.skill = skill
+        self.span = span
+        self.gate = gate
         self.base_score = 0.0
         self.bonus = 0.0  # For the kind of work and the project's stack. It ranks, and is no evidence.
         self.policy_score = 0.0
-        self.evidence = 0.0
-        # The same two with no statistics of the library in them, so no other skill can move them.
-        self.own_score = 0.0
-        self.own_evidence = 0.0
-        self.is_slight = True  # It shares only a word or two in passing with the request.
+        self.own_score = 0.0  # With no statistics of the library in it, so no other skill can move it.
         self.terms: dict[str, float] = {}
         self.anchors: set[str] = set()  # Where the author said so: name, description, trigger, examples.
         self.claimed: list[str] = []  # The request's terms that its name or description holds.
@@ -183,13 +186,18 @@ class Match:
     def score(self) -> float:
         return self.base_score + self.bonus + self.policy_score
 
+    @cached_property
+    def evidence(self) -> float:
+        """Above zero if the match is worth a hint."""
+        return sum(self.gate.reasons(self).values())
+
+    @cached_property
+    def own_evidence(self) -> float:
+        """The same for a profile's skill, whatever else is installed."""
+        return sum(self.gate.reasons(self, alone=True).values())
+
     def fit(self, kind: str) -> float:
         return self.skill.signals.get("fits", {}).get(kind, 0.0)
-
-    def serves(self, kind: str) -> bool:
-        """As the general skill for it, or as a special one."""
-        claims = self.skill.signals.get("claims", {})
-        return kind in claims and claims[kind] >= max(weights.GENERAL, weights.ALTERNATIVE * max(claims.values()))
 
 
 class Pick:
@@ -214,7 +222,7 @@ class Chosen:
         return any(pick.match.id == skill_id for pick in self.picks)
 
     def serves(self, kind: str) -> bool:
-        return any((pick.activity and pick.activity.kind == kind) or pick.match.serves(kind) for pick in self.picks)
+        return any((pick.activity and pick.activity.kind == kind) or pick.match.fit(kind) for pick in self.picks)
 
     def in_order(self) -> Chosen:
         """The profile's picks first, and mere alternatives last."""
@@ -233,7 +241,10 @@ class Decision:
         self.candidates: list[Match] = []
         self.called: list[str] = []
         self.activities: list[Activity] = []
+        self.scored_kinds: list[Activity] = []
+        self.stack: list[str] = []
         self.foreign: Collection[int] = ()
+        self.examined: Match | None = None  # The skill that the caller asked about.
         self.capabilities: list[str] = []
         self.matched_rules: list[str] = []
         self.policy_reasons: dict[int, list[str]] = {}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 
-from skillstack.routing import evidence, weights
+from skillstack.routing import weights
+from skillstack.routing.activities import FAILURE_KIND
 from skillstack.routing.examples import nearest, similarity, states_intent
 from skillstack.routing.model import Chosen, Pick
 from skillstack.routing.tokens import terms
@@ -41,7 +42,6 @@ class ProfileStage:
         self.field = field
         self.ranker = field.ranker
         self.guidance = field.guidance
-        self._crowds: dict[Span, float] = {}
         self._spans = self._ways_to_split()
         self._taught = {lesson["skill"]: lesson["examples"] for lesson in self.guidance["lessons"]}
 
@@ -55,7 +55,7 @@ class ProfileStage:
     def as_good_as(self, outsider: Match, span: Span) -> Match | None:
         """A skill of the profile that fell short by itself, but fits nearly as well as this outside one."""
         for match in self.ranker.ranking(span, self.field.active, 2)[:1]:
-            if outsider.quotes_trigger and match.evidence < -weights.PROFILE_DISCOUNT:
+            if outsider.quotes_trigger and match.evidence < -weights.NEARLY_ENOUGH:
                 break
             if match.anchors and match.score >= weights.AS_GOOD * (outsider.base_score + outsider.bonus):
                 return match
@@ -110,7 +110,9 @@ class ProfileStage:
         ):
             return None
         route = next((route for route in self.guidance["routes"] if route["primary"] == skill), None)
-        activity = next((a for a in self.field.request.activities if a.shows_failure), None) if is_failure else None
+        activity = (
+            next((a for a in self.field.request.activities if a.kind == FAILURE_KIND), None) if is_failure else None
+        )
         reason = (
             "it shows a failure that the profile was taught" if is_failure else "it is one of the profile's examples"
         )
@@ -141,7 +143,8 @@ class ProfileStage:
         request = self.field.request
         if not route["kinds"] or any(activity.kind in route["kinds"] for activity in request.activities):
             return True
-        is_other = request.activities or request.questioning or request.reading.declined.intersection(route["kinds"])
+        reading = request.reading
+        is_other = request.activities or reading.question_words or reading.declined.intersection(route["kinds"])
         return not is_other and similarity(route["terms"], span.terms) >= weights.MOSTLY_INTENT
 
     def _by_kind(self, route: Route) -> Claim | None:
@@ -179,26 +182,7 @@ class ProfileStage:
         matches = [(match, span) for span in self._spans if (match := self.ranker.match(span, skill))]
         matches = sorted((pair for pair in matches if pair[0].anchors), key=lambda pair: -_snugness(*pair))
         # Any span may prove the match, but it covers only the one that it fits best.
-        return matches[0][1] if any(self._is_convincing(*pair) for pair in matches) else None
-
-    def _is_convincing(self, match: Match, span: Span) -> bool:
-        if match.is_slight:
-            return False
-        if match.own_evidence - evidence.handicap(span) >= weights.CERTAIN:
-            return True
-        # The discount is safe only beside a crowd to beat, which a small library lacks.
-        discount = weights.PROFILE_DISCOUNT * math.sqrt(min(1.0, self.ranker.library.size / weights.CROWD_LIBRARY))
-        if match.evidence - evidence.handicap(span) < -discount:
-            return False
-        return match.base_score >= weights.CROWD_MARGIN * self._crowd(span)
-
-    def _crowd(self, span: Span) -> float:
-        """What an unremarkable skill scores on these words. A rival's own score plays no part."""
-        if span not in self._crowds:
-            lexical = self.ranker.lexical
-            leaders = list(lexical.nominate(span, self.field.outside, weights.CROWD_RANK))
-            self._crowds[span] = lexical.totals(span)[leaders[-1]] if len(leaders) == weights.CROWD_RANK else 0.0
-        return self._crowds[span]
+        return matches[0][1] if any(match.quotes_trigger or match.own_evidence >= 0 for match, _ in matches) else None
 
     def _precedence(self, claim: Claim) -> tuple[bool, bool, float, int, float]:
         whole = self.ranker.match(self.ranker.whole, claim.match.id) or claim.match

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from skillstack.routing import evidence, weights
-from skillstack.routing.activities import Workers
+from skillstack.routing import weights
 from skillstack.routing.authored import Authored
+from skillstack.routing.evidence import Gate
+from skillstack.routing.generalists import Generalists
 from skillstack.routing.lexical import Lexical
 from skillstack.routing.model import Match
 from skillstack.routing.rules import Ruling
@@ -34,8 +35,9 @@ class Ranker:
         self.whole = self.span(request.clauses)
         self.lexical = Lexical(library)
         self.ruling = Ruling(rules, request.folded)
-        self.workers = Workers(library, {*stack, *request.technologies})
-        self._signals: list[Signal] = [self.lexical, self.ruling, Authored(self.whole, triggers), self.workers]
+        self.gate = Gate(library, request, self.lexical)
+        self.generalists = Generalists(library, {*stack, *request.technologies})
+        self._signals: list[Signal] = [self.lexical, self.ruling, Authored(self.whole, triggers), self.generalists]
 
     def span(self, clauses: Iterable[Clause]) -> Span:
         key = tuple(clauses)
@@ -53,9 +55,8 @@ class Ranker:
     def match(self, span: Span, skill_id: int) -> Match | None:
         if (span, skill_id) not in self._matches:
             skill = self.library.skill(skill_id)
-            match = self._matches[span, skill_id] = Match(skill_id, skill) if skill else None
+            match = self._matches[span, skill_id] = Match(skill_id, skill, span, self.gate) if skill else None
             if match:
                 for signal in self._signals:
                     signal.score(match, span)
-                evidence.judge(match, span, self.library.size)
         return self._matches[span, skill_id]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skillstack.routing import evidence, weights
+from skillstack.routing import weights
 from skillstack.routing.model import Pick
 
 TYPE_CHECKING = False
@@ -21,16 +21,17 @@ class SearchStage:
         self.field = field
         self.ranker = field.ranker
         self.profile = profile
-        self.is_tied = False
         self.clauses = field.request.clauses
 
     def run(self, chosen: Chosen) -> Chosen:
-        if chosen.picks:
+        if any(not pick.activity for pick in chosen.picks):
             return self._with_second_need(chosen, chosen.uncovered)
+        # A general skill covers the work, but not its subject. So a strong specialist may follow it.
+        needed = weights.SPECIALIST if chosen.picks else 0.0
         # Failing the whole, its ends: the task itself usually opens or closes a long description.
         for span in dict.fromkeys(map(self.ranker.span, (self.clauses, self.clauses[:1], self.clauses[-1:]))):
             ranking = self._ranking(span, chosen)
-            if ranking and self.field.passes(ranking[0], evidence.handicap(span)):
+            if ranking and self.field.passes(ranking[0], needed):
                 return self._with_leader(chosen, ranking, span)
         return chosen
 
@@ -42,13 +43,15 @@ class SearchStage:
         return chosen
 
     def _ranking(self, span: Span, chosen: Chosen) -> list[Match]:
-        """Without skills that a policy or the kind of work raised in vain, which would hide the real leader."""
+        """Return the outside skills, without rivals of a pick and without those that were raised in vain."""
+        served = [pick.activity.kind for pick in chosen.picks if pick.activity]
         return [
             match
             for match in self.ranker.ranking(span, self.field.outside)
             if match.score > 0
             and self.field.may_hint(match)
             and match.id not in chosen
+            and not any(map(match.fit, served))
             and (not match.activity or self.field.passes(match))
             and (match.policy_score <= 0 or self.field.passes(match))
         ]
@@ -60,11 +63,13 @@ class SearchStage:
             return self._with_second_need(chosen, chosen.uncovered)
         chosen = chosen.plus(Pick(leader, "primary", "fallback", "it is the best match in the index"))
         chosen = self._with_second_need(chosen, self._not_covered_by(leader))
+        if len(chosen.picks) > 1:
+            return chosen
         close = [m for m in ranking[1:3] if m.score >= weights.ALTERNATIVE * leader.score and m.anchors]
         close = [match for match in close if match.id not in chosen and not self.profile.as_good_as(match, span)]
-        self.is_tied = bool(close) and len(chosen.picks) == 1 and close[0].score >= weights.AMBIGUOUS * leader.score
+        is_tied = bool(close) and close[0].score >= weights.AMBIGUOUS * leader.score
         others = (Pick(match, "alternative", "fallback", "it scores nearly as well") for match in close)
-        return chosen.plus(*others)
+        return chosen.plus(*others, is_ambiguous=is_tied)
 
     def _not_covered_by(self, leader: Match) -> list[Clause]:
         """The clauses before or after the one that the leader fits best."""

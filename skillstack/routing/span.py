@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from skillstack.routing.rarity import general_rarity
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from skillstack.routing.request import Clause, Request
@@ -22,4 +20,3 @@ class Span:
         self.phrases = dict.fromkeys(pair for clause in clauses for pair in pairwise(clause.terms))
         self.activities = () if self.is_part else request.activities
         self.length = len(self.terms) + 1
-        self.specificity = sum(general_rarity(t) for t in self.terms if t not in request.shop_talk) / self.length

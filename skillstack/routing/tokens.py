@@ -5,11 +5,11 @@ from functools import cache
 try:
     from Stemmer import Stemmer
 
-    _stem = cache(Stemmer("english", 0).stemWord)  # Its own cache is slower than none.
+    stem = cache(Stemmer("english", 0).stemWord)  # Its own cache is slower than none.
 except ImportError:  # PyStemmer has no wheel for Python 3.15. This is the same algorithm, slower to load.
     from snowballstemmer import stemmer
 
-    _stem = cache(stemmer("english").stemWord)
+    stem = cache(stemmer("english").stemWord)
 
 STOP_WORDS = frozenset(
     """
@@ -124,9 +124,9 @@ class _Terms(dict[bytes, str]):
     def __missing__(self, chunk: bytes) -> str:
         text = chunk.decode(errors="replace")
         if text.isascii():  # Then it is one word already.
-            self[chunk] = _stem(text) if _is_telling(text) else ""
+            self[chunk] = stem(text) if _is_telling(text) else ""
         else:
-            self[chunk] = " ".join([_stem(unit) for word in words(text) for unit in units(word)])
+            self[chunk] = " ".join([stem(unit) for word in words(text) for unit in units(word)])
         return self[chunk]
 
 
@@ -145,4 +145,4 @@ def terms(text: str) -> list[str]:
 
 def spellings(text: str) -> dict[str, str]:
     """Each term as the text first wrote it, for showing to people."""
-    return {_stem(unit): unit for word in reversed(words(text)) for unit in units(word)}
+    return {stem(unit): unit for word in reversed(words(text)) for unit in units(word)}

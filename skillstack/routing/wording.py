@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import chain
 
+from skillstack.routing.sentences import sentences
 from skillstack.routing.tokens import fold, is_unspaced, words
 
 STOP, PAUSE = ".", ","
@@ -10,7 +11,7 @@ _MARKS = ".,;:!?()[]\"'`*"
 _SPELLED = (("can't", "can not"), ("won't", "will not"), ("n't", " not"), ("c++", "cpp"), ("c#", "csharp"))
 _TYPED_FAST = {f"{verb}nt": [verb, "not"] for verb in "do does did is are was should would could has have".split()}
 _TYPED_FAST |= {"cant": ["can", "not"], "cannot": ["can", "not"], "wont": ["will", "not"]}
-_WIDE_MARKS = {"。": ". ", "！": ". ", "？": ". ", "；": ". ", "，": ", ", "、": ", ", "：": ", ", "¿": "", "¡": ""}
+_WIDE_MARKS = {"，": ", ", "、": ", ", "：": ", ", "¿": "", "¡": ""}
 _AFTER_THE_VERB_GO = frozenset("ahead to through back over on for into with live up down out away from".split())
 _AFTER_THE_LANGUAGE_GO = frozenset(
     "code module modules mod project test tests service package function struct program file files app binary server "
@@ -19,10 +20,15 @@ _AFTER_THE_LANGUAGE_GO = frozenset(
 
 
 def spoken(text: str) -> list[str]:
-    """A name from the code becomes one stand-in word, so that `commit_hash` asks for no commit."""
+    """Return the words of a text, with STOP between its sentences."""
+    return [word for sentence in sentences(text) for word in (*sentence_words(sentence), STOP)][:-1]
+
+
+def sentence_words(text: str) -> list[str]:
+    """Return one sentence's words. A name from the code becomes a stand-in, so `commit_hash` asks for no commit."""
     if not text.isascii():
         text = "".join(f" {c} " if is_unspaced(c) else _WIDE_MARKS.get(c, c) for c in text)
-    chunks = text.replace("\n", " . ").split()
+    chunks = text.split()
     for at, chunk in enumerate(chunks):
         if chunk[0] == "@" and (not at or chunks[at - 1][-1] in ".,"):
             chunks[at] += ","  # Files that are attached in front of a request are no part of its sentence.
@@ -34,8 +40,6 @@ def spoken(text: str) -> list[str]:
 @cache
 def _with_ending(chunk: str) -> list[str]:
     found, ending = _chunk_words(chunk.strip(_MARKS), chunk), chunk.rstrip(")\"'`*")[-1:]
-    if ending in (".", "!", "?", ";"):
-        return [*found, STOP]
     return [*found, PAUSE] if ending in (",", ":") or chunk in ("-", "--", "–", "—", "->", "*") else found
 
 

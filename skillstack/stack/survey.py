@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,6 +15,7 @@ from skillstack.stack import manifests
 MAX_FOLDERS = 1500
 MAX_FILES = 20_000
 MAX_MANIFESTS = 60
+MAX_PARTS, PART_DEPTH = 200, 3  # How many folders, and how deep, may have a stack of their own.
 LANGUAGE_SHARE = 0.05  # A stray script does not make its language the project's.
 _NOT_ITS_OWN = frozenset(
     "node_modules vendor third_party target dist build out __pycache__ site-packages testdata fixtures".split()
@@ -24,35 +25,71 @@ _NOT_ITS_OWN = frozenset(
 @dataclass
 class Stack:
     technologies: dict[str, str] = field(default_factory=dict)  # Each with how we know, the main ones first.
+    parts: dict[str, list[str]] = field(default_factory=dict)  # Of each folder whose stack differs from the one above.
     manifests: list[str] = field(default_factory=list)
 
 
-def read_stack(folder: Path) -> Stack:
+def read_stack(top: Path) -> Stack:
     from identify.identify import tags_from_filename
 
-    known = kinds.technologies()
-    paths = list(_files(folder))
-    tags = Counter(tag for path in paths for tag in tags_from_filename(path))
+    paths = list(map(Path, _files(top)))
+    listed = [path for path in paths if manifests.language_of(path)][:MAX_MANIFESTS]
+    declared = {path: _declared(path, top) for path in listed}
+    tags: dict[Path, Counter[str]] = defaultdict(Counter)
+    names: dict[Path, dict[str, None]] = defaultdict(dict)
+    for path in paths:
+        own_tags, parts = tags_from_filename(path.name), path.relative_to(top).parts[:-1]
+        for depth in range(min(len(parts), PART_DEPTH) + 1):
+            folder = top.joinpath(*parts[:depth])
+            tags[folder].update(own_tags)
+            names[folder][path.name.lower()] = None
+
+    def technologies_in(folder: Path) -> dict[str, str]:
+        found = _by_files(tags[folder], names[folder])
+        for path, technologies in declared.items():
+            # A manifest further up counts too, if the folder has files in its language.
+            is_inherited = path.parent in folder.parents and manifests.language_of(path) in kinds.with_foundations(
+                found
+            )
+            if is_inherited or folder in path.parents:
+                found |= {name: evidence for name, evidence in technologies.items() if name not in found}
+        for name in kinds.with_foundations(found):
+            if below := kinds.technologies()[name].uses:
+                found.setdefault(below, found[name])
+        return found
+
+    stack = Stack(technologies_in(top), manifests=list(map(str, listed)))
+    stacks = {top: set(stack.technologies)}
+    for folder in sorted(tags, key=lambda folder: len(folder.parts))[1:MAX_PARTS]:
+        own = technologies_in(folder)
+        has_language = any(kinds.technologies()[name].is_language for name in own)
+        stacks[folder] = set(own) if has_language else stacks[folder.parent]
+        if stacks[folder] != stacks[folder.parent]:
+            stack.parts[folder.as_posix()] = list(own)
+    return stack
+
+
+def _by_files(tags: Counter[str], names: dict[str, None]) -> dict[str, str]:
+    """Return the technologies that files of these types and names show, each with how we know."""
+    known, found = kinds.technologies(), {}
     counts = Counter({name: sum(tags[tag] for tag in technology.tags) for name, technology in known.items()})
-    stack = Stack()
     for name, number in counts.most_common():
         if number and (not known[name].is_language or number >= LANGUAGE_SHARE * counts.total()):
-            stack.technologies[name] = f"the project has {number:,} {name} file{'s' * (number > 1)}"
-    names = dict.fromkeys(os.path.basename(path).lower() for path in paths)
+            found[name] = f"the project has {number:,} {name} {'file' if number == 1 else 'files'}"
     for name, technology in known.items():
         if file := _first_like(technology.files, names):
-            stack.technologies.setdefault(name, f"the project has {file}")
-    stack.manifests = [path for path in paths if manifests.language_of(Path(path))][:MAX_MANIFESTS]
-    for path in map(Path, stack.manifests):
-        shown, packages = path.relative_to(folder).as_posix(), dict.fromkeys(manifests.packages(path, folder))
-        stack.technologies.setdefault(str(manifests.language_of(path)), f"the project has {shown}")
-        for name, technology in known.items():
-            if package := _first_like(technology.packages, packages):
-                stack.technologies.setdefault(name, f"{shown} lists {package}")
-    for name in kinds.with_foundations(stack.technologies):
-        if below := known[name].uses:
-            stack.technologies.setdefault(below, stack.technologies[name])
-    return stack
+            found.setdefault(name, f"the project has {file}")
+    return found
+
+
+def _declared(manifest: Path, top: Path) -> dict[str, str]:
+    """Return the technologies that one manifest shows, each with how we know."""
+    shown, packages = manifest.relative_to(top).as_posix(), dict.fromkeys(manifests.packages(manifest, top))
+    found = {str(manifests.language_of(manifest)): f"the project has {shown}"}
+    for name, technology in kinds.technologies().items():
+        if package := _first_like(technology.packages, packages):
+            found.setdefault(name, f"{shown} lists {package}")
+    return found
 
 
 def _first_like(patterns: list[str], names: dict[str, None]) -> str | None:

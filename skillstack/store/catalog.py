@@ -32,7 +32,7 @@ class Catalog(Database):
     def postings(self, term: str) -> list[Postings]:
         return self.rows("SELECT field, ids, impacts FROM postings WHERE term = ?", [term], unpacked)
 
-    def look_up(self, keys: Iterable[str]) -> dict[str, list[Any]]:
+    def look_up(self, keys: Iterable[str]) -> dict[str, Any]:
         query = "SELECT key, entries FROM vocabulary WHERE key IN"
         return dict(self.rows_among(query, keys, lambda key, text: (key, quick_json.loads(text))))
 

@@ -13,7 +13,7 @@ def _sources(*patterns: str) -> list[Path]:
 
 @cache
 def code_digest() -> str:
-    sources = _sources("*.py", "index/*.py", "routing/*.py", "store/*.py", "vocabulary/*.toml")
+    sources = _sources("*.py", "index/*.py", "routing/*.py", "store/*.py", "vocabulary/*.toml", "models/*.json")
     return hashlib.sha256(b"\0".join(map(Path.read_bytes, sources))).hexdigest()
 
 

@@ -68,7 +68,7 @@ class View:
     def named(self, names: Iterable[str]) -> dict[str, int]:
         return dict(self._database.rows_among("SELECT spelling, id FROM names WHERE spelling IN", names))
 
-    def look_up(self, keys: Iterable[str]) -> dict[str, list[Any]]:
+    def look_up(self, keys: Iterable[str]) -> dict[str, Any]:
         return self._catalogs[0][1].look_up(keys)
 
     def serves(self, spec: HostSpec, cwd: str) -> bool:

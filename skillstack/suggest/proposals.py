@@ -9,10 +9,10 @@ from skillstack.hosts.base import Host
 from skillstack.kinds import all_kinds
 from skillstack.profile.model import Profile, Route
 from skillstack.routing import weights
-from skillstack.routing.activities import Reading
 from skillstack.routing.model import Match
 from skillstack.routing.ranking import Ranker
 from skillstack.routing.rarity import general_rarity
+from skillstack.routing.reading import Reading
 from skillstack.routing.request import Request
 from skillstack.routing.tokens import spellings, term_text, terms
 from skillstack.skill import Installed
@@ -144,6 +144,6 @@ class Adviser:
             needed = GOAL_SHARE * sum(map(general_rarity, set(terms(goal))))
             return [m for m in self._ranking(goal) if m.anchors and sum(map(general_rarity, m.terms)) >= needed]
         phrases = [f" {term_text(keyword)} " for keyword in keywords]
-        matches = [m for m in self._ranking(" ".join([goal, *keywords])) if m.evidence > -weights.PROFILE_DISCOUNT]
+        matches = [m for m in self._ranking(" ".join([goal, *keywords])) if m.evidence > -weights.NEARLY_ENOUGH]
         named = [m for m in matches if any(p in f" {term_text(self.by_id[m.id].record.name)} " for p in phrases)]
         return named or [m for m in matches if m.evidence > 0 and any(p in m.skill.description for p in phrases)]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from skillstack import kinds
 from skillstack.profile.model import Profile
-from skillstack.routing import weights
 from skillstack.routing.tokens import words
 from skillstack.skill import Installed
 from skillstack.suggest.proposals import Adviser, Proposal
@@ -13,7 +12,6 @@ from skillstack.workspace.guidance import intent_kinds
 MAX_SKILLS = 14
 MAX_OWN = 4  # Of those that the project holds, and again of those that it uses.
 MAX_FOR_STACK = 3
-STACK_GENERALITY = 0.5
 FIRST_KINDS = 8  # The commonest kinds of work come before the stack.
 
 
@@ -48,7 +46,7 @@ def _own(adviser: Adviser, served: set[str]) -> Iterator[Proposal]:
     used = [(s, f"loaded {n:,} time{'s' * (n > 1)} in this project") for s, n in adviser.used_here if adviser.suits(s)]
     held = [(skill, "installed in this project") for skill in adviser.inventory.candidates if skill.record.root.project]
     for skill, reason in [*used[:MAX_OWN], *held[:MAX_OWN]]:
-        fits = {kind: fit for kind, fit in skill.record.kinds.items() if fit >= weights.SURE_FIT and kind not in served}
+        fits = {kind: fit for kind, fit in skill.record.kinds.items() if kind not in served}
         best = max(fits, key=fits.__getitem__, default=None)
         yield Proposal(skill, reason, kinds.all_kinds()[best].intent if best else _by_name(skill))
 
@@ -61,16 +59,10 @@ def _for_kinds(
     adviser: Adviser, names: list[str], served: set[str], chosen: dict[str, Installed]
 ) -> Iterator[Proposal]:
     for name in names:
-        kind = kinds.all_kinds()[name]
-        for serving in () if name in served else (name, *kind.near):
-            ranked = adviser.for_kind(serving, set(chosen))
-            # A skill for a related kind will do, but takes no place of its own that a later kind could use.
-            if ranked and (serving == name or ranked[0].name in chosen or serving not in kinds.common_kinds()):
-                label = kinds.all_kinds()[serving].label
-                fit = f"best for {label}" if serving == name else f"best for {label}, the nearest to {kind.label}"
-                why = "; ".join(filter(None, [fit, adviser.technology(ranked[0])]))
-                yield Proposal(ranked[0], why, kind.intent)
-                break
+        if name not in served and (ranked := adviser.for_kind(name, set(chosen))):
+            kind = kinds.all_kinds()[name]
+            why = "; ".join(filter(None, [f"it is for {kind.label}", adviser.technology(ranked[0])]))
+            yield Proposal(ranked[0], why, kind.intent)
 
 
 def _for_stack(adviser: Adviser, chosen: dict[str, Installed]) -> Iterator[Proposal]:
@@ -80,11 +72,11 @@ def _for_stack(adviser: Adviser, chosen: dict[str, Installed]) -> Iterator[Propo
             skill
             for skill in adviser.inventory.candidates
             if name in skill.record.technologies[:1]
-            and skill.record.generality >= STACK_GENERALITY
+            and not skill.record.side_subjects
             and not skill.record.kinds
             and skill.name not in chosen
         ]
         if general and (found := found + 1) <= MAX_FOR_STACK:
             technology = kinds.technologies()[name]
             intent = f"write {technology.word} code" if technology.is_language else f"work with {technology.word}"
-            yield Proposal(max(general, key=lambda skill: skill.record.generality), evidence, intent)
+            yield Proposal(min(general, key=lambda skill: len(skill.name)), evidence, intent)

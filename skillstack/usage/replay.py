@@ -51,12 +51,12 @@ class Replay:
             self.given.update(given)
             self.ignored.update(name for name in given if name not in loaded)
 
-    def _route(self, host: Host, prompt: str, memory: Memory) -> tuple[list[str], list[str]]:
+    def _route(self, host: Host, prompt: str, folder: str, memory: Memory) -> tuple[list[str], list[str]]:
         """The skills that are hinted, and all that the model is given. People type the same things again and again."""
-        key = hash((host, prompt, *sorted(memory.known)))
+        key = hash((host, prompt, folder, *sorted(memory.known)))
         if key not in self._decided:
             view = self._view(host)
-            decision = decide(Turn(prompt, memory.known), view, view.guidance)
+            decision = decide(Turn(prompt, memory.known, folder), view, view.guidance)
             self._decided[key] = [pick.skill.name for pick in decision.picks], decision.told
         return self._decided[key]
 
@@ -73,7 +73,7 @@ class Replay:
             self._loaded.setdefault(exchange.turn, set()).update(uses)
             if exchange.prompt is None:
                 continue
-            picked, told = self._route(host, exchange.prompt, memory)
+            picked, told = self._route(host, exchange.prompt, exchange.cwd, memory)
             known = {*memory.known, *told}
             memory.note_prompt(told)
             if not history.is_new("replayed", exchange.key):

@@ -6,7 +6,7 @@ from skillstack import kinds, places
 from skillstack.hosts.base import Host
 from skillstack.profile import confirmed
 from skillstack.profile.model import Profile
-from skillstack.routing.activities import Reading
+from skillstack.routing.reading import Reading
 from skillstack.skill import Installed
 from skillstack.workspace.workspace import Workspace
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from skillstack import kinds
 from skillstack.policy.model import Policy, Rule, in_force
 from skillstack.profile.model import Profile
-from skillstack.routing.activities import Reading
 from skillstack.routing.examples import intent_terms, is_vague
 from skillstack.routing.model import no_guidance
+from skillstack.routing.reading import Reading
 from skillstack.routing.request import failure_terms, request_terms, request_text
 from skillstack.routing.tokens import fold, terms
 from skillstack.skill import Installed
@@ -31,7 +31,7 @@ def resolve(
 ) -> "model.Guidance":
     guidance = no_guidance()
     guidance["calibrated_only"] = calibrated_only
-    guidance["stack"], guidance["foreign"] = stack, _foreign(inventory, stack)
+    guidance["stack"], guidance["needs"] = stack, _needs(inventory)
     guidance["passthrough"] = policy.mode != "route"
     users_rules = policy.rules
     project_rules = [rule for rule in profile.rules if rule not in skipped_rules] if profile else []
@@ -50,7 +50,7 @@ def resolve(
         guidance["calibrated_only"] = profile.routing.get("calibrated_only", calibrated_only)
         guidance["active"] = [skill.record.document for skill in inventory.candidates_among(profile.skills)]
         guidance["routes"] = _routes(profile, inventory, lexicon)
-        guidance["lessons"] = _lessons(profile, inventory)
+        guidance["lessons"] = _lessons(profile, inventory, lexicon)
     return guidance
 
 
@@ -60,10 +60,11 @@ def is_foreign(skill: Installed, stack: Collection[str]) -> bool:
     return bool(stack and needs) and not skill.record.root.project and not any(name in stack for name in needs)
 
 
-def _foreign(inventory: Inventory, stack: list[str]) -> dict[str, list[int]]:
+def _needs(inventory: Inventory) -> dict[str, list[int]]:
+    """Return the skills that need each technology. One that the project itself holds is never withheld."""
     found: dict[str, list[int]] = {}
     for skill in inventory.candidates:
-        for technology in skill.record.technologies if is_foreign(skill, stack) else ():
+        for technology in () if skill.record.root.project else skill.record.technologies:
             found.setdefault(technology, []).append(skill.record.document)
     return found
 
@@ -94,11 +95,13 @@ def _routes(profile: Profile, inventory: Inventory, lexicon: "model.Lexicon") ->
     ]
 
 
-def _lessons(profile: Profile, inventory: Inventory) -> "list[model.Lesson]":
+def _lessons(profile: Profile, inventory: Inventory, lexicon: "model.Lexicon") -> "list[model.Lesson]":
     return [
         {
             "skill": skill.record.document,
-            "examples": list(filter(None, (point(prompt, skill.record.description) for prompt in lesson.examples))),
+            "examples": list(
+                filter(None, (point(prompt, skill.record.description, lexicon) for prompt in lesson.examples))
+            ),
             "whole_examples": _examples([prompt for prompt in lesson.examples if not _is_pasted(prompt)]),
             "failures": list(filter(None, map(failure_terms, lesson.examples))),
             "not_for": _examples([prompt for prompt in lesson.not_for if not _is_pasted(prompt)]),

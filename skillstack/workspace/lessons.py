@@ -5,20 +5,15 @@ import re
 from typing import TYPE_CHECKING
 
 from skillstack import credentials, kinds, places
+from skillstack.routing.cues import grammar_list
 from skillstack.routing.pasted import failure_lines
 from skillstack.routing.request import failure_terms, request_terms, request_text
+from skillstack.routing.sentences import sentences, split_at
 from skillstack.routing.tokens import terms
 
 if TYPE_CHECKING:
-    from skillstack.routing.model import Terms
+    from skillstack.routing.model import Lexicon, Terms
 
-_ASKING = r"\b(?:(?:can|could|would|will) (?:you|we)|please|let's|lets|(?:need|want|like|have)(?: you)? to|help me)\b"
-# What follows these says when, why or for whom, and not what.
-_ASIDE = (
-    r"\b(?:because|since|so that|before|after|while|when|whenever|by (?=\w+day|tomorrow|noon|\d)|today|tomorrow|tonight"
-    r"|yesterday|asap|(?:right )?now|this (?:morning|afternoon|evening|week)|thanks|thank you|real quick|btw|anyway)\b"
-)
-_FOR_SOMEONE = r"\b(?:for|to|with|from) (?:me|us|him|her|them|my (?:boss|manager))\b"
 # The folders of a file on someone's machine. "/api/orders" is no such thing.
 _ROOTS = r"[A-Za-z]:\\|~[/\\]|/(?:home|Users|root|tmp|var|usr|opt|private|mnt|srv|Volumes|workspaces?)/"
 _PATH = rf"(?<![\w:/])(?:{_ROOTS})(?:[^\s/\\'\":]+(?: [A-Z][^\s/\\'\":]*)?[/\\])*"
@@ -33,20 +28,21 @@ def storable(prompt: str) -> str:
     return re.sub(_PATH, "", kept.replace(places.home().rstrip(os.sep) + os.sep, "~/")).strip()
 
 
-def point(prompt: str, description: str) -> "Terms":
+def point(prompt: str, description: str, lexicon: "Lexicon") -> "Terms":
     """The terms of the part that asks for something. Among several, the one nearest to the skill's own words."""
     if failure_terms(prompt):
         return []
     verbs, claimed = kinds.request_verbs(), set(terms(description))
-    sentence_parts = re.split(rf"(?i)[.!?;,:]\s|\n|\s[-–—]\s|{_FOR_SOMEONE}|(?={_ASIDE})", request_text(prompt))
+    asking, asides = grammar_list(lexicon, "asking"), grammar_list(lexicon, "asides")
     candidates = []
-    for part in sentence_parts:
-        *before, asked = re.split(f"(?i){_ASKING}", part)
-        if found := request_terms(asked):
-            is_request = bool(before) or found[0] in verbs
-            is_aside = not before and bool(re.match(f"(?i)\\s*{_ASIDE}", part))
-            candidates.append(
-                ((not is_aside, len(found) > 1, is_request + min(2, len(claimed.intersection(found)))), found)
-            )
+    for phrase in (p for sentence in sentences(request_text(prompt)) for p in re.split(r"[,:]\s|\s[-–—]\s", sentence)):
+        # What follows an aside's first words says when, why or for whom, and not what.
+        for number, part in enumerate(split_at(phrase.rstrip(".!?;"), asides)):
+            *before, asked = split_at(part, asking)
+            if found := request_terms(asked):
+                is_request = bool(before) or found[0] in verbs
+                is_aside = number > 0 and not before
+                signs = is_request + min(2, len(claimed.intersection(found)))
+                candidates.append(((not is_aside, len(found) > 1, signs), found))
     (_, is_whole, signs), best = max(candidates, key=lambda pair: pair[0], default=((True, False, 0), []))
     return best if is_whole and signs else request_terms(prompt)

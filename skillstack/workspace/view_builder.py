@@ -49,6 +49,7 @@ def build_view(
         "manifests": workspace.stack_note.get("watch"),
         **_reach(workspace),
     }
+    meta["guidance"]["parts"] = workspace.stack_note.get("parts", {})
     meta["guidance"]["muted"] |= workspace.must_stay_silent
     path = None
     if save and workspace.save and not workspace.standalone:

@@ -129,7 +129,7 @@ class Workspace:
         root = self.project.root
         stack = read_stack(root) if root in self.project.ancestors else Stack()
         paths = [(path, ()) for path in dict.fromkeys([*stack.manifests, *(root / name for name in USUAL_MANIFESTS)])]
-        note = {"technologies": stack.technologies, "watch": watch.taken(paths)}
+        note = {"technologies": stack.technologies, "parts": stack.parts, "watch": watch.taken(paths)}
         if self.save and files.to_json(files.peek_settings(self.stack_path)) != files.to_json(note):
             writing.write_note(str(self.stack_path), note)
         return note

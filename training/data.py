@@ -1,0 +1,79 @@
+"""Read the labelled files: our own in this folder, and other people's in a folder that the caller names."""
+
+import json
+import lzma
+import tempfile
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from skillstack.index.corpus import Overlays
+from skillstack.index.discovery import Walk
+from skillstack.index.reading import Reading, read_skill
+from skillstack.skill import Root
+
+Row = dict[str, Any]
+OWN = Path(__file__).parent
+OWN_SET = OWN.parent / "benchmarks" / "labelled_set"
+
+
+def rows(path: Path) -> list[Row]:
+    data = path.read_bytes()
+    return [json.loads(line) for line in (lzma.decompress(data) if path.suffix == ".xz" else data).splitlines()]
+
+
+@dataclass
+class Data:
+    written_prompts: list[Row]  # prompt, want, ok
+    special_prompts: list[Row]  # prompt, want_skills, ok_skills
+    skills: list[Row]  # set, name and text; `for` and `near` if it is labelled; `in` names the libraries that hold it
+    own_set_prompts: list[Row]  # As the special ones
+    real_prompts: list[Row] = field(default_factory=list)  # As the first two, with project and conversation
+    authors_prompts: list[Row] = field(default_factory=list)  # set, query, relevant, forbidden
+
+    @classmethod
+    def load(cls, outside: Path | None) -> "Data":
+        written = [row for path in sorted(OWN.glob("prompts/*.jsonl")) for row in rows(path)]
+        invented = [row | {"text": skill_file(row)} for row in rows(OWN / "skills/written.jsonl")]
+        short = [
+            {"set": "own set", "name": row["name"], "text": skill_file(row), "in": ["own set"]}
+            for row in rows(OWN_SET / "skills.jsonl")
+        ]
+        own_set_prompts = [
+            {"prompt": row["prompt"], "want_skills": row["want"], "ok_skills": row.get("ok", []), "project": "own set"}
+            for row in rows(OWN_SET / "prompts.jsonl")
+        ]
+        data = cls(written, rows(OWN / "special/written.jsonl"), invented + short, own_set_prompts)
+        if outside:
+            data._add(outside)
+        return data
+
+    def _add(self, folder: Path) -> None:
+        labelled = [*rows(OWN / "skills/labels.jsonl"), *rows(folder / "conversations/library.jsonl")]
+        labels = {(row["set"], row["name"]): row for row in labelled}
+        for file, library in (("skills.jsonl.xz", "authors"), ("pool.jsonl.xz", "pool")):
+            for skill in rows(folder / file):
+                skill |= labels.get((skill["set"], skill["name"]), {})
+                self.skills.append(skill | {"in": [library, *skill.get("in", [])]})
+        # The other projects are for the test alone.
+        projects = {row["project"] for row in rows(folder / "conversations/projects.jsonl") if row["part"] == "train"}
+        self.real_prompts = [r for r in rows(folder / "conversations/prompts.jsonl.xz") if r["project"] in projects]
+        self.authors_prompts = rows(folder / "prompts.jsonl")
+
+
+def skill_file(row: Row) -> str:
+    description = json.dumps(row["description"], ensure_ascii=False)
+    return f"---\nname: {row['name']}\ndescription: {description}\n---\n{row.get('body', '')}"
+
+
+def read_skills(skills: list[Row]) -> list[Reading]:
+    """Read skills as a build does. Each one's document is named after it."""
+    readings = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for number, skill in enumerate(skills):
+            folder = Path(scratch, str(number), skill["name"])
+            folder.mkdir(parents=True)
+            (folder / "SKILL.md").write_bytes(skill["text"].encode())
+            reading = read_skill(Walk(Root(str(folder.parent), "extra")).found[0], Overlays([]))
+            readings.append(replace(reading, document=replace(reading.document, key=skill["name"])))
+    return readings

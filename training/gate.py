@@ -1,0 +1,122 @@
+"""Fit whether a skill that matches by its words is worth a hint, on real prompts and authors' prompts together."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy
+from data import Data, Row
+from linear import Table
+
+from skillstack.index.document import MemoryLibrary
+from skillstack.index.reading import Reading
+from skillstack.routing.model import Match
+from skillstack.routing.ranking import Ranker
+from skillstack.routing.request import Request
+
+FREEDOM = 3.0
+# What each sort of example counts for. A wrong hint on an everyday prompt is the worst that can happen.
+RIGHT, UNWANTED, MISTAKEN = 1.0, 3.0, 0.3
+PROFILE_RIVALS = 6  # A profile's skill is judged even where it does not lead, so the runners-up are examples too.
+# No labelled prompt comes with an author's examples, and few with triggers. So these two weights are set.
+SET_WEIGHTS = {"like an example": 4.0, "trigger": 4.0}
+# Added to each fitted bias. They set how readily we speak, and were chosen on the benchmarks' train parts.
+READINESS = {"search": 0.0, "alone": 0.0}
+FEW_SKILLS = (1, 3, 8, 20)
+
+
+@dataclass
+class Example:
+    gate: str
+    features: dict[str, float]
+    is_right: bool
+    importance: float
+    source: str
+
+
+def examples(data: Data, readings: list[Reading]) -> Iterator[Example]:
+    """Yield the examples of every prompt in each library that its labels are about."""
+    skills = {row["name"]: (row, reading) for row, reading in zip(data.skills, readings, strict=True)}
+    draw = random.Random(0)
+
+    def holding(place: str) -> list[tuple[Row, Reading]]:
+        return [pair for pair in zip(data.skills, readings, strict=True) if place in pair[0].get("in", [])]
+
+    authored = [
+        {"prompt": row["query"], "want_skills": row["relevant"], "project": row["set"]}
+        for row in data.authors_prompts
+        if row["relevant"]
+    ]
+    yield from _in_library(holding("authors"), authored)
+    yield from _in_library(holding("authors") + holding("pool"), authored[::4] + data.real_prompts[::3])
+    for collection in sorted({row["project"] for row in authored}):
+        own = [pair for pair in holding("authors") if pair[0]["set"] == collection]
+        prompts = [row for row in authored if row["project"] == collection][::2]
+        yield from _in_library(own, prompts + draw.sample(data.real_prompts, len(prompts)))
+    for place in ("small", "large", "mixed"):
+        yield from _in_library(holding(place), data.real_prompts)
+    special = [row | {"project": "written"} for row in data.special_prompts]
+    subjects = sorted({name for row in special for name in row["want_skills"] if name in skills})
+    yield from _in_library([skills[name] for name in subjects], special)
+    # With a few skills, the right one is mostly missing. Some of these have only a description.
+    for size in FEW_SKILLS * 15 if subjects else ():
+        names = draw.sample(subjects, size)
+        fitting = [row for row in special if set(row["want_skills"]) & set(names)]
+        others = [row | {"want_skills": []} for row in draw.sample(special + data.real_prompts, 40)]
+        yield from _in_library([skills[name] for name in names], fitting + [row for row in others if "want" in row])
+    # The project's own set has skills of a few lines, as people write for themselves.
+    yield from _in_library(holding("own set"), data.own_set_prompts)
+
+
+def _in_library(installed: list[tuple[Row, Reading]], prompts: list[Row]) -> Iterator[Example]:
+    labels = {row["name"]: row for row, _ in installed}
+    library = MemoryLibrary([reading.document for _, reading in installed])
+    for prompt in prompts if installed else ():
+        request = Request(prompt["prompt"], library)
+        if request.pass_through:
+            continue
+        ranker, clauses = Ranker(library, request), request.clauses
+        for span in dict.fromkeys(map(ranker.span, (clauses, clauses[:1], clauses[-1:]))):
+            ranking = [match for match in ranker.ranking(span, library.candidates) if match.terms]
+            for rank, match in enumerate(ranking[:PROFILE_RIVALS]):
+                is_right = _verdict(match, labels[match.skill.name], prompt)
+                if is_right is None:
+                    continue
+                importance = RIGHT if is_right else MISTAKEN if prompt["want_skills"] else UNWANTED
+                if rank == 0:
+                    yield Example("search", ranker.gate.features(match), is_right, importance, prompt["project"])
+                yield Example("alone", ranker.gate.own_features(match), is_right, importance, prompt["project"])
+
+
+def _verdict(match: Match, skill: Row, prompt: Row) -> bool | None:
+    """Return whether a hint for this skill is right, or None if it is neither right nor wrong."""
+    if match.skill.name in prompt["want_skills"]:
+        return True
+    serves = {*skill.get("for", ()), *skill.get("near", ())}
+    is_fair = match.skill.name in prompt.get("ok_skills", ()) or serves & {*prompt.get("want", ()), *prompt.get("ok", ())}
+    return None if is_fair else False
+
+
+def model(found: list[Example], left_out: frozenset[str] = frozenset()) -> dict[str, dict[str, float]]:
+    fitted = {}
+    for gate, readiness in READINESS.items():
+        own = [example for example in found if example.gate == gate and example.source not in left_out]
+        table = Table([{n: value for n, value in e.features.items() if n not in SET_WEIGHTS} for e in own])
+        labels, importance = numpy.array([e.is_right for e in own]), numpy.array([e.importance for e in own])
+        by_name = dict(zip(table.names, table.fit(labels, importance, FREEDOM), strict=True))
+        by_name["bias"] += readiness
+        fitted[gate] = {name: round(float(weight), 2) for name, weight in by_name.items()} | SET_WEIGHTS
+    return fitted
+
+
+def report(found: list[Example]) -> str:
+    sources = sorted({example.source for example in found})
+    spoken: dict[bool, list[bool]] = {True: [], False: []}
+    for left_out in (frozenset(sources[fold::5]) for fold in range(5)):
+        by_name = model(found, left_out)["search"]
+        for example in (e for e in found if e.gate == "search" and e.source in left_out and e.importance != MISTAKEN):
+            spoken[example.is_right].append(sum(by_name[n] * value for n, value in example.features.items()) >= 0)
+    return (
+        f"with their source left out, it passes {numpy.mean(spoken[True]):.2f} of the right matches "
+        f"and {numpy.mean(spoken[False]):.3f} of the unwanted ones"
+    )

@@ -1,0 +1,95 @@
+"""Fit which kinds of work a prompt asks for, and count how rare each word is in prompts."""
+
+import math
+from collections import Counter, defaultdict
+
+import numpy
+from data import Data, Row
+from linear import Table
+
+from skillstack import kinds
+from skillstack.index.document import MemoryLibrary
+from skillstack.routing import weights
+from skillstack.routing.request import Request, request_terms
+
+FREEDOM = 0.5
+REAL_IMPORTANCE = 5  # Real prompts are few, and written ones are tidier than they are.
+LEAST_PROMPTS = 3
+LEAST_PROJECTS = 3  # Unless our own data has a feature. So no person's own words end up in the weights.
+LEAST_WEIGHT = 0.12
+FOLDS = 5
+
+
+def shareable(prompts: list[Row], held: list[list[str]]) -> set[str]:
+    """Return the features or terms that may be shipped. `held` has those of each prompt."""
+    projects: dict[str, set[str]] = defaultdict(set)
+    for prompt, names in zip(prompts, held, strict=True):
+        for name in names:
+            projects[name].add(prompt.get("project", ""))
+    return {name for name, seen_in in projects.items() if "" in seen_in or len(seen_in) >= LEAST_PROJECTS}
+
+
+class PromptKinds:
+    def __init__(self, data: Data) -> None:
+        self.prompts = data.written_prompts + data.real_prompts
+        library = MemoryLibrary([])
+        self.requests = [Request(row["prompt"], library) for row in self.prompts]
+        held = [list(request.features) for request in self.requests]
+        counts = Counter(name for names in held for name in names)
+        kept = {name for name in shareable(self.prompts, held) if counts[name] >= LEAST_PROMPTS}
+        self.projects = numpy.array([row.get("project", "") for row in self.prompts])
+        self.table = Table([{n: value for n, value in r.features.items() if n in kept} for r in self.requests])
+
+    def _fitted(self, kind: str, left_out: list[str]) -> numpy.ndarray:
+        wanted = numpy.array([kind in row["want"] for row in self.prompts])
+        unclear = numpy.array([kind in row.get("ok", ()) for row in self.prompts])
+        importance = numpy.where(self.projects == "", 1.0, REAL_IMPORTANCE)
+        importance[unclear | numpy.isin(self.projects, left_out)] = 0
+        return self.table.fit(wanted, importance, FREEDOM, LEAST_WEIGHT)
+
+    def model(self) -> dict[str, dict[str, float]]:
+        model: dict[str, dict[str, float]] = defaultdict(dict)
+        for kind in kinds.all_kinds():
+            for name, weight in zip(self.table.names, self._fitted(kind, []), strict=True):
+                if weight:
+                    model[name][kind] = round(float(weight), 2)
+        return model
+
+    def held_out_scores(self) -> numpy.ndarray:
+        """Return each real prompt's score for each kind, by a model that has not seen its project."""
+        projects = [project for project, _ in Counter(self.projects).most_common() if project]
+        scores = numpy.zeros((len(self.prompts), len(kinds.all_kinds())))
+        for left_out in (projects[fold::FOLDS] for fold in range(FOLDS)):
+            tested = numpy.isin(self.projects, left_out)
+            for column, kind in enumerate(kinds.all_kinds()):
+                scores[tested, column] = self.table.matrix[tested] @ self._fitted(kind, left_out)
+        return scores
+
+    def report(self) -> str:
+        names, right, found = list(kinds.all_kinds()), [], []
+        for row, request, scores in zip(self.prompts, self.requests, self.held_out_scores(), strict=True):
+            if "project" in row:
+                kind = names[scores.argmax()]
+                is_taken = scores.max() >= weights.KIND_ODDS[0] and kind not in request.reading.forbidden
+                if is_taken:
+                    right.append(kind in row["want"] + row["ok"])
+                if row["want"]:
+                    found.append(is_taken and kind in row["want"])
+        return f"with their project left out, precision {numpy.mean(right):.2f} and recall {numpy.mean(found):.2f}"
+
+
+def rarity(data: Data) -> dict[str, float]:
+    """Return each common term's rarity in prompts, from 0 to 1."""
+    prompts = data.written_prompts + data.real_prompts
+    held = [request_terms(row["prompt"]) for row in prompts]
+    by_project: dict[str, Counter[str]] = defaultdict(Counter)
+    for row, found in zip(prompts, held, strict=True):
+        for term in found:
+            by_project[term][row.get("project", "")] += 1
+    counts = {}
+    for term in shareable(prompts, held):
+        written = by_project[term].pop("", 0)
+        # The project that uses a word most does not count, as each has words of its own.
+        counts[term] = written + REAL_IMPORTANCE * sum(sorted(by_project[term].values())[:-1])
+    most = math.log(max(counts.values()))
+    return {term: round(1 - math.log(count) / most, 2) for term, count in counts.items() if count >= LEAST_PROMPTS}

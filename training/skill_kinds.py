@@ -1,0 +1,85 @@
+"""Fit which kinds of work a skill is the general one for."""
+
+from collections import Counter, defaultdict
+
+import numpy
+from data import Data
+from linear import Table
+
+from skillstack import kinds
+from skillstack.index.reading import Reading
+from skillstack.index.traits import ANY_KIND
+from skillstack.routing import weights
+
+FREEDOM = 1.5
+WRITTEN_IMPORTANCE = 0.5
+NEAR_IMPORTANCE = 0.3  # Such a skill is not the right choice, but neither would it seem wrong.
+LEAST_SKILLS = 3
+LEAST_COLLECTIONS = 3  # Unless our own data has a feature. So no pack's own words end up in the weights.
+LEAST_WEIGHT = 0.04
+SHARED_SCALE = 0.7  # What a word counts for in all kinds alike.
+
+
+class SkillKinds:
+    """One example for each skill and kind. One model holds all kinds, so that a rare kind learns from the others."""
+
+    def __init__(self, data: Data, readings: list[Reading]) -> None:
+        labelled = [(row, read.traits) for row, read in zip(data.skills, readings, strict=True) if "for" in row]
+        described = [traits.features() for _, traits in labelled]
+        counts = Counter(name for features in described for name in features)
+        collections = defaultdict(set)
+        for (row, _), features in zip(labelled, described, strict=True):
+            for name in features:
+                collections[name].add(row["set"])
+        kept = {
+            name
+            for name, seen_in in collections.items()
+            if counts[name] >= LEAST_SKILLS and ("written" in seen_in or len(seen_in) >= LEAST_COLLECTIONS)
+        }
+        self.pairs, examples = [], []
+        for (row, traits), features in zip(labelled, described, strict=True):
+            own = {name: value for name, value in features.items() if name in kept}
+            shared = {f"{ANY_KIND}|{name}": SHARED_SCALE * value for name, value in own.items()}
+            for kind in kinds.all_kinds():
+                of_kind = {f"{kind}|{name}": value for name, value in own.items()}
+                spoken_of = {f"{ANY_KIND}|{name}": value for name, value in traits.kind_features(kind).items()}
+                examples.append(shared | of_kind | spoken_of | {"|written": float(row["set"] == "written")})
+                self.pairs.append((row, kind))
+        self.table, self._scaled = Table(examples), kept
+        self.sets = numpy.array([row["set"] for row, _ in self.pairs])
+        self.wanted = numpy.array([kind in row["for"] for row, kind in self.pairs])
+        self.near = numpy.array([kind in row["near"] for row, kind in self.pairs])
+
+    def _fitted(self, left_out: str = "") -> numpy.ndarray:
+        importance = numpy.where(self.sets == "written", WRITTEN_IMPORTANCE, 1.0)
+        importance[self.near] *= NEAR_IMPORTANCE
+        importance[self.sets == left_out] = 0
+        return self.table.fit(self.wanted, importance, FREEDOM, LEAST_WEIGHT)
+
+    def model(self) -> dict[str, dict[str, float]]:
+        model: dict[str, dict[str, float]] = defaultdict(dict)
+        for column, weight in zip(self.table.names, self._fitted(), strict=True):
+            kind, _, name = column.partition("|")
+            if weight and kind:
+                scale = SHARED_SCALE if kind == ANY_KIND and name in self._scaled else 1.0
+                model[name][kind] = round(float(weight) * scale, 2)
+        return model
+
+    def held_out_probabilities(self) -> numpy.ndarray:
+        """Return each pair's probability, by a model that has not seen the skill's collection."""
+        odds = numpy.full(len(self.pairs), -30.0)
+        for collection in sorted(set(self.sets) - {"written"}):
+            tested = self.sets == collection
+            odds[tested] = self.table.matrix[tested] @ self._fitted(collection)
+        return 1 / (1 + numpy.exp(-odds))
+
+    def report(self) -> str:
+        taken, real = self.held_out_probabilities() >= weights.GENERAL, self.sets != "written"
+        lines = []
+        for name, among in [("all", real), *((name, self.sets == name) for name in sorted(set(self.sets[real])))]:
+            ours, wanted = taken & among, self.wanted & among
+            lines.append(
+                f"  {name}: found {(ours & wanted).sum()} of {wanted.sum()}, "
+                f"and took {(ours & self.near).sum()} near and {(ours & ~wanted & ~self.near).sum()} wrong ones"
+            )
+        return "\n".join(["with each collection left out,", *lines])
