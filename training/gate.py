@@ -93,7 +93,10 @@ def _verdict(match: Match, skill: Row, prompt: Row) -> bool | None:
     if match.skill.name in prompt["want_skills"]:
         return True
     serves = {*skill.get("for", ()), *skill.get("near", ())}
-    is_fair = match.skill.name in prompt.get("ok_skills", ()) or serves & {*prompt.get("want", ()), *prompt.get("ok", ())}
+    is_fair = match.skill.name in prompt.get("ok_skills", ()) or serves & {
+        *prompt.get("want", ()),
+        *prompt.get("ok", ()),
+    }
     return None if is_fair else False
 
 

@@ -28,8 +28,13 @@ class Table:
         used = importance > 0
         is_wide = self.matrix.shape[1] > 1000
         model = LogisticRegression(
-            C=freedom, solver="liblinear", dual=is_wide, fit_intercept=False, tol=0.01 if is_wide else 1e-6,
-            max_iter=1000, random_state=0,
+            C=freedom,
+            solver="liblinear",
+            dual=is_wide,
+            fit_intercept=False,
+            tol=0.01 if is_wide else 1e-6,
+            max_iter=1000,
+            random_state=0,
         )
         matrix = self.matrix[used]
         fitted = model.fit(matrix, labels[used], sample_weight=importance[used]).coef_[0]

@@ -14,6 +14,7 @@ from skillstack.routing.request import Request, request_terms
 
 FREEDOM = 0.5
 REAL_IMPORTANCE = 5  # Real prompts are few, and written ones are tidier than they are.
+FAIR_IMPORTANCE = 0.15  # A prompt that does not want a kind, but would not mind it, counts this much in its favour.
 LEAST_PROMPTS = 3
 LEAST_PROJECTS = 3  # Unless our own data has a feature. So no person's own words end up in the weights.
 LEAST_WEIGHT = 0.12
@@ -44,8 +45,9 @@ class PromptKinds:
         wanted = numpy.array([kind in row["want"] for row in self.prompts])
         unclear = numpy.array([kind in row.get("ok", ()) for row in self.prompts])
         importance = numpy.where(self.projects == "", 1.0, REAL_IMPORTANCE)
-        importance[unclear | numpy.isin(self.projects, left_out)] = 0
-        return self.table.fit(wanted, importance, FREEDOM, LEAST_WEIGHT)
+        importance[unclear & ~wanted] *= FAIR_IMPORTANCE
+        importance[numpy.isin(self.projects, left_out)] = 0
+        return self.table.fit(wanted | unclear, importance, FREEDOM, LEAST_WEIGHT)
 
     def model(self) -> dict[str, dict[str, float]]:
         model: dict[str, dict[str, float]] = defaultdict(dict)

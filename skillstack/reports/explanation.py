@@ -1,8 +1,13 @@
 """Say in plain words which rule decided about a prompt, or about one skill."""
 
+from typing import TYPE_CHECKING
+
 from skillstack.kinds import all_kinds
-from skillstack.routing.model import Decision, Guidance, Match
+from skillstack.routing.model import Decision, Match
 from skillstack.skill import Installed
+
+if TYPE_CHECKING:
+    from skillstack.routing.model import Guidance
 
 REASONS = {
     None: "A skill fits the request.",
@@ -34,7 +39,7 @@ def _readable(feature: str) -> str:
     return feature if len(feature) <= 45 else feature[:44] + "…"
 
 
-def of_decision(decision: Decision, guidance: Guidance, skills: dict[int, Installed]) -> str:
+def of_decision(decision: Decision, guidance: "Guidance", skills: dict[int, Installed]) -> str:
     """Return why a prompt got its hint, or none."""
     if decision.picks or decision.bypass_reason in _UNREAD:
         return REASONS[decision.bypass_reason]
@@ -52,7 +57,7 @@ def of_decision(decision: Decision, guidance: Guidance, skills: dict[int, Instal
     return REASONS[decision.bypass_reason]
 
 
-def of_skill(skill: Installed, decision: Decision, guidance: Guidance) -> str:
+def of_skill(skill: Installed, decision: Decision, guidance: "Guidance") -> str:
     """Return why one skill is in the hint, or why it lost."""
     if skill.blocker:
         return f"It is never hinted. {skill.blocker.message} {skill.blocker.fix}"
@@ -64,7 +69,7 @@ def of_skill(skill: Installed, decision: Decision, guidance: Guidance) -> str:
     return of_match(decision.examined, decision, guidance)
 
 
-def of_match(match: Match, decision: Decision, guidance: Guidance) -> str:
+def of_match(match: Match, decision: Decision, guidance: "Guidance") -> str:
     """Return the first rule that kept a skill out of the hint."""
     is_active = match.id in guidance["active"]
     if match.id in decision.excluded:

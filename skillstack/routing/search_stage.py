@@ -61,15 +61,20 @@ class SearchStage:
         if leader.policy_score <= 0 and (own := self.profile.as_good_as(leader, span)):
             chosen = self.profile.standing_in(chosen, own, span)
             return self._with_second_need(chosen, chosen.uncovered)
-        chosen = chosen.plus(Pick(leader, "primary", "fallback", "it is the best match in the index"))
+        chosen = chosen.plus(Pick(leader, "primary", "fallback", "it is the best match in the index", leader.activity))
         chosen = self._with_second_need(chosen, self._not_covered_by(leader))
         if len(chosen.picks) > 1:
             return chosen
-        close = [m for m in ranking[1:3] if m.score >= weights.ALTERNATIVE * leader.score and m.anchors]
-        close = [match for match in close if match.id not in chosen and not self.profile.as_good_as(match, span)]
+        close = [match for match in ranking[1:3] if self._is_alternative(match, leader)]
         is_tied = bool(close) and close[0].score >= weights.AMBIGUOUS * leader.score
         others = (Pick(match, "alternative", "fallback", "it scores nearly as well") for match in close)
         return chosen.plus(*others, is_ambiguous=is_tied)
+
+    def _is_alternative(self, match: Match, leader: Match) -> bool:
+        """Return True if a special skill fits nearly as well as the leader. One general skill is always enough."""
+        if match.activity or not match.anchors or match.score < weights.ALTERNATIVE * leader.score:
+            return False
+        return match.evidence >= weights.ALTERNATIVE_ODDS and not self.profile.as_good_as(match, match.span)
 
     def _not_covered_by(self, leader: Match) -> list[Clause]:
         """The clauses before or after the one that the leader fits best."""

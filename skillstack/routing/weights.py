@@ -25,7 +25,8 @@ NEARLY_ENOUGH = 2.0  # A match that lacks at most this much evidence is no accid
 AS_GOOD = 0.85  # A profile's skill takes the place of an outside skill if it reaches this share of that one's score.
 SNUG = 0.45  # It covers the part where its score is highest for this power of the length.
 UNCOVERED = 0.5  # A part is uncovered if the chosen skills reach less than this share of its best score.
-ALTERNATIVE = 0.8
+ALTERNATIVE = 0.8  # A second skill is named if it reaches this share of the leader's score...
+ALTERNATIVE_ODDS = -1.0  # ...and has this much evidence.
 AMBIGUOUS = 0.95
 
 # Kinds of work.
