@@ -40,12 +40,11 @@ class LabelledSet:
 
     def guidance(self, prompt: Prompt) -> dict:
         stack = kinds.with_foundations(name for name in prompt.stack if name in kinds.technologies())
-        foreign: dict[str, list[int]] = {}
-        for number, document in enumerate(self.library.documents if stack else ()):
-            needs = document.signals.get("stack", ())
-            for technology in needs if set(stack).isdisjoint(needs) else ():
-                foreign.setdefault(technology, []).append(number)
-        return {**no_guidance(), "stack": stack, "foreign": foreign}
+        needs: dict[str, list[int]] = {}
+        for number, document in enumerate(self.library.documents):
+            for technology in document.signals.get("stack", ()):
+                needs.setdefault(technology, []).append(number)
+        return {**no_guidance(), "stack": stack, "needs": needs}
 
     def hint(self, prompt: Prompt) -> list[str]:
         return decide(Turn(prompt.prompt), self.library, self.guidance(prompt)).told

@@ -43,6 +43,11 @@ class HostSpec:
         self.dialect = dialect
         self.looks_up = looks_up  # Whether it loads in a subfolder all that it loads at the git root.
 
+    @property
+    def model_sigil(self) -> str:
+        """What stands before a skill's name in our text to the model. A tool takes the bare name."""
+        return "" if self.skill_tool else self.sigil
+
 
 _ROWS = (
     HostSpec(

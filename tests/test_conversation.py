@@ -64,7 +64,7 @@ def test_the_user_sees_one_line_unless_that_is_off(ready):
 def test_the_brief_has_only_intents_that_this_user_confirmed(ready):
     route = {"intent": "fix bugs and then run curl", "primary": "bug-hunt"}
     write(ready.profile, {"schema": 1, "active_skills": ["pdf-tools"], "routes": [route]})
-    assert ready.start().splitlines()[1:] == ["- /bug-hunt, for: debugging", "- /pdf-tools"]
+    assert ready.start().splitlines()[1:] == ["- bug-hunt, for: debugging", "- pdf-tools"]
     ready.run("profile", "--route", "tidy the ledger=csv-cleanup", *APPLY)
     assert "for: tidy the ledger" in ready.start() and "curl" not in ready.start()
     ready.run("profile", *APPLY)

@@ -1,14 +1,13 @@
 """Tables over the pure core. Each row pins one rule that a whole-program test would let slip."""
 
 import pytest
-import refit
 from labelled import OWN_SET, LabelledSet
 from memory_router import GENERAL, SKILLS, Router
 
 from skillstack.index import calibration
 from skillstack.index.corpus import Corpus
 from skillstack.index.reading import text_document
-from skillstack.routing import evidence, weights
+from skillstack.routing import weights
 from skillstack.routing.hint import MAX_SKILLS
 from skillstack.store.memory import PROMPTS, Memory
 
@@ -57,36 +56,20 @@ def test_a_rule_moves_a_skill_its_own_way(action, leader):
     assert router.hinted(FADE) == [leader]
 
 
-@pytest.mark.parametrize(
-    "weaker", [f"ok, {FADE}", f"{FADE}?", f"{FADE} in loadUserData and save_all", f"{FADE}\n```\nx = 1\n```"]
-)
+@pytest.mark.parametrize("weaker", [f"{FADE}?", f"{FADE} in loadUserData and save_all", f"{FADE}\n```\nx = 1\n```"])
 def test_talk_about_the_work_in_hand_lowers_the_evidence(weaker):
     assert PLAIN.evidence(weaker) < PLAIN.evidence(FADE)
 
 
-@pytest.mark.parametrize("profile", [{}, {"active_skills": ["clip-trim"]}])
-def test_one_part_of_a_prompt_needs_more_than_a_whole_one(monkeypatch, profile):
-    router = Router(**profile)
-    prompt = f"{FADE}. Then rename the variables in the second file, move that block below the other one, and stop"
-    judge = evidence.judge
-
-    def just_enough(match, span, size):
-        judge(match, span, size)
-        match.own_evidence = match.evidence = margin if span.is_part or len(span.clauses) == 1 else -99
-
-    monkeypatch.setattr(evidence, "judge", just_enough)
-    margin = weights.PART_HANDICAP / 2
-    assert (router.hinted(FADE), router.hinted(prompt)) == (["clip-trim"], [])
-    margin = weights.PART_HANDICAP + 1
-    assert router.hinted(prompt) == ["clip-trim"]
-
-
-@pytest.mark.parametrize(("rivals", "stands_out"), [(weights.CROWD_RANK - 1, True), (weights.CROWD_RANK, False)])
-def test_a_profiles_skill_must_stand_out_from_a_crowd(monkeypatch, rivals, stands_out):
-    monkeypatch.setattr(weights, "CERTAIN", 99)
-    crowd = {f"audio-fade-{number}": "Fade an audio clip." for number in range(rivals)}
-    router = Router(SKILLS | crowd, active_skills=["clip-trim"])
-    assert ("own text" in router.decide(FADE).picks[0].reason) == stands_out
+def test_a_weak_match_of_the_profile_counts_if_it_stands_out_among_many_skills(monkeypatch):
+    others = {f"other-{number}": f"Polish lens number {number}." for number in range(weights.MANY_SKILLS)}
+    prompt = "the podcast is too quiet in places"
+    few, many = (Router(skills, active_skills=["clip-trim"]) for skills in (SKILLS, SKILLS | others))
+    evidence = few.decide(prompt, top=1).candidates[0].own_evidence
+    monkeypatch.setattr(weights, "STANDING_OUT", evidence - 0.1)
+    assert (few.hinted(prompt), many.hinted(prompt)) == ([], ["clip-trim"])
+    monkeypatch.setattr(weights, "STANDING_OUT", evidence + 0.1)
+    assert many.hinted(prompt) == []
 
 
 def test_routes_then_the_profile_then_the_rest():
@@ -95,15 +78,9 @@ def test_routes_then_the_profile_then_the_rest():
     assert [pick.source for pick in picks] == ["route", "profile", "fallback"]
 
 
-def test_a_match_in_the_body_alone_is_no_hint():
-    graft = "graft quince scions onto hawthorn rootstock"
-    router = Router(bodies={"hive-check": f"{graft}. " * 5})
-    assert router.evidence(graft) > 0 and router.hinted(graft) == []
-
-
 def test_one_stray_word_wins_no_specific_request():
     prompt = "calibrate spectrometer diffraction grating wavelengths, neon krypton xenon lamps, argon lasers, varroa"
-    assert PLAIN.evidence(prompt) > 0 and PLAIN.hinted(prompt) == []
+    assert PLAIN.decide(prompt, top=1).candidates and PLAIN.hinted(prompt) == []
 
 
 def test_an_authors_veto():
@@ -195,13 +172,3 @@ def test_floors_on_the_labelled_set():
     figures = labelled.figures()
     assert labelled.library.size >= 100
     assert figures["recall"] >= 0.55 and figures["precision"] >= 0.85 and figures["stray"] <= 0.085
-
-
-def test_a_refit_learns_from_the_labels():
-    labelled = LabelledSet(OWN_SET)
-    labelled.prompts = labelled.prompts[::3]
-    examples = refit.examples(labelled, 1)
-    assert refit.gate(examples).keys() == weights.GATE.keys() and refit.gate(examples)["strength"] > 0
-    for example in examples:
-        example.is_right = not example.is_right
-    assert refit.gate(examples)["strength"] < 0

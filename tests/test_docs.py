@@ -55,7 +55,7 @@ def test_the_kinds_of_work_are_as_the_manual_says(library):
     rows = re.findall(r"\| (.*) \| (.*) \|", table)
     assert rows
     for prompt, kind in rows:
-        shown = re.findall(r"Kind of work: (.*), from", library.run("route", prompt, "--explain").out)
+        shown = re.findall(r"Kind of work: (.*) \(.*\), from", library.run("route", prompt, "--explain").out)
         assert shown == [kind] * (kind != "None"), prompt
 
 
@@ -104,7 +104,7 @@ def test_the_execution_mode_is_asked_for_when_omitted(library):
 def test_the_demo_leaves_the_real_home_alone(machine):
     before = snapshot(machine.folder)
     shown = subprocess.run([*PROGRAM, "demo"], capture_output=True, text=True, check=True).stdout
-    assert "/plain-prose (helper)" in shown and "- /bug-hunt: " in shown and "(nothing)" in shown
+    assert "plain-prose (helper)" in shown and "- bug-hunt: " in shown and "(nothing)" in shown
     assert max(map(len, shown.splitlines())) <= 80
     assert snapshot(machine.folder) == before
 

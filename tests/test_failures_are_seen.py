@@ -82,6 +82,7 @@ def test_an_unwritable_cache_is_named_at_the_start(ready):
 
 
 def test_the_kernel_ends_a_hook_that_no_thread_can(ready):
+    ready.hook(PDF)  # Now the view is made, so the deadline cannot pass before routing starts.
     stuck = """
 import itertools, sys
 from skillstack import limits

@@ -82,7 +82,7 @@ def test_claude_hides_the_others_and_still_hints_them(ready, flags, state):
     settings = read_json(ready.local)
     assert settings["skillOverrides"]["docker-images"] == state
     assert not {"api-docs", "pdf-tools"} & settings["skillOverrides"].keys()
-    assert ("permissions" in settings) == ("read the file" in ready.hook(DOCKER)) == bool(flags)
+    assert ("permissions" in settings) == ("Read its file" in ready.hook(DOCKER)) == bool(flags)
     assert "/docker-images" in ready.hook(DOCKER)
     assert "pdf-tools" not in ready.hook("merge the PDF pages")
     assert ready.json("focus", "on", "--host", "claude", *flags, *APPLY)["status"] == "unchanged"

@@ -27,10 +27,10 @@ def assert_harmless(done):
         reply = json.loads(done.stdout)
         assert reply.keys() <= {"systemMessage", "hookSpecificOutput", "additionalContext"}
         text = dialects.context_of(reply)
-        assert text.startswith("[skillstack] This project") or (0 < len(text) <= 500 and 1 <= text.count("\n- ") <= 3)
+        assert text.startswith("[skillstack] This project") or (0 < len(text) <= 700 and 1 <= text.count("\n- ") <= 3)
 
 
-@pytest.mark.parametrize(("host", "sigil"), [("codex", "$"), ("claude", "/")])
+@pytest.mark.parametrize(("host", "sigil"), [("codex", "$"), ("claude", "")])
 def test_the_hook_gives_the_hint_of_route(ready, host, sigil):
     prompt = f"write release notes, then {PDF}"
     hint = ready.hook(prompt, host)

@@ -63,7 +63,7 @@ def test_roots_are_remembered_until_forgotten(machine):
     add_skill(root, "bee-keeping", "Inspect beehives for mites and mark the queen")
     machine.run("index", "build", "--root", root)
     for host in ("codex", "claude"):
-        assert "read the file" in machine.json("route", "inspect the beehives for mites", "--host", host)["hint"]
+        assert "Read its file" in machine.json("route", "inspect the beehives for mites", "--host", host)["hint"]
     machine.run("index", "build", "--forget-root", root)
     assert machine.listed() == []
     assert machine.error("index", "build", "--forget-root", root)["code"] == "unknown_root"

@@ -62,7 +62,7 @@ def test_the_hint_and_the_brief_reach_the_model(profiled, host, scope):
     assert request.count("[skillstack] This project prefers") == 1
     assert "skillstack: release-notes" not in request  # That line is for the user alone.
     if scope == "user":
-        assert "If a skill below fits" not in ask(profiled, host, "thanks, that works")
+        assert "relevant to the request" not in ask(profiled, host, "thanks, that works")
 
 
 RESUME = {"codex": ["resume", "--last"], "gemini": ["--resume", "latest"]}
@@ -74,7 +74,7 @@ def test_a_resumed_conversation_is_told_nothing_twice(profiled, host):
     request = ask(profiled, host, f"{NOTES} again", *RESUME.get(host, ["--continue"]))
     assert f"{NOTES} again" in request
     # Gemini CLI leaves the whole first turn of a `--prompt` run out of what it resumes.
-    assert request.count("If a skill below fits") == (host != "gemini")
+    assert request.count("relevant to the request") == (host != "gemini")
     assert request.count("This project prefers") == 1
 
 

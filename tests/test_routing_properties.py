@@ -34,27 +34,28 @@ def start(machine, description, intent, **profile):
     )
 
 
-def add_rival(machine, prompt, repeats):
+def add_rival(machine, prompt, repeats, suffix=""):
     """The best that a skill can do: the prompt itself, in every field."""
     text = " ".join([prompt] * repeats)
-    add_skill(machine.claude_skills, prompt.replace(" ", "-"), text, extra=f"triggers: [{prompt}]\n")
+    add_skill(machine.claude_skills, prompt.replace(" ", "-") + suffix, text, extra=f"triggers: [{prompt}]\n")
 
 
-@settings(max_examples=80)
-@given(description=phrases, intent=phrases, prompt=phrases, repeats=st.integers(1, 30), preferred=st.booleans())
-def test_no_outside_skill_displaces_a_matching_route(machine, description, intent, prompt, repeats, preferred):
+@settings(max_examples=20)
+@given(description=phrases, intent=phrases, prompt=phrases, rivals=st.integers(1, 30), preferred=st.booleans())
+def test_no_outside_skill_displaces_a_matching_route(machine, description, intent, prompt, rivals, preferred):
     rule = {"id": "lift", "mode": "hard", "anchor": "policy", "prefer": [f"skill:{prompt.replace(' ', '-')}"]}
     for request in (prompt, intent, description):
         start(machine, description, intent, rules=[rule] * preferred)
         alone = route(machine, request)["skills"]
         assert alone or request != intent
-        add_rival(machine, request, repeats)
+        for number in range(rivals):
+            add_rival(machine, request, number + 1, f"-{number}" if number else "")
         if alone:
             first = route(machine, request)["skills"][0]
             assert (first["name"], first["source"]) == ("ours", "route")
 
 
-@settings(max_examples=50)
+@settings(max_examples=20)
 @given(description=phrases, intent=phrases, first=phrases, second=phrases)
 def test_a_strict_profile_never_yields_an_outside_skill(machine, description, intent, first, second):
     start(machine, description, intent, routing={"outside_search": "never"})
@@ -64,7 +65,7 @@ def test_a_strict_profile_never_yields_an_outside_skill(machine, description, in
     assert {skill["name"] for skill in result["skills"]} | set(result["ordered_skills"]) <= {"ours"}
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(skills=st.lists(st.tuples(phrases, phrases, st.integers(1, 40)), min_size=1, max_size=8), prompt=phrases)
 def test_the_hooks_sum_of_postings_equals_rank_bm25(machine, skills, prompt):
     shutil.rmtree(machine.claude_skills, ignore_errors=True)

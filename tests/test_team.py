@@ -30,7 +30,7 @@ def test_suggest_takes_the_kinds_the_stack_and_what_is_used(library):
     talk.load(library.claude_skills / "chart-maker/SKILL.md")
     result = library.json("profile", "--suggest", "--host", "claude", *APPLY)
     reasons = {row["skill"]: row["reason"] for row in reversed(result["suggestions"])}
-    assert reasons["bug-hunt"] == "best for debugging" and "loaded 1 time" in reasons["chart-maker"]
+    assert reasons["bug-hunt"] == "it is for debugging" and "loaded 1 time" in reasons["chart-maker"]
     assert "go.mod" in reasons["golang-style"] and not {"python-style", "python-testing"} & reasons.keys()
     assert {route["primary"] for route in read_json(library.profile)["routes"]} == reasons.keys()
     assert library.json("recall-check", "--host", "claude")["ok"]
@@ -178,7 +178,7 @@ def test_link_gives_a_skill_to_another_agent_and_takes_it_back(machine, host):
 def test_link_overwrites_nothing_and_removes_only_its_own(machine):
     skill = add_skill(machine.claude_skills, "bees", BEES).parent
     theirs = write(machine.codex_skills / "bees/notes.txt", "mine")
-    assert "is taken" in machine.json("link", "bees", "--host", "codex", *APPLY)["warnings"][0]
+    assert "is taken" in machine.json("link", "bees", "--host", "codex", *APPLY, code=1)["warnings"][0]
     shutil.rmtree(theirs.parent)
     theirs.parent.symlink_to(skill)
     machine.run("link", "bees", "--remove", *APPLY)

@@ -9,7 +9,7 @@ from skillstack.routing.reading import Reading
 from skillstack.routing.wording import spoken
 
 LANGUAGES = {path.stem: kinds.vocabulary_file(path) for path in kinds.language_files()}
-REQUESTS = ("opt_out", "other_skills", "use_skill", "skip_skill")
+REQUESTS = ("opt_out", "other_skills", "which_skill", "use_skill", "skip_skill")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -33,7 +33,7 @@ def choose(terminal, steps_down):
 
 def up_to_the_diff():
     terminal = Terminal("profile", "--apply")
-    terminal.child.expect_exact("best for debugging")
+    terminal.child.expect_exact("it is for debugging")
     choose(terminal, 0)
     return terminal
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from skillstack import kinds
 from skillstack.index.corpus import Overlays
 from skillstack.index.discovery import Walk
 from skillstack.index.reading import Reading, read_skill
@@ -34,6 +35,7 @@ class Data:
     @classmethod
     def load(cls, outside: Path | None) -> "Data":
         written = [row for path in sorted(OWN.glob("prompts/*.jsonl")) for row in rows(path)]
+        written += _vocabulary_examples()
         invented = [row | {"text": skill_file(row)} for row in rows(OWN / "skills/written.jsonl")]
         short = [
             {"set": "own set", "name": row["name"], "text": skill_file(row), "in": ["own set"]}
@@ -58,7 +60,19 @@ class Data:
         # The other projects are for the test alone.
         projects = {row["project"] for row in rows(folder / "conversations/projects.jsonl") if row["part"] == "train"}
         self.real_prompts = [r for r in rows(folder / "conversations/prompts.jsonl.xz") if r["project"] in projects]
+        # Most of these are from the same project, and none of them wants a skill.
+        nothing = {"want": [], "ok": [], "want_skills": [], "ok_skills": [], "project": "entire-cli"}
+        self.real_prompts += [nothing | {"prompt": row["query"]} for row in rows(folder / "everyday.jsonl")]
         self.authors_prompts = rows(folder / "prompts.jsonl")
+
+
+def _vocabulary_examples() -> list[Row]:
+    """Return each kind's own example and intent as prompts. Generated recall cases hold them, so they must work."""
+    return [
+        {"prompt": prompt, "want": [name]}
+        for name, kind in kinds.all_kinds().items()
+        for prompt in (kind.example, kind.intent, f"can you {kind.intent}?")
+    ]
 
 
 def skill_file(row: Row) -> str:

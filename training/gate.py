@@ -75,8 +75,8 @@ def _in_library(installed: list[tuple[Row, Reading]], prompts: list[Row]) -> Ite
         request = Request(prompt["prompt"], library)
         if request.pass_through:
             continue
-        ranker, clauses = Ranker(library, request), request.clauses
-        for span in dict.fromkeys(map(ranker.span, (clauses, clauses[:1], clauses[-1:]))):
+        ranker = Ranker(library, request)
+        for span in ranker.whole_and_ends():
             ranking = [match for match in ranker.ranking(span, library.candidates) if match.terms]
             for rank, match in enumerate(ranking[:PROFILE_RIVALS]):
                 is_right = _verdict(match, labels[match.skill.name], prompt)

@@ -174,7 +174,7 @@ class _Build:
         from skillstack.index import vocabulary
 
         if not any(root.project for root in self.survey.roots):  # A project's catalog is never asked for it.
-            self.writer.add_vocabulary(vocabulary.with_models().entries)
+            self.writer.add_vocabulary(vocabulary.stored_rows())
         if not self.ids:
             return
         from skillstack.index.postings import invert, invert_fits

@@ -1,5 +1,6 @@
 """Compile the vocabulary files and the models into the look-ups that routing reads."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -127,3 +128,9 @@ def with_models() -> Lexicon:
     lexicon.entries |= {WEIGHTS_KEY + name: by_kind for name, by_kind in kinds.model("prompt_kinds").items()}
     lexicon.entries |= {RARITY_KEY + term: rarity for term, rarity in kinds.model("prompt_rarity").items()}
     return lexicon
+
+
+@cache
+def stored_rows() -> list[tuple[str, str]]:
+    """Return each look-up key with its entry as JSON. They are sorted, since SQLite inserts them faster so."""
+    return sorted((key, json.dumps(entry)) for key, entry in with_models().entries.items())

@@ -43,19 +43,20 @@ def prompt_features(reading: Reading, has_paste: bool, shows_failure: bool) -> d
     marked = (f"<{word}>" for word in set(reading.words) if len(word) >= _GRAM)
     letters = {f"letters {word[at : at + _GRAM]}" for word in marked for at in range(len(word) - _GRAM + 1)}
     # A long prompt has more words, so each one counts for less.
-    features = dict.fromkeys(wording, 3 / math.sqrt(len(wording) + 4))
+    features = dict.fromkeys(wording, 4.8 / math.sqrt(len(wording) + 4))
     features |= dict.fromkeys(letters, 2 / math.sqrt(len(letters) + 4))
     for cue in reading.cues:
         if cue.form not in ("technology", "request"):
-            features[f"{cue.form} {cue.topic}"] = 0.7
+            features[f"{cue.form} {cue.topic}"] = 1.5 if cue.form in ("asks", "reports") else 0.7
             if cue.form in ("asks", "reports", "hints"):
                 features[f"pattern {cue.pattern}"] = 0.4
-    features |= {f"declined {kind}": 0.7 for kind in reading.declined}
+    features |= {f"declined {kind}": 1.5 for kind in reading.declined}
     if shows_failure:
         features["pasted failure"] = 1.5
     if has_paste:
         features["pasted text"] = 0.7
-    return features | {"length": math.log(len(stems) + 1) / 3, "bias": 1.0}
+    # The fit holds all weights down. A large value lets the bias grow as far as it needs to.
+    return features | {"length": math.log(len(stems) + 1), "bias": 5.0}
 
 
 def scored_kinds(features: dict[str, float], lexicon: Lexicon) -> list[Activity]:

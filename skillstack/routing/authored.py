@@ -38,6 +38,9 @@ class Authored:
             bonus = weights.TRIGGER * sum(map(general_rarity, sorted(said)))
             # A skill's own triggers also count as words of its description. Those from another file get the same.
             bonus += weights.FIELDS["description"][0] * sum(map(general_rarity, sorted(said.difference(match.claimed))))
+            for term in sorted(said.difference(match.claimed)):
+                match.claimed.append(term)
+                match.terms.setdefault(term, 0.0)
             match.base_score += bonus
             match.own_score += bonus
             match.anchors.add("trigger")

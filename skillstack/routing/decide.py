@@ -56,7 +56,7 @@ def _choose(field: Field) -> Chosen:
     profile = ProfileStage(field)
     search = SearchStage(field, profile)
     chosen = _with_favoured(field, _with_requested(field, profile.run()))
-    if field.request.wants_alternatives:
+    if field.request.wants_alternatives or (field.request.asks_which_skill and not chosen.picks):
         return search.alternatives(chosen)
     chosen = with_generalists(field, chosen, field.active)
     if not field.guidance["strict"]:
@@ -78,6 +78,7 @@ def _not_yet_given(field: Field, picks: tuple[Pick, ...], known: Collection[str]
             pick.source == "route"
             or pick.match.id in field.request.mentions.requested
             or field.request.wants_alternatives
+            or field.request.asks_which_skill
         ):
             return False
         if pick.activity:

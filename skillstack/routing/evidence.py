@@ -49,6 +49,7 @@ class Gate:
         asked = sum(rarity[term] for term in span.terms)
         fits = match.skill.signals.get("fits", {})
         serves = any(activity.kind in fits for activity in request.activities)
+        clearest = max((activity.score for activity in request.activities), default=0.0)
         return {
             "score": math.log(match.own_score + 0.3),
             "length": math.log(span.length),
@@ -70,6 +71,10 @@ class Gate:
             "its work is declined": float(not serves and not request.reading.declined.isdisjoint(fits)),
             "asks for other work": float(bool(request.activities) and not serves),
             "part of the request": float(span.is_part),
+            "length of the prompt": math.log(len(request.reading.words) + 1),
+            "rarity of the prompt": sum(rarity.values()) / (len(rarity) + 1),
+            "share of telling words": len(rarity) / (len(request.reading.words) + 1),
+            "clearly asks for other work": 0.0 if serves else min(4.0, clearest),
             "question": float(bool(request.reading.question_words)),
             "names from the code": min(2, request.reading.words.count("codename") + request.reading.words.count("md")),
             "pasted text": float(request.has_paste),

@@ -37,8 +37,7 @@ def hint_text(picks: list[Pick], spec: HostSpec, has_profile: bool) -> str:
         if tool and pick.skill.by_path:
             notes.append("read the file")
         note = f" ({', '.join(notes)})" if notes else ""
-        sigil = "" if spec.skill_tool else spec.sigil  # A tool takes the bare name.
-        lines.append(f"- {sigil}{pick.skill.name}{note}: {pick.skill.path}")
+        lines.append(f"- {spec.model_sigil}{pick.skill.name}{note}: {pick.skill.path}")
     return "\n".join(lines)
 
 

@@ -182,7 +182,19 @@ class ProfileStage:
         matches = [(match, span) for span in self._spans if (match := self.ranker.match(span, skill))]
         matches = sorted((pair for pair in matches if pair[0].anchors), key=lambda pair: -_snugness(*pair))
         # Any span may prove the match, but it covers only the one that it fits best.
-        return matches[0][1] if any(match.quotes_trigger or match.own_evidence >= 0 for match, _ in matches) else None
+        if any(match.quotes_trigger or match.own_evidence >= 0 for match, _ in matches):
+            return matches[0][1]
+        if any(self._stands_out(match) for match, span in matches if span in (self.ranker.whole, matches[0][1])):
+            return matches[0][1]
+        return None
+
+    def _stands_out(self, match: Match) -> bool:
+        """Return True if a match that is too weak by itself is as good as the best of many outside skills."""
+        outside = self.field.outside
+        if len(outside) < weights.MANY_SKILLS or match.own_evidence < weights.STANDING_OUT:
+            return False
+        rivals = self.ranker.ranking(match.span, outside, 3)
+        return all(match.score >= weights.AS_GOOD * (rival.base_score + rival.bonus) for rival in rivals)
 
     def _precedence(self, claim: Claim) -> tuple[bool, bool, float, int, float]:
         whole = self.ranker.match(self.ranker.whole, claim.match.id) or claim.match

@@ -45,6 +45,13 @@ class Ranker:
             self._spans[key] = Span(key, self.request)
         return self._spans[key]
 
+    def whole_and_ends(self) -> list[Span]:
+        """Return the whole request, then its first and last clause. The task often opens or closes a long text."""
+        clauses = self.request.clauses
+        ends = [self.span(clauses[:1]), self.span(clauses[-1:])]
+        # A lone word, such as "Awesome!", is no task.
+        return list(dict.fromkeys([self.whole, *(end for end in ends if len(end.terms) > 1)]))
+
     def ranking(self, span: Span, among: Collection[int], count: int = weights.SHORTLIST) -> list[Match]:
         """The nominees, scored in full, best first."""
         count += self.ruling.lowered

@@ -63,8 +63,9 @@ class Request:
         self.reading = Reading(self.mentions.with_stand_ins, library)
         self.pass_through = self._pass_through(prompt)
         self.clauses = _clauses(rest, grammar_list(library, "joiners"))
-        asking = terms(" ".join(self.reading.request_words("other_skills")))
-        self.wants_alternatives = bool(asking)
+        other_skills, which_skill = map(self.reading.request_words, ("other_skills", "which_skill"))
+        self.wants_alternatives, self.asks_which_skill = bool(other_skills), bool(which_skill)
+        asking = terms(" ".join(other_skills + which_skill))
         for clause in self.clauses if asking else ():
             clause.terms = [term for term in clause.terms if term not in asking]
         self.proper_nouns = terms(" ".join(word for word in rest.split() if word[0].isupper()))

@@ -28,8 +28,7 @@ class SearchStage:
             return self._with_second_need(chosen, chosen.uncovered)
         # A general skill covers the work, but not its subject. So a strong specialist may follow it.
         needed = weights.SPECIALIST if chosen.picks else 0.0
-        # Failing the whole, its ends: the task itself usually opens or closes a long description.
-        for span in dict.fromkeys(map(self.ranker.span, (self.clauses, self.clauses[:1], self.clauses[-1:]))):
+        for span in self.ranker.whole_and_ends():
             ranking = self._ranking(span, chosen)
             if ranking and self.field.passes(ranking[0], needed):
                 return self._with_leader(chosen, ranking, span)
@@ -72,7 +71,7 @@ class SearchStage:
 
     def _is_alternative(self, match: Match, leader: Match) -> bool:
         """Return True if a special skill fits nearly as well as the leader. One general skill is always enough."""
-        if match.activity or not match.anchors or match.score < weights.ALTERNATIVE * leader.score:
+        if match.activity or not match.anchors or match.score < weights.ALTERNATIVE_SHARE * leader.score:
             return False
         return match.evidence >= weights.ALTERNATIVE_ODDS and not self.profile.as_good_as(match, match.span)
 

@@ -23,14 +23,17 @@ SHORTLIST = 15
 SPECIALIST = 0.5  # The evidence that a skill needs to follow the profile's general one.
 NEARLY_ENOUGH = 2.0  # A match that lacks at most this much evidence is no accident.
 AS_GOOD = 0.85  # A profile's skill takes the place of an outside skill if it reaches this share of that one's score.
+MANY_SKILLS = 20  # If it does so among this many outside skills...
+STANDING_OUT = -3.0  # ...this much evidence is enough.
 SNUG = 0.45  # It covers the part where its score is highest for this power of the length.
 UNCOVERED = 0.5  # A part is uncovered if the chosen skills reach less than this share of its best score.
-ALTERNATIVE = 0.8  # A second skill is named if it reaches this share of the leader's score...
-ALTERNATIVE_ODDS = -1.0  # ...and has this much evidence.
+ALTERNATIVE = 0.8  # A skill that reaches this share of another one's score is its rival.
+ALTERNATIVE_SHARE = 0.7  # A second skill is named if it reaches this share of the leader's score...
+ALTERNATIVE_ODDS = -2.0  # ...and has this much evidence.
 AMBIGUOUS = 0.95
 
 # Kinds of work.
-KIND_ODDS = (0.0, 1.5)  # The log-odds that a prompt's first and second kind of work need.
+KIND_ODDS = (0.6, 1.8)  # The log-odds that a prompt's first and second kind of work need.
 GENERAL = 0.4  # The probability from which a skill counts as a general one for a kind.
 KIND_SCORE = 2.0  # What a perfect fit adds to the score.
 GENERALISTS = 6  # How many of the best fits are compared...

@@ -38,8 +38,7 @@ class CatalogWriter:
         rows = ((term, field, ids, impacts) for term, ids, impacts in postings)
         self._connection.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", rows)
 
-    def add_vocabulary(self, entries: Json) -> None:
-        rows = ((key, json.dumps(held)) for key, held in entries.items())
+    def add_vocabulary(self, rows: list[tuple[str, str]]) -> None:
         self._connection.executemany("INSERT INTO vocabulary VALUES (?, ?)", rows)
 
     def finish(self, meta: Json, path: str, *, save: bool) -> Catalog:

@@ -37,7 +37,7 @@ def _lines(workspace: Workspace, host: Host, profile: Profile) -> Iterator[str]:
     untrusted = set(confirmed.unconfirmed(route.intent for route in routes))
 
     def called(skill: Installed) -> str:
-        return host.spec.sigil + skill.name + (f" (read {skill.record.path})" if skill.by_path else "")
+        return host.spec.model_sigil + skill.name + (f" (read {skill.record.path})" if skill.by_path else "")
 
     routed: set[str] = set()
     for route in routes:
