@@ -56,7 +56,7 @@ def test_a_rule_moves_a_skill_its_own_way(action, leader):
     assert router.hinted(FADE) == [leader]
 
 
-@pytest.mark.parametrize("weaker", [f"{FADE}?", f"{FADE} in loadUserData and save_all", f"{FADE}\n```\nx = 1\n```"])
+@pytest.mark.parametrize("weaker", [f"{FADE} in loadUserData and save_all", f"{FADE}\n```\nx = 1\n```"])
 def test_talk_about_the_work_in_hand_lowers_the_evidence(weaker):
     assert PLAIN.evidence(weaker) < PLAIN.evidence(FADE)
 

@@ -70,6 +70,7 @@ def test_every_wording_reaches_the_general_skill(skill, prompts):
         "the script doesn't need to be executable",
         "add a flag so it doesn't print the banner",
         "do not commit",
+        ".",
         "dont commit yet",
         "please don't open a PR",
         "don't run the tests",

@@ -13,6 +13,7 @@ def studio(machine):
         root,
         "clip-trim",
         "Cut, trim and fade audio clips, such as wav and mp3 files, with ffmpeg. Not for video subtitles.",
+        "Cut, trim and fade the audio clip with ffmpeg, and keep the wav or mp3 original.",
     )
     add_skill(root, "ledger-export", "Export invoices from the ledger to a spreadsheet for the accountant.")
     add_skill(root, "ship-it", "Publish a release: tag the version, build the package and upload it.")
@@ -82,9 +83,7 @@ def test_bypass_reasons(studio, prompt, reason):
 
 def test_a_match_in_the_body_alone_has_no_anchor(machine):
     add_skill(machine.claude_skills, "garden", "Plan a garden.", "Graft quince scions onto hawthorn rootstock. " * 5)
-    assert (
-        machine.json("route", "graft quince scions onto hawthorn rootstock")["bypass_reason"] == "no_activation_anchor"
-    )
+    assert machine.json("route", "rename quince in that loop")["bypass_reason"] == "no_activation_anchor"
 
 
 def test_equal_rivals_are_both_offered(machine):

@@ -17,7 +17,7 @@ def said_in(projects, word, kind):
 
 def test_a_word_gets_a_weight_only_if_three_projects_use_it():
     real = said_in("abc", "frobnicate", "commit") + said_in("ab", "zugzwang", "review")
-    model = prompt_kinds.PromptKinds(Data(OWN.written_prompts[::25], [], [], [], real)).model()
+    model = prompt_kinds.PromptKinds(Data(OWN.written_prompts[::25], [], [], [], real_prompts=real)).model()
     assert model["word frobnic"]["commit"] > 0
     assert not [name for name in model if "zugz" in name or "wang" in name]
 

@@ -29,6 +29,7 @@ class Data:
     special_prompts: list[Row]  # prompt, want_skills, ok_skills
     skills: list[Row]  # set, name and text; `for` and `near` if it is labelled; `in` names the libraries that hold it
     own_set_prompts: list[Row]  # As the special ones
+    conversations: list[Row] = field(default_factory=list)  # Those written prompts that follow a day's work
     real_prompts: list[Row] = field(default_factory=list)  # As the first two, with project and conversation
     authors_prompts: list[Row] = field(default_factory=list)  # set, query, relevant, forbidden
 
@@ -46,6 +47,7 @@ class Data:
             for row in rows(OWN_SET / "prompts.jsonl")
         ]
         data = cls(written, rows(OWN / "special/written.jsonl"), invented + short, own_set_prompts)
+        data.conversations = [row for path in sorted(OWN.glob("prompts/conversations-*.jsonl")) for row in rows(path)]
         if outside:
             data._add(outside)
         return data

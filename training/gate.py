@@ -17,11 +17,12 @@ from skillstack.routing.request import Request
 FREEDOM = 3.0
 # What each sort of example counts for. A wrong hint on an everyday prompt is the worst that can happen.
 RIGHT, UNWANTED, MISTAKEN = 1.0, 3.0, 0.3
+SHORT_RIGHT = 2.0  # Our own prompts are short requests, as people type them. Authors' prompts are seldom so.
 PROFILE_RIVALS = 6  # A profile's skill is judged even where it does not lead, so the runners-up are examples too.
 # No labelled prompt comes with an author's examples, and few with triggers. So these two weights are set.
 SET_WEIGHTS = {"like an example": 4.0, "trigger": 4.0}
 # Added to each fitted bias. They set how readily we speak, and were chosen on the benchmarks' train parts.
-READINESS = {"search": 0.0, "alone": 0.0}
+READINESS = {"search": 0.3, "alone": 0.0}
 FEW_SKILLS = (1, 3, 8, 20)
 
 
@@ -55,6 +56,10 @@ def examples(data: Data, readings: list[Reading]) -> Iterator[Example]:
         yield from _in_library(own, prompts + draw.sample(data.real_prompts, len(prompts)))
     for place in ("small", "large", "mixed"):
         yield from _in_library(holding(place), data.real_prompts)
+    # These are full of jargon and other languages, which must not pass for a request for a special skill.
+    talk = [row | {"want_skills": [], "project": "conversations"} for row in data.conversations]
+    for share, place in enumerate(("large", "mixed")):
+        yield from _in_library(holding(place), talk[share::2])
     special = [row | {"project": "written"} for row in data.special_prompts]
     subjects = sorted({name for row in special for name in row["want_skills"] if name in skills})
     yield from _in_library([skills[name] for name in subjects], special)
@@ -85,6 +90,8 @@ def _in_library(installed: list[tuple[Row, Reading]], prompts: list[Row]) -> Ite
                 importance = RIGHT if is_right else MISTAKEN if prompt["want_skills"] else UNWANTED
                 if rank == 0:
                     yield Example("search", ranker.gate.features(match), is_right, importance, prompt["project"])
+                if is_right and prompt["project"] in ("written", "own set"):
+                    importance = SHORT_RIGHT
                 yield Example("alone", ranker.gate.own_features(match), is_right, importance, prompt["project"])
 
 

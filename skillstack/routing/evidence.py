@@ -34,7 +34,7 @@ class Gate:
         """Return the features of a match among all installed skills."""
         totals = self._lexical.totals(match.span)
         rival = max((totals[i] for i in self._lexical.leaders(match.span) if i != match.id), default=0.0)
-        return self.own_features(match) | {
+        return self._common_features(match) | {
             "score among these skills": math.log(match.base_score + 0.3),
             "margin over the next skill": (totals[match.id] - rival) / (max(totals[match.id], rival) + 0.3),
             "size of the library": math.log(self._size + 10),
@@ -42,20 +42,26 @@ class Gate:
 
     def own_features(self, match: Match) -> dict[str, float]:
         """Return the features that depend on nothing but the prompt and this skill."""
+        # A short skill has fewer chances to score, and with no rival to compare it with, that must be allowed for.
+        return self._common_features(match) | {"length of the skill": math.log(len(match.skill.body) + 500) - 8}
+
+    def _common_features(self, match: Match) -> dict[str, float]:
         span, request, rarity = match.span, self._request, self._rarity
         rarest, second, third, *_ = [*sorted((rarity[term] for term in match.claimed), reverse=True), 0.0, 0.0, 0.0]
         name = match.skill.title
         named = [rarity[term] for term in name if term in span.terms]
         asked = sum(rarity[term] for term in span.terms)
+        described = sum(rarity[term] for term in match.claimed)
+        held = sum(rarity[term] for term in match.terms)
         fits = match.skill.signals.get("fits", {})
         serves = any(activity.kind in fits for activity in request.activities)
         clearest = max((activity.score for activity in request.activities), default=0.0)
         return {
             "score": math.log(match.own_score + 0.3),
             "length": math.log(span.length),
-            "rarity of the request": asked / span.length,
-            "share of the request in the description": sum(rarity[term] for term in match.claimed) / (asked + 0.5),
-            "share of the request in the skill": sum(rarity[term] for term in match.terms) / (asked + 0.5),
+            "share of the request in the description": described / (asked + 0.5),
+            "share of the request in the skill": held / (asked + 0.5),
+            "rare words in the skill": held / span.length,
             "share of the name": len(named) / max(1, len(name)),
             "rarest word of the name": max(named, default=0.0),
             "rarest word": rarest,
@@ -72,8 +78,6 @@ class Gate:
             "asks for other work": float(bool(request.activities) and not serves),
             "part of the request": float(span.is_part),
             "length of the prompt": math.log(len(request.reading.words) + 1),
-            "rarity of the prompt": sum(rarity.values()) / (len(rarity) + 1),
-            "share of telling words": len(rarity) / (len(request.reading.words) + 1),
             "clearly asks for other work": 0.0 if serves else min(4.0, clearest),
             "question": float(bool(request.reading.question_words)),
             "names from the code": min(2, request.reading.words.count("codename") + request.reading.words.count("md")),

@@ -73,7 +73,8 @@ class Request:
         self.failure = failure_lines(prompt) if self.has_paste or "\n" in typed else []
         self.technologies = self.reading.technologies
         self.features = prompt_features(self.reading, self.has_paste, bool(self.failure))
-        self.scored_kinds = scored_kinds(self.features, library) if prompt and not self.pass_through else []
+        says_something = bool(self.reading.words or self.has_paste)
+        self.scored_kinds = scored_kinds(self.features, library) if says_something and not self.pass_through else []
         self.activities = asked_for(self.scored_kinds, self.reading)
 
     @classmethod

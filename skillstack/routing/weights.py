@@ -33,7 +33,7 @@ ALTERNATIVE_ODDS = -2.0  # ...and has this much evidence.
 AMBIGUOUS = 0.95
 
 # Kinds of work.
-KIND_ODDS = (0.6, 1.8)  # The log-odds that a prompt's first and second kind of work need.
+KIND_ODDS = (0.9, 2.0)  # The log-odds that a prompt's first and second kind of work need.
 GENERAL = 0.4  # The probability from which a skill counts as a general one for a kind.
 KIND_SCORE = 2.0  # What a perfect fit adds to the score.
 GENERALISTS = 6  # How many of the best fits are compared...
