@@ -13,11 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from skillstack import kinds
 from skillstack.index.document import MemoryLibrary
-from skillstack.index.reading import text_document
+from skillstack.index.parsing import text_document
+from skillstack.language import kinds
 from skillstack.routing.decide import decide
-from skillstack.routing.model import Turn, no_guidance
+from skillstack.routing.decision import Turn
+from skillstack.routing.library import no_guidance
 
 OWN_SET = Path(__file__).parent / "labelled_set"
 

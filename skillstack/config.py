@@ -7,9 +7,9 @@ from pathlib import Path
 
 import platformdirs
 
-from skillstack import atomic, files, schema
+from skillstack import files
 from skillstack.errors import SkillstackError
-from skillstack.files import Json
+from skillstack.files import Json, atomic, schema
 
 VERSION = 1
 

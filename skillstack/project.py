@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from skillstack import places
+from skillstack import locations
 from skillstack.errors import SkillstackError
 
-PROFILE = Path(places.PROFILE_FOLDER, "skill-stack.json")
+PROFILE = Path(locations.PROFILE_FOLDER, "skill-stack.json")
 GIT = ("git", "-c", "core.fsmonitor=false", "--literal-pathspecs")  # A repository's config may name a program there.
 
 
@@ -34,7 +34,7 @@ class Project:
         folders = [self.cwd, *self.cwd.parents]
         if self.git_root:
             folders = folders[: folders.index(self.git_root) + 1]
-        homes = {Path(places.home()).resolve(), Path.home().resolve()}
+        homes = {Path(locations.home()).resolve(), Path.home().resolve()}
         return [folder for folder in folders if folder not in homes]
 
     @property

@@ -14,14 +14,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
-from skillstack import dialects, files, places
+from skillstack import files, locations
 from skillstack.cli.main import main
 from skillstack.config import config_path
+from skillstack.hosts import hook_events
 from skillstack.hosts.codex.hooks import approval_hash
 from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
 from skillstack.setup import hooks
-from skillstack.store import names
+from skillstack.store import cache_files
 
 APPLY = ("--apply", "--yes")
 EXAMPLES = files.bundled("examples")
@@ -83,7 +84,7 @@ class Machine:
 
     @property
     def cache(self):
-        return Path(places.cache())
+        return Path(locations.cache())
 
     @property
     def config(self):
@@ -166,7 +167,7 @@ class Machine:
     def context(self, event, host, **options):
         done = self.send(event, host, **options)
         assert (done.returncode, done.stderr) == (0, b"")
-        return dialects.context_of(json.loads(done.stdout)) if done.stdout else ""
+        return hook_events.context_of(json.loads(done.stdout)) if done.stdout else ""
 
     def wait_until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
@@ -175,7 +176,7 @@ class Machine:
             time.sleep(0.02)
 
     def wait_for_refresh(self, seconds=60):
-        self.wait_until(lambda: not os.path.exists(names.refresh_claim()), seconds)
+        self.wait_until(lambda: not os.path.exists(cache_files.refresh_claim()), seconds)
 
     def approve_in_codex(self, hooks=True):
         """Write what Codex stores when the user trusts the project and approves its hooks."""

@@ -3,11 +3,11 @@
 from types import SimpleNamespace
 
 from skillstack.index.document import MemoryLibrary
-from skillstack.index.reading import text_document
-from skillstack.policy.model import Policy
+from skillstack.index.parsing import text_document
 from skillstack.profile.model import Profile
+from skillstack.profile.policy import Policy
 from skillstack.routing.decide import decide
-from skillstack.routing.model import Turn
+from skillstack.routing.decision import Turn
 from skillstack.workspace import guidance
 
 SKILLS = {

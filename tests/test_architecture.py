@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -18,10 +19,12 @@ PACKAGE = Path(skillstack.__file__).parent
 # All that a plain prompt may load, beyond what `python -m` does.
 ON_THE_PROMPTS_PATH = r"""(?x)
     __future__ | _?bisect | _json | _sqlite3 | encodings\.utf_8_sig | gc | math | zlib | Stemmer | snowballstemmer.*
-  | skillstack (\.(dialects|errors|host_specs|limits|places|quick_json))?
+  | skillstack (\.(errors|host_specs|limits|locations))?
+  | skillstack\.hosts (\.hook_events)?
   | skillstack\.hook (\.(main|freshness|prompt))?
-  | skillstack\.store (\.(catalog|database|memory|names|view|watch))?
-  | skillstack\.routing (\.\w+)?
+  | skillstack\.store (\.(cache_files|catalog|database|memory|quick_json|view|watch))?
+  | skillstack\.language (\.(lookup|patterns|prompt_kinds|rarity|reading|sentences|tokens|word_frequency|wording))?
+  | skillstack\.routing (\.\w+)*
 """
 
 
@@ -45,8 +48,8 @@ def texts(path):
 @pytest.mark.parametrize(
     ("path", "line", "is_kept"),
     [
-        ("files.py", "", True),
-        ("files.py", "import skillstack.cli.output", False),
+        ("config.py", "", True),
+        ("config.py", "import skillstack.cli.output", False),
         ("stray.py", "", False),
         ("checks/audit.py", "import skillstack.hosts.codex.settings", False),
         ("index/build.py", "import sqlite3", False),
@@ -79,7 +82,7 @@ def test_a_plain_prompt_loads_only_what_is_allowed(ready):
 
 def test_no_host_is_named_outside_hosts():
     # The other routers' flags are a table of their words for the hosts.
-    others = [path for path in modules("hosts", "host_specs.py") if path != PACKAGE / "cli" / "spellings.py"]
+    others = [path for path in modules("hosts", "host_specs.py") if path != PACKAGE / "cli" / "other_tools_flags.py"]
     assert not [(path.name, text) for path in others for text in texts(path) if text in SPECS]
 
 
@@ -90,10 +93,36 @@ def test_only_the_store_holds_sql():
     assert {path.parent.name for path in modules() if has_sql(path)} == {"store"}
 
 
+def full_imports(path):
+    """Each module that a file imports, by its whole name."""
+    found = {alias.name for node in nodes(path, ast.Import) for alias in node.names}
+    for node in nodes(path, ast.ImportFrom):
+        for alias in node.names:
+            whole = f"{node.module}.{alias.name}"
+            found.add(whole if source_of(whole) else node.module)
+    return found
+
+
+def source_of(module):
+    path = PACKAGE.parent.joinpath(*module.split("."))
+    return next((file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()), None)
+
+
+def import_graph():
+    return {path: set(filter(None, map(source_of, full_imports(path)))) for path in modules()}
+
+
 def test_routing_does_no_io():
-    used = {name for path in (PACKAGE / "routing").glob("*.py") for name in imports(path)}
+    graph, reached = import_graph(), list((PACKAGE / "routing").rglob("*.py"))
+    for path in reached:
+        reached += graph[path].difference(reached)
     pure = "__future__ Stemmer snowballstemmer bisect collections functools itertools math re typing unicodedata"
-    assert used <= {"skillstack", *pure.split()}
+    assert len(reached) > 25
+    assert {name for path in reached for name in imports(path)} <= {"skillstack", *pure.split()}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert len(list(TopologicalSorter(import_graph()).static_order())) == len(modules())
 
 
 def test_nothing_uses_the_network():
@@ -110,4 +139,4 @@ def test_nothing_asks_pathlib_whether_a_file_is_there():
     raising = {"exists", "is_file", "is_dir", "is_symlink", "glob", "rglob"}
     calls = (ast.unparse(call.func) for path in modules() for call in nodes(path, ast.Call))
     asked = {name.rpartition(".")[0] for name in calls if name.rpartition(".")[2] in raising}
-    assert asked == {"os.path", "glob", "entry", "Path(names.PACKAGE)"}
+    assert asked == {"os.path", "glob", "entry", "Path(cache_files.PACKAGE)", "Path(cache_files.PACKAGE, package)"}

@@ -6,9 +6,9 @@ import os
 import pytest
 from machine import APPLY, add_skill, read_json, snapshot, write
 
+from skillstack.hook import brief
 from skillstack.host_specs import SPECS
-from skillstack.stack.survey import read_stack
-from skillstack.workspace import brief
+from skillstack.index.technologies.detection import read_stack
 
 BUG, PDF = "there's a bug in login", "merge the PDF pages"
 

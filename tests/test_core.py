@@ -6,7 +6,7 @@ from memory_router import GENERAL, SKILLS, Router
 
 from skillstack.index import calibration
 from skillstack.index.corpus import Corpus
-from skillstack.index.reading import text_document
+from skillstack.index.parsing import text_document
 from skillstack.routing import weights
 from skillstack.routing.hint import MAX_SKILLS
 from skillstack.store.memory import PROMPTS, Memory

@@ -12,7 +12,9 @@ import pytest
 from machine import EXAMPLES, PROGRAM, snapshot, write
 from test_workflows import AGENT
 
-from skillstack import __version__, dialects, kinds
+from skillstack import __version__
+from skillstack.hosts import hook_events
+from skillstack.language import kinds
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -32,7 +34,7 @@ def test_the_readmes_exchange_is_real(library):
     library.run("index", "build")
     answer = json.loads(library.send(library.event(prompt)).stdout)
     assert answer["systemMessage"] == notice
-    assert dialects.context_of(answer).replace(str(library.home), "~").splitlines() == hint
+    assert hook_events.context_of(answer).replace(str(library.home), "~").splitlines() == hint
 
 
 @pytest.mark.parametrize(("page", "fixture"), [("first-run.md", "library"), ("routing.md", "profiled")])

@@ -13,7 +13,7 @@ from machine import APPLY, PROGRAM, add_skill, read_json, write
 
 from skillstack.checks import doctor
 from skillstack.profile.origins import Origin
-from skillstack.suggest.installing import install_command
+from skillstack.setup.profile.install_commands import install_command
 
 PDF, BEES = "merge the PDF pages", "inspect the beehives for varroa mites"
 CONFLICT = '{\n<<<<<<< HEAD\n"schema": 1,\n=======\n>>>>>>> other\n%s}\n'

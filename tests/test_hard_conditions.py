@@ -14,8 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from machine import APPLY, PROGRAM, add_skill, read_json, snapshot, write
 
-from skillstack import limits, shell
-from skillstack.store import names, writing
+from skillstack import limits
+from skillstack.changes import shell
+from skillstack.store import cache_files, writing
 
 PDF, BEES = "merge the PDF pages", "inspect the beehives for varroa mites"
 SKILLSTACK = shlex.join(PROGRAM)
@@ -80,11 +81,11 @@ def test_a_full_cache_is_named_and_the_hook_backs_off(library):
         done = in_shell(f"{full}{SKILLSTACK} {command}")
         assert done.returncode == 1 and "Cannot write the cache" in done.stdout + done.stderr
     library.hook(PDF, command=full + library.hook_command())
-    library.wait_until(lambda: os.path.getmtime(names.refresh_claim()) > time.time() + 60)
-    claimed = os.path.getmtime(names.refresh_claim())
-    assert library.hook(PDF) == "" and os.path.getmtime(names.refresh_claim()) == claimed
+    library.wait_until(lambda: os.path.getmtime(cache_files.refresh_claim()) > time.time() + 60)
+    claimed = os.path.getmtime(cache_files.refresh_claim())
+    assert library.hook(PDF) == "" and os.path.getmtime(cache_files.refresh_claim()) == claimed
     library.run("index", "build")
-    assert "/pdf-tools" in library.hook(PDF) and not os.path.exists(names.refresh_claim())
+    assert "/pdf-tools" in library.hook(PDF) and not os.path.exists(cache_files.refresh_claim())
 
 
 @pytest.mark.parametrize("machine", ["山田\u3000太郎", "a\u200db", "Ann Lee (work) & co"], indirect=True)

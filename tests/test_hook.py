@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from machine import add_skill, read_json, snapshot, write
 
-from skillstack import dialects
+from skillstack.hosts import hook_events
 from skillstack.hosts.registry import HOSTS
 from skillstack.setup import hooks
 
@@ -26,7 +26,7 @@ def assert_harmless(done):
     if done.stdout:
         reply = json.loads(done.stdout)
         assert reply.keys() <= {"systemMessage", "hookSpecificOutput", "additionalContext"}
-        text = dialects.context_of(reply)
+        text = hook_events.context_of(reply)
         assert text.startswith("[skillstack] This project") or (0 < len(text) <= 700 and 1 <= text.count("\n- ") <= 3)
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from machine import APPLY, add_skill, write
 
-from skillstack import commented_json
+from skillstack.files import commented_json
 
 
 def plugin(machine, name, entry, *skills, plugins=None):

@@ -6,7 +6,8 @@ import platformdirs
 import pytest
 from machine import add_skill, read_json, snapshot, write
 
-from skillstack import places, schema
+from skillstack import locations
+from skillstack.files import schema
 
 
 def test_records_fit_the_schema(library):
@@ -160,4 +161,4 @@ def test_plain_output_has_no_paths_or_scores(profiled):
 
 
 def test_the_cache_is_where_platformdirs_puts_it(machine):
-    assert places.cache() == platformdirs.user_cache_dir("skillstack", appauthor=False)
+    assert locations.cache() == platformdirs.user_cache_dir("skillstack", appauthor=False)

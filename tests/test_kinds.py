@@ -4,8 +4,8 @@ import pytest
 from machine import add_skill, read_json
 from memory_router import GENERAL, SKILLS, Router
 
-from skillstack import kinds
-from skillstack.routing.reading import Reading
+from skillstack.language import kinds
+from skillstack.language.reading import Reading
 from skillstack.workspace.guidance import intent_kinds
 
 ROUTER = Router(SKILLS | GENERAL)

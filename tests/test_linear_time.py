@@ -10,9 +10,11 @@ from pathlib import Path
 import pytest
 
 import skillstack
-from skillstack import commented_json, credentials, files
+from skillstack import files
 from skillstack.errors import SkillstackError
-from skillstack.routing import pasted, tokens, wording
+from skillstack.files import commented_json, credentials
+from skillstack.language import tokens, wording
+from skillstack.routing.prompt import pasted
 
 PACKAGE = Path(skillstack.__file__).parent
 CALLS = ("compile", "search", "match", "fullmatch", "sub", "split", "findall", "finditer")

@@ -3,8 +3,8 @@
 import pytest
 from machine import write
 
-from skillstack.stack.manifests import packages
-from skillstack.stack.survey import read_stack
+from skillstack.index.technologies.detection import read_stack
+from skillstack.index.technologies.manifests import packages
 
 MAVEN = """<?xml version="1.0" encoding="UTF-8"?><project xmlns="http://maven.apache.org/POM/4.0.0"><dependencies>
 <!-- <dependency><groupId>old</groupId></dependency> -->

@@ -6,7 +6,8 @@ import shutil
 import pytest
 from machine import APPLY, add_skill, read_json, write
 
-from skillstack import commented_json, config
+from skillstack import config
+from skillstack.files import commented_json
 
 BEES = "inspect the beehives for varroa mites"
 

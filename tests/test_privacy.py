@@ -6,7 +6,7 @@ import stat
 import pytest
 from machine import APPLY, add_skill, read_json, snapshot, write
 
-from skillstack import credentials
+from skillstack.files import credentials
 
 BEES = "inspect the beehives for varroa mites"
 MARKER = "zqxprivate"

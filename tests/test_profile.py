@@ -1,7 +1,7 @@
 import pytest
 from machine import APPLY, add_skill, read_json, snapshot, write
 
-from skillstack import schema
+from skillstack.files import schema
 from skillstack.profile import templates
 
 ROUTE = ("--route", "write release notes=release-notes,plain-prose")

@@ -3,7 +3,7 @@ import json
 import pytest
 from machine import add_skill, write
 
-from skillstack import schema
+from skillstack.files import schema
 
 
 @pytest.fixture

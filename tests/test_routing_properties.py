@@ -8,12 +8,12 @@ from machine import add_skill, write
 from rank_bm25 import BM25Okapi
 
 from skillstack.hosts.registry import HOSTS
+from skillstack.language.rarity import rarity
 from skillstack.project import Project
-from skillstack.reports.route import Router
 from skillstack.routing import weights
-from skillstack.routing.ranking import Ranker
-from skillstack.routing.rarity import rarity
-from skillstack.routing.request import Request
+from skillstack.routing.prompt.request import Request
+from skillstack.routing.signals.ranking import Ranker
+from skillstack.workspace.explain.router import Router
 from skillstack.workspace.view_builder import build_view
 from skillstack.workspace.workspace import Workspace
 

@@ -13,8 +13,8 @@ from generated_transcripts import Claude
 from machine import APPLY, EXAMPLES, PROGRAM, add_skill, read_json, snapshot, write
 
 from skillstack.hosts.registry import HOSTS
+from skillstack.profile.lessons import storable
 from skillstack.profile.origins import Origin
-from skillstack.workspace.lessons import storable
 
 ROOT = Path(__file__).parent.parent
 BEES = "Inspect beehives for varroa mites."

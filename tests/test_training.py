@@ -6,7 +6,7 @@ import pytest
 from data import Data, read_skills
 from skill_kinds import SkillKinds
 
-from skillstack import kinds
+from skillstack.language import kinds
 
 OWN = Data.load(None)
 

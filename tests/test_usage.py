@@ -10,7 +10,7 @@ from generated_transcripts import Claude, Codex
 from machine import APPLY, add_skill, read_json, snapshot, write
 
 from skillstack import limits
-from skillstack.workspace import brief
+from skillstack.hook import brief
 
 BUG = "there's a bug in login"
 

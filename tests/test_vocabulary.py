@@ -2,11 +2,10 @@
 
 import pytest
 
-from skillstack import kinds
-from skillstack.index import vocabulary
-from skillstack.routing.cues import Scan
-from skillstack.routing.reading import Reading
-from skillstack.routing.wording import spoken
+from skillstack.language import kinds, vocabulary
+from skillstack.language.patterns import Scan
+from skillstack.language.reading import Reading
+from skillstack.language.wording import spoken
 
 LANGUAGES = {path.stem: kinds.vocabulary_file(path) for path in kinds.language_files()}
 REQUESTS = ("opt_out", "other_skills", "which_skill", "use_skill", "skip_skill")
@@ -19,7 +18,7 @@ def test_each_pattern_finds_its_example(language):
         for form in ("asks", "reports", "hints", "unless"):
             for pattern, example in entry.get(form, {}).items():
                 cues = Scan(spoken(example), vocabulary.compiled()).cues(with_cancelled=form == "unless")
-                if (kind, form, pattern) not in [(cue.topic, cue.form, cue.pattern) for cue in cues]:
+                if (kind, form, pattern) not in [(cue.meaning, cue.form, cue.pattern) for cue in cues]:
                     missed.append((kind, pattern, example))
     assert missed == []
 
@@ -28,11 +27,11 @@ def test_each_pattern_finds_its_example(language):
 def test_each_request_about_skills_is_read_as_that_alone(language):
     requests = LANGUAGES[language]["requests"]
     assert set(requests) >= set(REQUESTS)
-    for topic, patterns in requests.items():
+    for meaning, patterns in requests.items():
         for example in patterns.values():
             reading = Reading(example, vocabulary.compiled())
             read = [name for name in REQUESTS if reading.request_words(name)]
-            assert read == [name for name in REQUESTS if name == topic], example
+            assert read == [name for name in REQUESTS if name == meaning], example
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -16,14 +16,15 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["skillstack"]):
-    from skillstack import commented_json
     from skillstack.errors import SkillstackError
+    from skillstack.files import commented_json
     from skillstack.hosts.claude import transcripts as _claude  # noqa: F401
     from skillstack.hosts.codex import transcripts as _codex  # noqa: F401
     from skillstack.hosts.registry import HOSTS
     from skillstack.index import frontmatter
-    from skillstack.routing import pasted, request, wording
-    from skillstack.stack import manifests
+    from skillstack.index.technologies import manifests
+    from skillstack.language import wording
+    from skillstack.routing.prompt import pasted, request
     from skillstack.usage.tally import moment
 
 MEMORY_BYTES = 1_500_000_000

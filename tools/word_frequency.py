@@ -1,6 +1,6 @@
-"""Regenerate skillstack/routing/word_frequency.py.
+"""Regenerate skillstack/language/word_frequency.py.
 
-    python tools/word_frequency.py > skillstack/routing/word_frequency.py
+    python tools/word_frequency.py > skillstack/language/word_frequency.py
 
 It counts words in the comments and docstrings of the running interpreter's standard library, tests
 included: a large sample of programmers talking about code, with no skill and no prompt in it.
@@ -14,7 +14,7 @@ import textwrap
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from skillstack.routing.tokens import terms
+from skillstack.language.tokens import terms
 
 PER_FILE = 20  # So that one module's subject does not pass for a common word.
 RAREST = 5e-6

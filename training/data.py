@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from skillstack import kinds
 from skillstack.index.corpus import Overlays
 from skillstack.index.discovery import Walk
-from skillstack.index.reading import Reading, read_skill
-from skillstack.skill import Root
+from skillstack.index.parsing import ParsedSkill, read_skill
+from skillstack.index.skill import Root
+from skillstack.language import kinds
 
 Row = dict[str, Any]
 OWN = Path(__file__).parent
@@ -82,7 +82,7 @@ def skill_file(row: Row) -> str:
     return f"---\nname: {row['name']}\ndescription: {description}\n---\n{row.get('body', '')}"
 
 
-def read_skills(skills: list[Row]) -> list[Reading]:
+def read_skills(skills: list[Row]) -> list[ParsedSkill]:
     """Read skills as a build does. Each one's document is named after it."""
     readings = []
     with tempfile.TemporaryDirectory() as scratch:

@@ -9,10 +9,10 @@ from data import Data, Row
 from linear import Table
 
 from skillstack.index.document import MemoryLibrary
-from skillstack.index.reading import Reading
-from skillstack.routing.model import Match
-from skillstack.routing.ranking import Ranker
-from skillstack.routing.request import Request
+from skillstack.index.parsing import ParsedSkill
+from skillstack.routing.prompt.request import Request
+from skillstack.routing.signals.match import Match
+from skillstack.routing.signals.ranking import Ranker
 
 FREEDOM = 3.0
 # What each sort of example counts for. A wrong hint on an everyday prompt is the worst that can happen.
@@ -35,12 +35,12 @@ class Example:
     source: str
 
 
-def examples(data: Data, readings: list[Reading]) -> Iterator[Example]:
+def examples(data: Data, readings: list[ParsedSkill]) -> Iterator[Example]:
     """Yield the examples of every prompt in each library that its labels are about."""
     skills = {row["name"]: (row, reading) for row, reading in zip(data.skills, readings, strict=True)}
     draw = random.Random(0)
 
-    def holding(place: str) -> list[tuple[Row, Reading]]:
+    def holding(place: str) -> list[tuple[Row, ParsedSkill]]:
         return [pair for pair in zip(data.skills, readings, strict=True) if place in pair[0].get("in", [])]
 
     authored = [
@@ -73,7 +73,7 @@ def examples(data: Data, readings: list[Reading]) -> Iterator[Example]:
     yield from _in_library(holding("own set"), data.own_set_prompts)
 
 
-def _in_library(installed: list[tuple[Row, Reading]], prompts: list[Row]) -> Iterator[Example]:
+def _in_library(installed: list[tuple[Row, ParsedSkill]], prompts: list[Row]) -> Iterator[Example]:
     labels = {row["name"]: row for row, _ in installed}
     library = MemoryLibrary([reading.document for _, reading in installed])
     for prompt in prompts if installed else ():

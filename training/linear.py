@@ -7,7 +7,7 @@ import numpy
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from skillstack import kinds
+from skillstack.language import kinds
 
 
 class Table:

@@ -7,10 +7,10 @@ import numpy
 from data import Data, Row
 from linear import Table
 
-from skillstack import kinds
 from skillstack.index.document import MemoryLibrary
-from skillstack.routing import weights
-from skillstack.routing.request import Request, request_terms
+from skillstack.language import kinds
+from skillstack.language.prompt_kinds import KIND_ODDS
+from skillstack.routing.prompt.request import Request, request_terms
 
 FREEDOM = 0.5
 REAL_IMPORTANCE = 5  # Real prompts are few, and written ones are tidier than they are.
@@ -72,7 +72,7 @@ class PromptKinds:
         for row, request, scores in zip(self.prompts, self.requests, self.held_out_scores(), strict=True):
             if "project" in row:
                 kind = names[scores.argmax()]
-                is_taken = scores.max() >= weights.KIND_ODDS[0] and kind not in request.reading.forbidden
+                is_taken = scores.max() >= KIND_ODDS[0] and kind not in request.reading.forbidden
                 if is_taken:
                     right.append(kind in row["want"] + row["ok"])
                 if row["want"]:

@@ -14,7 +14,7 @@ from data import Data, read_skills
 from linear import save
 from skill_kinds import SkillKinds
 
-from skillstack.index import vocabulary
+from skillstack.language import vocabulary
 
 
 def refit(data: Data, report: bool) -> None:

@@ -6,9 +6,9 @@ import numpy
 from data import Data
 from linear import Table
 
-from skillstack import kinds
-from skillstack.index.reading import Reading
+from skillstack.index.parsing import ParsedSkill
 from skillstack.index.traits import ANY_KIND
+from skillstack.language import kinds
 from skillstack.routing import weights
 
 FREEDOM = 1.5
@@ -23,7 +23,7 @@ SHARED_SCALE = 0.7  # What a word counts for in all kinds alike.
 class SkillKinds:
     """One example for each skill and kind. One model holds all kinds, so that a rare kind learns from the others."""
 
-    def __init__(self, data: Data, readings: list[Reading]) -> None:
+    def __init__(self, data: Data, readings: list[ParsedSkill]) -> None:
         labelled = [(row, read.traits) for row, read in zip(data.skills, readings, strict=True) if "for" in row]
         described = [traits.features() for _, traits in labelled]
         counts = Counter(name for features in described for name in features)

@@ -6,10 +6,10 @@ from collections.abc import Callable, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from skillstack import commented_json, files
+from skillstack import files
 from skillstack.changes.plan import BOM
 from skillstack.errors import SkillstackError
-from skillstack.files import Json
+from skillstack.files import Json, commented_json
 
 Edit = Callable[[Any], object]
 

@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from skillstack import config, files, shell
-from skillstack.changes import undo
+from skillstack import config, files
+from skillstack.changes import shell, undo
 from skillstack.changes.plan import Plan, require_inside
 from skillstack.errors import SkillstackError
 from skillstack.project import Project

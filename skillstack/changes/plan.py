@@ -10,9 +10,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillstack import atomic, config, credentials, files
+from skillstack import config, files
 from skillstack.changes import folders
 from skillstack.errors import SkillstackError
+from skillstack.files import atomic, credentials
 
 KEPT_BACKUPS = 50
 BOM = "\ufeff"

@@ -9,10 +9,10 @@ from skillstack.checks.finding import WORST_FIRST, Finding, Severity
 from skillstack.files import Json
 from skillstack.hosts.base import UNLOADABLE, Host, Listing
 from skillstack.hosts.registry import HOSTS
-from skillstack.reports import index_status
-from skillstack.routing.examples import intent_terms
-from skillstack.search import listing
-from skillstack.skill import Installed, Issue, Record
+from skillstack.index.skill import Installed, Issue, Record
+from skillstack.routing.signals.similarity import intent_terms
+from skillstack.workspace import index_status
+from skillstack.workspace.search import listing
 from skillstack.workspace.workspace import Workspace
 
 OVERLONG_CHARS = 800

@@ -7,20 +7,21 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillstack import config, credentials, files, places
+from skillstack import config, files, locations
 from skillstack.checks.finding import Finding
+from skillstack.checks.recall.starter import direct_request
 from skillstack.errors import SkillstackError
+from skillstack.files import credentials
 from skillstack.hosts.base import MISSAVED, Handler, Host, is_ours
 from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
-from skillstack.recall.starter import direct_request
-from skillstack.reports import index_status
 from skillstack.routing.decide import decide
+from skillstack.routing.decision import Turn
 from skillstack.routing.hint import hint_text
-from skillstack.routing.model import Turn
 from skillstack.setup import focus, hooks, probe
-from skillstack.store import names, writing
-from skillstack.suggest import profile_health
+from skillstack.setup.profile import health
+from skillstack.store import cache_files, writing
+from skillstack.workspace import index_status
 from skillstack.workspace.view_builder import build_view
 from skillstack.workspace.workspace import Workspace
 
@@ -121,7 +122,7 @@ def _cache(workspace: Workspace, is_fresh: bool) -> Iterator[Finding]:
     try:
         writing.require_room(CATALOG_GROWTH * sum(os.path.getsize(f.path) for f in waiting if os.path.isfile(f.path)))
     except SkillstackError as error:
-        yield Finding.of(error, "error", places.cache())
+        yield Finding.of(error, "error", locations.cache())
 
 
 def _profile(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
@@ -134,7 +135,7 @@ def _profile(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
         yield Finding(
             "muted", "warning", "Hints are muted in this project.", "Run `skillstack profile unmute --apply`."
         )
-    yield from (Finding(**problem) for problem in profile_health.problems(workspace, profile, hosts))
+    yield from (Finding(**problem) for problem in health.problems(workspace, profile, hosts))
 
 
 def _skill_rules(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
@@ -221,9 +222,9 @@ def _focus(workspace: Workspace | None, host: Host, project: Project) -> Iterato
 
 
 def _last_error() -> Iterator[Finding]:
-    error = files.peek_settings(Path(names.last_error()))
+    error = files.peek_settings(Path(cache_files.last_error()))
     if isinstance(moment := error.get("time"), int | float) and time.time() - moment < RECENT_SECONDS:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
         message = f"The hook's last error, at {when} in {error.get('cwd')}: {error.get('message')}"
         fix = "The prompt went through without a hint. If the cause is mended, there is nothing to do."
-        yield Finding("hook_last_error", "warning", message, fix, names.last_error(), host=error.get("host"))
+        yield Finding("hook_last_error", "warning", message, fix, cache_files.last_error(), host=error.get("host"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from skillstack.errors import SkillstackError
-from skillstack.skill import Issue
+from skillstack.index.skill import Issue
 
 Severity = Literal["error", "warning", "info", "ok"]
 WORST_FIRST = ("error", "warning", "info", "ok")

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skillstack import shell
+from skillstack.changes import shell
 from skillstack.checks.finding import Finding
+from skillstack.checks.recall.starter import direct_request
 from skillstack.hosts.base import Host
-from skillstack.recall.starter import direct_request
-from skillstack.reports.route import Router
-from skillstack.routing.tokens import fold
+from skillstack.index.skill import Installed, Record, spellings
+from skillstack.language.tokens import fold
+from skillstack.language.typos import plain_name, unknown
 from skillstack.setup import hooks
-from skillstack.skill import Installed, Record, spellings
-from skillstack.spelling import plain_name, unknown
+from skillstack.workspace.explain.router import Router
 from skillstack.workspace.guidance import is_foreign
 from skillstack.workspace.workspace import Workspace
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from skillstack.checks.finding import Finding
-from skillstack.recall.starter import direct_request
-from skillstack.routing.ranking import Ranker
-from skillstack.routing.request import Request
-from skillstack.routing.tokens import terms
-from skillstack.search.listing import Entry
-from skillstack.skill import Installed
+from skillstack.checks.recall.starter import direct_request
+from skillstack.index.skill import Installed
+from skillstack.language.tokens import terms
+from skillstack.routing.prompt.request import Request
+from skillstack.routing.signals.ranking import Ranker
+from skillstack.workspace.search.listing import Entry
 from skillstack.workspace.view_builder import search_view
 from skillstack.workspace.workspace import Workspace
 

@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from skillstack import __version__
-from skillstack.cli import output, spellings
+from skillstack.cli import other_tools_flags, output
 from skillstack.errors import SkillstackError
 from skillstack.store.database import DatabaseError
 
@@ -45,7 +45,7 @@ class LazyCommands(TyperGroup):
         if cmd_name not in COMMANDS:
             self.commands = dict.fromkeys(COMMANDS, self)  # Typer's "did you mean" reads the names from here.
             return None
-        module = importlib.import_module(f"skillstack.cli.{COMMANDS[cmd_name]}")
+        module = importlib.import_module(f"skillstack.cli.commands.{COMMANDS[cmd_name]}")
         holder = typer.Typer(add_completion=False, rich_markup_mode=None)
         holder.add_typer(module.app)
         commands: Any = typer.main.get_command(holder)
@@ -76,7 +76,7 @@ def skillstack(
 def main() -> None:
     gc.set_threshold(100_000)  # We make many small records and few cycles; the default costs a tenth of a refresh.
     output.prepare_streams()
-    arguments = spellings.translate(sys.argv[1:])
+    arguments = other_tools_flags.translate(sys.argv[1:])
     try:
         _run(arguments)
     except OSError as error:  # Of standard output itself.

@@ -14,7 +14,7 @@ from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS, installed_hosts
 from skillstack.project import Project
-from skillstack.reports import export
+from skillstack.workspace import index_file
 from skillstack.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -49,10 +49,10 @@ def open_workspace(folder: Path | None, index: Path | None = None, roots: list[P
         return Workspace(project, sources, standalone=True, progress=output.progress)
     # Reading must still work in an agent's sandbox, and beside a newer skillstack's index.
     with suppress(OSError):
-        export.take_over_roots()
+        index_file.take_over_roots()
     workspace = Workspace(project, progress=output.progress)
     with suppress(OSError, SkillstackError):
-        show_backups(export.publish(workspace))
+        show_backups(index_file.publish(workspace))
     return workspace
 
 
@@ -64,7 +64,7 @@ def show_backups(backups: list[Path]) -> None:
 def given_sources(index: Path | None, roots: list[Path] | None) -> Sources | None:
     if roots:
         return Sources({existing_folder(root): "" for root in roots})
-    return export.stored_sources(export.index_file(Path(config.expand(index)))) if index else None
+    return index_file.stored_sources(index_file.index_file(Path(config.expand(index)))) if index else None
 
 
 def preview_workspace(folder: Path | None) -> Workspace:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from skillstack import files, places
+from skillstack import files, locations
 from skillstack.errors import SkillstackError
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def clean(text: object) -> str:
 
 def tilde(text: object) -> str:
     """Shorten paths in the home folder."""
-    home = places.home().rstrip(os.sep)
+    home = locations.home().rstrip(os.sep)
     return re.sub(rf"(?<![^ (]){re.escape(home + os.sep)}", lambda _: "~" + os.sep, str(text)) if home else str(text)
 
 

@@ -5,12 +5,12 @@ import os
 import time
 from typing import TYPE_CHECKING
 
-from skillstack import places
+from skillstack import locations
 from skillstack.errors import SkillstackError
-from skillstack.store import names
+from skillstack.store import cache_files
 
 if TYPE_CHECKING:
-    from skillstack.routing.model import Decision
+    from skillstack.routing.decision import Decision
 
 LOG_BYTES = 1_000_000
 
@@ -29,14 +29,14 @@ def record_error(error: BaseException, host: str, cwd: str) -> None:
     from skillstack.store import writing
 
     note = {"time": time.time(), "host": host, "cwd": cwd, "message": cause_of(error)}
-    writing.write_note(names.last_error(), note)
+    writing.write_note(cache_files.last_error(), note)
 
 
 def log_decision(host: str, decision: "Decision", seconds: float) -> None:
-    if places.switched_off("SKILL_ROUTER_LOG"):
+    if locations.switched_off("SKILL_ROUTER_LOG"):
         return
     given = os.path.expanduser(os.environ.get("SKILL_ROUTER_LOG", ""))
-    path = given if os.path.isabs(given) else names.log()
+    path = given if os.path.isabs(given) else cache_files.log()
     if os.path.isfile(path) and os.path.getsize(path) > LOG_BYTES:
         os.replace(path, path + ".1")
     entry = {

@@ -8,10 +8,12 @@ import os
 import sys
 import time
 
-from skillstack import dialects, limits, places, quick_json
+from skillstack import limits, locations
 from skillstack.errors import SkillstackError
 from skillstack.hook import freshness
 from skillstack.host_specs import SPECS, HostSpec
+from skillstack.hosts import hook_events
+from skillstack.store import quick_json
 from skillstack.store.memory import Memory
 
 TYPE_CHECKING = False
@@ -27,7 +29,7 @@ class _Run:
         self.spec = spec
         self.started = time.monotonic()
         self.cwd = ""
-        self.event: dialects.Event | None = None
+        self.event: hook_events.Event | None = None
         self.memory = Memory()
         self.needs_refresh = self.has_answered = False
         self.ending = _thread.allocate_lock()
@@ -49,12 +51,12 @@ class _Run:
         self.end(SkillstackError("timeout", "The hook ran out of time."))
 
     def answer(self) -> None:
-        event = dialects.Event(self.spec, _read_event())
+        event = hook_events.Event(self.spec, _read_event())
         if not event.cwd:
             return
         self.event, self.cwd = event, event.cwd
         self.memory = Memory.of(self.spec.name, event.session)
-        if event.prompt and not places.switched_off(places.HINTS_VARIABLE):
+        if event.prompt and not locations.switched_off(locations.HINTS_VARIABLE):
             self.hint(event)
         elif event.starts or event.compacts:
             if not event.is_subagent and not event.continues:
@@ -62,21 +64,21 @@ class _Run:
             if event.starts:
                 # Without the cache, no prompt can remember having said this.
                 fault = "" if event.is_subagent else freshness.cache_fault()
-                self.say(dialects.reply(self.spec, event.name, self.start(event), fault=fault))
+                self.say(hook_events.reply(self.spec, event.name, self.start(event), fault=fault))
 
-    def start(self, event: dialects.Event) -> str:
+    def start(self, event: hook_events.Event) -> str:
         self.allow(limits.SESSION_SECONDS)
         from skillstack.hook.session import session_context
 
         return session_context(self.spec, event)
 
-    def hint(self, event: dialects.Event) -> None:
+    def hint(self, event: hook_events.Event) -> None:
         from skillstack.hook.prompt import Answer
 
         answer = Answer(self.spec, event, self.memory)
         context = "\n\n".join(filter(None, [self.start(event) if self.memory.owes_start else "", answer.text]))
         fault = self.news(answer.fault)
-        self.say(dialects.reply(self.spec, event.name, context, answer.notice, answer.listed, fault))
+        self.say(hook_events.reply(self.spec, event.name, context, answer.notice, answer.listed, fault))
         self.needs_refresh = answer.needs_refresh
         answer.record()
 
@@ -102,7 +104,7 @@ class _Run:
             self.needs_refresh = True
         elif self.event and self.event.prompt and not self.has_answered:
             fault = self.news(f"No hint was given. {journal.cause_of(error)}")
-            self.write(dialects.reply(self.spec, self.event.name, "", fault=fault))
+            self.write(hook_events.reply(self.spec, self.event.name, "", fault=fault))
         journal.record_error(error, self.spec.name, self.cwd)
 
     def end(self, error: BaseException | None) -> NoReturn:

@@ -7,15 +7,15 @@ import time
 
 from skillstack.hook import freshness
 from skillstack.routing.decide import decide
+from skillstack.routing.decision import Turn
 from skillstack.routing.hint import hint_text
-from skillstack.routing.model import Turn
 from skillstack.store import watch
 from skillstack.store.view import current_view
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from skillstack.dialects import Event
     from skillstack.host_specs import HostSpec
+    from skillstack.hosts.hook_events import Event
     from skillstack.store.memory import Memory
 
 

@@ -11,7 +11,7 @@ from skillstack.host_specs import SPECS, HostSpec
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.build import Refreshed
 from skillstack.project import Project
-from skillstack.store import names
+from skillstack.store import cache_files
 from skillstack.store.catalog import Catalog
 from skillstack.store.view import View, shared_folder
 from skillstack.workspace.view_builder import build_view
@@ -42,16 +42,16 @@ def rebuild_view(spec: HostSpec, cwd: str) -> View | None:
 
 
 def refresh(host: str, cwd: str) -> None:
-    from skillstack.reports import export
+    from skillstack.workspace import index_file
 
     try:
         with suppress(OSError):
-            export.take_over_roots()
+            index_file.take_over_roots()
         workspace = Workspace(Project.at(cwd), forgiving=True)
         workspace.require_saved()
         # A read-only host folder and a newer index are reported elsewhere, and must not stop the next refresh.
         with suppress(OSError, SkillstackError):
-            export.publish(workspace)
+            index_file.publish(workspace)
         with suppress(SkillstackError):
             rebuild_view(SPECS[host], cwd)
     except Exception as error:
@@ -63,7 +63,7 @@ def refresh(host: str, cwd: str) -> None:
                 freshness.note_failure(journal.cause_of(error))
     else:
         with suppress(FileNotFoundError):
-            os.unlink(names.refresh_claim())
+            os.unlink(cache_files.refresh_claim())
 
 
 if __name__ == "__main__":

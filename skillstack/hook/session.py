@@ -4,16 +4,16 @@ import os
 from pathlib import Path
 
 from skillstack import files
-from skillstack.dialects import Event
+from skillstack.hook.brief import brief
 from skillstack.hook.journal import record_error
 from skillstack.hook.refresh import workspace_as_indexed
 from skillstack.host_specs import HostSpec
 from skillstack.hosts import session_list
 from skillstack.hosts.base import Host
+from skillstack.hosts.hook_events import Event
 from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
-from skillstack.store import names, writing
-from skillstack.workspace.brief import brief
+from skillstack.store import cache_files, writing
 from skillstack.workspace.workspace import Workspace
 
 
@@ -22,7 +22,7 @@ def session_context(spec: HostSpec, event: Event) -> str:
     mode = host.focus_mode(project) if host.controls and host.controls.supplies else None
     if not mode and not project.profile_path:
         return ""
-    last_text = names.session_list(host.name, event.cwd)
+    last_text = cache_files.session_list(host.name, event.cwd)
     try:
         text = _context(host, workspace_as_indexed(event.cwd) or Workspace(project, forgiving=True), mode)
     except Exception as error:

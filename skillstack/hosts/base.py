@@ -9,15 +9,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from skillstack import dialects, files, places, shell
-from skillstack.changes import undo
+from skillstack import files, locations
+from skillstack.changes import shell, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.host_specs import HostSpec
+from skillstack.hosts import hook_events
 from skillstack.hosts.transcripts import Transcripts
+from skillstack.index.skill import Installed, Issue, Record, Root, Visibility
 from skillstack.project import Project
-from skillstack.skill import Installed, Issue, Record, Root, Visibility
 
 Scope = Literal["user", "project"]
 Keys = list[tuple[str, ...]]
@@ -128,7 +129,7 @@ class Skills(ABC):
         """Every file that decides which skills it loads, with the keys that do. With no keys, all of it counts."""
 
     @abstractmethod
-    def install(self, records: list[Record], project: Project) -> list[Installed]:
+    def load(self, records: list[Record], project: Project) -> list[Installed]:
         """Name its skills and apply its switches. The copy that wins a name comes first."""
 
     @abstractmethod
@@ -200,7 +201,7 @@ class Host:
 
     @property
     def home(self) -> Path:
-        return Path(places.host_home(self.spec))
+        return Path(locations.host_home(self.spec))
 
     @property
     def user_root(self) -> Path:
@@ -251,7 +252,7 @@ def shell_command(spec: HostSpec, event: str, argv: list[str]) -> str:
     command = shlex.join(argv)
     if event == spec.session_event:
         # If skillstack or its Python is gone, only the shell can tell the user. This event comes once a conversation.
-        command += OTHERWISE + shlex.quote(json.dumps(dialects.reply(spec, event, "", fault=NOT_STARTED)))
+        command += OTHERWISE + shlex.quote(json.dumps(hook_events.reply(spec, event, "", fault=NOT_STARTED)))
     return command + "; exit 0"
 
 
@@ -271,7 +272,7 @@ def outside_folders(skills: list[Installed]) -> list[Path]:
 
 
 def system_folder() -> Path:
-    return Path(places.folder_from("SKILLSTACK_SYSTEM_DIR", "/etc"))
+    return Path(locations.folder_from("SKILLSTACK_SYSTEM_DIR", "/etc"))
 
 
 def plugin_folders(plugin: Path, declared: object) -> list[str]:

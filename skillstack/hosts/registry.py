@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import files, locations
 from skillstack.changes import folders, undo
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import Host
@@ -39,7 +39,7 @@ def named_or_installed(name: str | None = None) -> list[Host]:
 def installed_hosts() -> list[Host]:
     """A folder that we made counts only once something in it is not of our making."""
     ours = {Path(record.path) for record in undo.all_records() if record.before is None}
-    ours.add(Path(places.index_path()))
+    ours.add(Path(locations.index_path()))
 
     def is_all_ours(path: Path) -> bool:
         return path in ours or (folders.is_ours(path) and all(map(is_all_ours, files.matching(path, "*"))))

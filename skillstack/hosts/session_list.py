@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from skillstack.hosts.base import Listing
-from skillstack.skill import Installed
+from skillstack.index.skill import Installed
 
 _DESCRIBED = (
     "## Skills for this project\n"

@@ -13,7 +13,7 @@ from skillstack.files import Json
 from skillstack.index.corpus import Overlays
 from skillstack.index.discovery import Found, Walk
 from skillstack.index.document import EXAMPLE_SIGNALS, Document, examples_text
-from skillstack.skill import Record, Root, spellings
+from skillstack.index.skill import Record, Root, spellings
 from skillstack.store import writing
 from skillstack.store.catalog import TEXT_FIELDS, Catalog
 from skillstack.store.catalog_writer import CatalogWriter
@@ -137,7 +137,7 @@ class _Build:
         return record, listing, Document(key, fields, authored, corpus)
 
     def _read(self, found: Found) -> tuple[Json, Json, Document]:
-        from skillstack.index.reading import read_skill
+        from skillstack.index.parsing import read_skill
 
         reading = read_skill(found, self.survey.overlays)
         self.parsed += 1
@@ -171,7 +171,7 @@ class _Build:
         return texts
 
     def _index(self, examples: list[str]) -> None:
-        from skillstack.index import vocabulary
+        from skillstack.language import vocabulary
 
         if not any(root.project for root in self.survey.roots):  # A project's catalog is never asked for it.
             self.writer.add_vocabulary(vocabulary.stored_rows())

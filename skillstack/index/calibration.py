@@ -12,9 +12,9 @@ from skillstack.files import Json
 from skillstack.index.corpus import Corpus
 from skillstack.index.document import Document, MemoryLibrary
 from skillstack.routing import weights
-from skillstack.routing.examples import nearest
-from skillstack.routing.ranking import Ranker
-from skillstack.routing.request import Request, request_terms
+from skillstack.routing.prompt.request import Request, request_terms
+from skillstack.routing.signals.ranking import Ranker
+from skillstack.routing.signals.similarity import nearest
 
 MIN_POSITIVES = 8
 MIN_NEGATIVES = 2

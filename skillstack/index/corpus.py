@@ -6,7 +6,7 @@ from pathlib import Path
 
 from skillstack import files, limits
 from skillstack.errors import SkillstackError
-from skillstack.places import stamp
+from skillstack.locations import stamp
 
 _SHAPE = 'Write it as {"skill": NAME, "positive": [...], "negative": [...]}.'
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from skillstack import files, limits
 from skillstack.errors import SkillstackError
-from skillstack.places import stamp
-from skillstack.skill import Issue, Root
+from skillstack.index.skill import Issue, Root
+from skillstack.locations import stamp
 
 SKILL_FILE = "SKILL.md"
 POLICY_FILE = os.path.join("agents", "openai.yaml")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, cast
 
 from skillstack.files import Json
-from skillstack.index import vocabulary
-from skillstack.routing.model import Skill
+from skillstack.language import vocabulary
+from skillstack.routing.library import Skill
 from skillstack.store.catalog import TEXT_FIELDS, unpacked
 
 if TYPE_CHECKING:
-    from skillstack.routing.model import Postings, Signals
+    from skillstack.routing.library import Postings, Signals
 
 EXAMPLE_SIGNALS = ("positives", "negatives", "threshold")
 

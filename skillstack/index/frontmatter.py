@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from skillstack import files, limits, safe_yaml
+from skillstack import files, limits
 from skillstack.errors import SkillstackError
-from skillstack.skill import Issue
+from skillstack.files import safe_yaml
+from skillstack.index.skill import Issue
 
 _FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^([\w-]+)[ \t]*:(?=\s|$)", re.MULTILINE)

@@ -10,7 +10,7 @@ import numpy
 from rank_bm25 import BM25Okapi
 
 from skillstack.routing import weights
-from skillstack.routing.generalists import POSTING
+from skillstack.routing.signals.generalists import POSTING
 
 _TERM = "term"
 

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skillstack import files, limits, untrusted
+from skillstack import files, limits
 from skillstack.errors import SkillstackError
-from skillstack.files import items, table
-from skillstack.skill import Issue
+from skillstack.files import items, table, untrusted
+from skillstack.index.skill import Issue
 
 FILE_NAME = "skill-rules.json"
 

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from skillstack.routing.rarity import general_rarity
-from skillstack.routing.tokens import spellings, split_humps, term_text, units, words
+from skillstack.language.rarity import general_rarity
+from skillstack.language.tokens import split_humps, term_text, units, words, written_forms
 
 OPENING_TERMS = 120
 ALIAS_TERMS = 8
@@ -62,7 +62,7 @@ def fields(names: list[str], claims: str, body: str) -> dict[str, str]:
 
 def aliases(names: list[str], authored: list[str], claims: str, counts: Counter[str]) -> list[str]:
     """Name variants, its kinds of work, the author's tags and triggers, and the description's most telling words."""
-    written = spellings(claims)
+    written = written_forms(claims)
     telling = sorted(written, key=lambda term: (-(general_rarity(term) ** 2) * min(counts[term], 6), term))
     variants = [variant for name in names for variant in (name, " ".join(words(name)))]
     return list(dict.fromkeys(filter(None, [*variants, *authored, *map(written.get, telling[:ALIAS_TERMS])])))

@@ -3,14 +3,14 @@
 import math
 from collections import Counter, defaultdict
 
-from skillstack import kinds
 from skillstack.files import Json
-from skillstack.index import skill_text, vocabulary
+from skillstack.index import skill_text
+from skillstack.language import kinds, vocabulary
+from skillstack.language.patterns import Cue, Scan, longest
+from skillstack.language.rarity import general_rarity
+from skillstack.language.tokens import is_unspaced, terms
+from skillstack.language.wording import STOP, spoken
 from skillstack.routing import weights
-from skillstack.routing.cues import Cue, Scan, longest
-from skillstack.routing.rarity import general_rarity
-from skillstack.routing.tokens import is_unspaced, terms
-from skillstack.routing.wording import STOP, spoken
 
 ANY_KIND = "*"  # In the model, the weight that a feature has for all kinds alike.
 DESCRIPTION_CHARS = 1000
@@ -33,7 +33,7 @@ class Traits:
         self.brand = skill_text.brand(name, description)
         self.technologies = self._technologies()
         self.side_subjects = len(self._name.other_terms)  # The words of its name that narrow it.
-        self.topics = {*self._name.kinds, *self._description.kinds, *self._opening.kinds}
+        self.named_kinds = {*self._name.kinds, *self._description.kinds, *self._opening.kinds}
 
     def signals(self) -> Json:
         return {"fits": self.fits(), "stack": self.technologies, "brand": self.brand}
@@ -67,7 +67,7 @@ class Traits:
 
     def kind_features(self, kind: str) -> dict[str, float]:
         """Return how the skill speaks of one kind. Each of these features has the same weight for all kinds."""
-        if kind not in self.topics:
+        if kind not in self.named_kinds:
             return {}
         in_name, described = kind in self._name.kinds, self._description.kinds.get(kind, [])
         said = [
@@ -87,7 +87,7 @@ class Traits:
             "kind in the opening": float(kind in self._opening.kinds),
             "kind all through the body": math.log1p(100 * uses / self._size),
             "kind by a sure word": float(any(cue.form == "subject" for _, cue in said)),
-            "number of kinds": math.log1p(len(self.topics)),
+            "number of kinds": math.log1p(len(self.named_kinds)),
             "about code": math.log1p(100 * sum(self._body[term] for term in _CODE_TERMS) / self._size),
             "other words in the name": min(2, self.side_subjects),
             "other subject in the name": float(any(term in others for term in self._name.other_terms)),
@@ -106,7 +106,7 @@ class Traits:
         words = self._description.words
         first_sentence = words.index(STOP) if STOP in words else len(words)
         cues = self._name.technologies or [c for c in self._description.technologies if c.start < first_sentence]
-        found = list(dict.fromkeys(cue.topic for cue in cues))
+        found = list(dict.fromkeys(cue.meaning for cue in cues))
         languages = [name for name in found if kinds.technologies()[name].is_language]
         if len(languages) >= MANY_LANGUAGES:
             return []
@@ -123,11 +123,11 @@ class _Text:
         cues = Scan(words, vocabulary.compiled(names_only=True), _STARTS).cues()
         subjects = longest([cue for cue in cues if cue.form != "technology"])
         self.technologies = [
-            cue for cue in cues if cue.form == "technology" and not kinds.technologies()[cue.topic].is_service
+            cue for cue in cues if cue.form == "technology" and not kinds.technologies()[cue.meaning].is_service
         ]
         self.kinds: dict[str, list[Cue]] = {}
         for cue in sorted(subjects, key=lambda cue: cue.start):
-            self.kinds.setdefault(cue.topic, []).append(cue)
+            self.kinds.setdefault(cue.meaning, []).append(cue)
         self.first_kind = next(iter(self.kinds), "")
         known = {at for cue in [*subjects, *self.technologies] for at in range(cue.start, cue.end)}
         rest = (word for at, word in enumerate(words) if at not in known and word.isascii())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from skillstack import config, files
 from skillstack.changes.plan import Plan
-from skillstack.policy.model import Rule
+from skillstack.profile.policy import Rule
 
 VERSION = 1
 

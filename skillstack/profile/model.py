@@ -4,13 +4,13 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skillstack import files, limits, schema, untrusted
+from skillstack import files, limits
 from skillstack.changes import documents
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
-from skillstack.files import Json
-from skillstack.policy.model import Rule
+from skillstack.files import Json, schema, untrusted
 from skillstack.profile import origins
+from skillstack.profile.policy import Rule
 
 VERSION = 1
 OPEN_SEARCH = "only-for-uncovered-capabilities"

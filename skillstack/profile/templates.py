@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from skillstack import config, files, schema
-from skillstack.files import Json
-from skillstack.spelling import unknown
+from skillstack import config, files
+from skillstack.files import Json, schema
+from skillstack.language.typos import unknown
 
 VERSION = 1
 

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from skillstack.host_specs import HostSpec
-    from skillstack.routing.model import Pick
+    from skillstack.routing.decision import Pick
 
 MAX_SKILLS = 3
 MAX_CHARS = 700

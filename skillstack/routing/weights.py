@@ -12,11 +12,6 @@ FIELDS = {
 SATURATION = 1.5
 DESCRIPTION_PHRASE = 0.6
 BODY_PHRASE = 0.42
-# A term's rarity blends its IDF with its rarity in programmers' talk. IDF's share grows with the
-# library and is half of LIBRARY_SHARE at LIBRARY_TRUST skills.
-LIBRARY_SHARE = 0.8
-LIBRARY_TRUST = 12
-UNSPACED_RARITY = 0.8
 SHORTLIST = 15
 
 # Choosing. Evidence is in log-odds, and a match needs it above zero.
@@ -33,7 +28,6 @@ ALTERNATIVE_ODDS = -2.0  # ...and has this much evidence.
 AMBIGUOUS = 0.95
 
 # Kinds of work.
-KIND_ODDS = (0.9, 2.0)  # The log-odds that a prompt's first and second kind of work need.
 GENERAL = 0.4  # The probability from which a skill counts as a general one for a kind.
 KIND_SCORE = 2.0  # What a perfect fit adds to the score.
 GENERALISTS = 6  # How many of the best fits are compared...

@@ -4,17 +4,16 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from skillstack import shell
-from skillstack.changes import git_exclude, undo
+from skillstack.changes import git_exclude, shell, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import FOCUS, Host, Scope
 from skillstack.hosts.registry import HOSTS
+from skillstack.index.skill import Issue
 from skillstack.profile.model import Profile
 from skillstack.project import Project
 from skillstack.setup import hooks
-from skillstack.skill import Issue
 from skillstack.workspace.workspace import Workspace
 
 WORTHWHILE = 0.9

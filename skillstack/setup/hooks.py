@@ -6,15 +6,15 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillstack import files, shell
-from skillstack.changes import documents, git_exclude, undo
+from skillstack import files
+from skillstack.changes import documents, git_exclude, shell, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import HOOK_MODULE, OTHERWISE, Handler, Host, Scope, is_ours
 from skillstack.hosts.registry import HOSTS, installed_hosts
+from skillstack.index.skill import Issue
 from skillstack.project import Project
-from skillstack.skill import Issue
 
 PURPOSE = "hook"
 _UNTRUSTED = ("hook_untrusted", "project_untrusted")

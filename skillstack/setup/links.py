@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from skillstack import config, files, shell
-from skillstack.changes import undo
+from skillstack import config, files
+from skillstack.changes import shell, undo
 from skillstack.changes.plan import Plan
 from skillstack.hosts.base import Host
-from skillstack.skill import Record, Root
-from skillstack.spelling import plain_name
+from skillstack.index.skill import Record, Root
+from skillstack.language.typos import plain_name
 from skillstack.workspace.workspace import Workspace
 
 VERSION = 1

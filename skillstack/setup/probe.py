@@ -8,9 +8,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillstack import dialects, limits
+from skillstack import limits
 from skillstack.files import Json
 from skillstack.host_specs import HostSpec
+from skillstack.hosts import hook_events
 
 
 @dataclass
@@ -42,7 +43,7 @@ def send(
             env=(environment or dict(os.environ)) | {"SKILL_ROUTER_LOG": "off"},
         )
         seconds = time.perf_counter() - started
-        hint = dialects.context_of(json.loads(done.stdout)) if done.stdout else ""
+        hint = hook_events.context_of(json.loads(done.stdout)) if done.stdout else ""
     except (OSError, ValueError, KeyError, TypeError, subprocess.TimeoutExpired) as error:
         return Reply("", f"{type(error).__name__}: {error}", time.perf_counter() - started)
     return Reply(hint, done.stderr.decode(errors="replace").strip()[-300:], seconds)

@@ -8,8 +8,8 @@ from skillstack.changes import documents, undo
 from skillstack.changes.plan import Change, Plan
 from skillstack.files import Json
 from skillstack.hosts.base import FOCUS, NO_SWITCH, Host
+from skillstack.index.skill import Installed, Visibility
 from skillstack.project import Project
-from skillstack.skill import Installed, Visibility
 from skillstack.workspace import visibility_states
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skillstack import quick_json
+from skillstack.store import quick_json
 from skillstack.store.database import Database
 
 TYPE_CHECKING = False
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    from skillstack.routing.model import Postings, Signals
+    from skillstack.routing.library import Postings, Signals
 
     Json = dict[str, Any]
 

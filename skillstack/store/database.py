@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from _sqlite3 import DatabaseError, connect  # The wrapper around it loads `datetime`, a twentieth of a prompt's time.
 
-from skillstack import quick_json
 from skillstack.errors import SkillstackError
+from skillstack.store import quick_json
 
 __all__ = ["DamagedError", "Database", "DatabaseError"]
 

@@ -6,7 +6,7 @@ import os
 import time
 import zlib
 
-from skillstack.store import names
+from skillstack.store import cache_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Memory:
 
     @classmethod
     def of(cls, host: str, session: str) -> Memory:
-        return cls(names.conversation(host, session) if session else None)
+        return cls(cache_files.conversation(host, session) if session else None)
 
     @property
     def known(self) -> list[str]:

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import os
 
-from skillstack import places
-from skillstack.routing.model import Skill
-from skillstack.store import names, watch
+from skillstack import locations
+from skillstack.routing.library import Skill
+from skillstack.store import cache_files, watch
 from skillstack.store.catalog import Catalog
 from skillstack.store.database import Database
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from skillstack.host_specs import HostSpec
-    from skillstack.routing.model import Guidance, Postings
+    from skillstack.routing.library import Guidance, Postings
 
 
 class View:
@@ -87,11 +87,11 @@ def shared_folder(spec: HostSpec, cwd: str) -> str:
     while not os.path.exists(os.path.join(above, ".git")):
         if above == (above := os.path.dirname(above)):
             return cwd
-    return marked if spec.looks_up and above != os.path.realpath(places.home()) else cwd
+    return marked if spec.looks_up and above != os.path.realpath(locations.home()) else cwd
 
 
 def _nearest_marked(spec: HostSpec, folder: str) -> str:
-    marks = {".git", places.PROFILE_FOLDER, *spec.project_folders}
+    marks = {".git", locations.PROFILE_FOLDER, *spec.project_folders}
     while not any(os.path.lexists(os.path.join(folder, mark)) for mark in marks) and folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)
     return folder
@@ -106,7 +106,7 @@ def current_view(spec: HostSpec, cwd: str) -> View | None:
 
 
 def _saved(spec: HostSpec, folder: str) -> View | None:
-    database = Database.open(names.view(spec.name, folder))
+    database = Database.open(cache_files.view(spec.name, folder))
     if not database or database.meta["folder"] != folder or watch.has_changed(database.meta["watch"]):
         return None
     catalogs = []

@@ -2,10 +2,9 @@
 
 import os
 from array import array
-from collections.abc import Iterable
+from typing import NamedTuple
 
 from skillstack.files import Json
-from skillstack.skill import Installed
 from skillstack.store import writing
 from skillstack.store.catalog import Catalog
 from skillstack.store.database import Database
@@ -18,15 +17,22 @@ _TABLES = """
 """
 
 
+class Card(NamedTuple):
+    """What a hint says about a skill. With `by_path`, the host can load it only by reading its file."""
+
+    name: str
+    path: str
+    by_path: bool
+
+
 def write_view(
-    catalogs: list[Catalog], skills: Iterable[Installed], names: dict[str, int], meta: Json, path: str | None = None
+    catalogs: list[Catalog], cards: dict[int, Card], names: dict[str, int], meta: Json, path: str | None = None
 ) -> View:
     connection = writing.new_database(_TABLES)
-    cards = {skill.record.document: skill for skill in sorted(skills, key=lambda skill: skill.name)}
     connection.execute("INSERT INTO candidates VALUES (?)", [array("I", cards).tobytes()])
     connection.executemany(
         "INSERT INTO cards VALUES (?, ?, ?, ?)",
-        ((i, os.fsencode(s.name), os.fsencode(s.record.path), s.by_path) for i, s in cards.items()),
+        ((i, os.fsencode(s.name), os.fsencode(s.path), s.by_path) for i, s in cards.items()),
     )
     connection.executemany("INSERT INTO names VALUES (?, ?)", names.items())
     writing.seal(connection, meta | {"catalogs": [(catalog.path, catalog.digest) for catalog in catalogs]}, path)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from skillstack import limits, places, quick_json
+from skillstack import limits, locations
 from skillstack.errors import SkillstackError
+from skillstack.store import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def taken(paths: Iterable[tuple[object, Keys]], read_from_ns: int | None = None)
 
     watch: Watch = {}
     for path, keys in ((str(path), keys) for path, keys in paths):
-        values, stamp = _values(path, keys) if keys else "", places.stamp(path)
+        values, stamp = _values(path, keys) if keys else "", locations.stamp(path)
         is_racy = read_from_ns and stamp and read_from_ns - _CLOCK_TICK_NS <= int(stamp.split(":")[1]) <= time.time_ns()
         watch[path] = ("racy", (), "") if is_racy else (stamp, keys, values)
     return watch
@@ -34,7 +35,7 @@ def taken(paths: Iterable[tuple[object, Keys]], read_from_ns: int | None = None)
 def has_changed(watch: Watch) -> bool:
     """Hosts rewrite their settings all day, mostly in parts that have nothing to do with skills."""
     return any(
-        places.stamp(path) != stamp and (not keys or _values(path, keys) != values)
+        locations.stamp(path) != stamp and (not keys or _values(path, keys) != values)
         for path, (stamp, keys, values) in watch.items()
     )
 
@@ -43,7 +44,7 @@ def _values(path: str, keys: Keys) -> str:
     try:
         content = _content(path)
     except (OSError, ValueError, RecursionError, SkillstackError):
-        return places.stamp(path)
+        return locations.stamp(path)
     found = []
     for steps in keys:
         value = content

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from skillstack import files, places
-from skillstack.atomic import replacing, sweep
+from skillstack import files, locations
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.store import memory, names
+from skillstack.files.atomic import replacing, sweep
+from skillstack.store import cache_files, memory
 from skillstack.store.database import Database
 from skillstack.store.version import code_digest
 
@@ -50,7 +50,7 @@ def seal(connection: sqlite3.Connection, meta: Json, path: str | None) -> str:
 
 
 def unwritable(cause: str) -> SkillstackError:
-    message = f"Cannot write the cache in {places.cache()}: {cause}. Hints need it."
+    message = f"Cannot write the cache in {locations.cache()}: {cause}. Hints need it."
     return SkillstackError(
         "cache_unwritable", message, "Free some space or mend its permissions, or set SKILLSTACK_CACHE."
     )
@@ -59,7 +59,7 @@ def unwritable(cause: str) -> SkillstackError:
 def require_room(size: int) -> None:
     try:
         make_folder()
-        with tempfile.TemporaryFile(dir=places.cache(), buffering=0) as file:
+        with tempfile.TemporaryFile(dir=locations.cache(), buffering=0) as file:
             for _ in range(size // _BLOCK + 2):
                 file.write(bytes(_BLOCK))
     except OSError as error:
@@ -67,7 +67,7 @@ def require_room(size: int) -> None:
 
 
 def make_folder() -> None:
-    os.makedirs(places.cache(), mode=0o700, exist_ok=True)
+    os.makedirs(locations.cache(), mode=0o700, exist_ok=True)
 
 
 def write_note(path: str, content: Json) -> None:
@@ -91,13 +91,17 @@ def build_lock(path: str) -> Iterator[None]:
 
 def _lock_path(path: str) -> str:
     """Projects are many and their catalogs small, so they share one."""
-    return names.cache_file("projects") + ".lock" if os.path.basename(path).startswith("project-") else path + ".lock"
+    return (
+        cache_files.cache_file("projects") + ".lock"
+        if os.path.basename(path).startswith("project-")
+        else path + ".lock"
+    )
 
 
 def prune(in_use: list[str]) -> None:
     """The folder may be one that the user keeps other things in, so a file goes only if it is provably ours."""
     with suppress(OSError):
-        sweep(Path(places.cache()))
+        sweep(Path(locations.cache()))
         old = [path for path in _files_of("conversation") if time.time() - os.path.getmtime(path) > memory.SECONDS]
         for kind, kept in KEPT.items():
             old += sorted(_files_of(kind), key=os.path.getmtime, reverse=True)[kept:]
@@ -112,4 +116,4 @@ def prune(in_use: list[str]) -> None:
 
 
 def _files_of(kind: str, suffix: str = "") -> list[Path]:
-    return list(files.matching(Path(places.cache()), f"{kind}-" + "[0-9a-f]" * 16 + suffix))
+    return list(files.matching(Path(locations.cache()), f"{kind}-" + "[0-9a-f]" * 16 + suffix))

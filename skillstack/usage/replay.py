@@ -9,7 +9,7 @@ from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.transcripts import Exchange
 from skillstack.routing.decide import decide
-from skillstack.routing.model import Turn
+from skillstack.routing.decision import Turn
 from skillstack.store.memory import Memory
 from skillstack.usage.history import History, Progress
 from skillstack.workspace.view_builder import build_view

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
-from skillstack.skill import Installed
+from skillstack.index.skill import Installed
 from skillstack.usage.history import DAY, History, Progress
 
 WEEKS = 8

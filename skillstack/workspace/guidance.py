@@ -3,20 +3,21 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from skillstack import kinds
-from skillstack.policy.model import Policy, Rule, in_force
+from skillstack.index.skill import Installed
+from skillstack.language import kinds
+from skillstack.language.reading import Reading
+from skillstack.language.tokens import fold, terms
+from skillstack.profile.lessons import point
 from skillstack.profile.model import Profile
-from skillstack.routing.examples import intent_terms, is_vague
-from skillstack.routing.model import no_guidance
-from skillstack.routing.reading import Reading
-from skillstack.routing.request import failure_terms, request_terms, request_text
-from skillstack.routing.tokens import fold, terms
-from skillstack.skill import Installed
+from skillstack.profile.policy import Policy, Rule, in_force
+from skillstack.routing.library import no_guidance
+from skillstack.routing.prompt.request import failure_terms, request_terms, request_text
+from skillstack.routing.signals.similarity import intent_terms, is_vague
 from skillstack.workspace.inventory import Inventory
-from skillstack.workspace.lessons import point
 
 if TYPE_CHECKING:
-    from skillstack.routing import model
+    from skillstack.language.lookup import Lexicon
+    from skillstack.routing import library
 
 
 def resolve(
@@ -26,9 +27,9 @@ def resolve(
     triggers: list[dict[str, list[str]]],
     calibrated_only: bool,
     stack: list[str],
-    lexicon: "model.Lexicon",
+    lexicon: "Lexicon",
     skipped_rules: Collection[Rule] = (),
-) -> "model.Guidance":
+) -> "library.Guidance":
     guidance = no_guidance()
     guidance["calibrated_only"] = calibrated_only
     guidance["stack"], guidance["needs"] = stack, _needs(inventory)
@@ -69,14 +70,14 @@ def _needs(inventory: Inventory) -> dict[str, list[int]]:
     return found
 
 
-def intent_kinds(intent: str, lexicon: "model.Lexicon") -> list[str]:
+def intent_kinds(intent: str, lexicon: "Lexicon") -> list[str]:
     """ "Fix bugs" is all of debugging. "Fix Kubernetes bugs" is not, and a lone "review" may be of anything."""
     named, rest = Reading(intent, lexicon).named_kinds()
     is_whole = named and kinds.general_terms().issuperset(terms(" ".join(rest)))
     return named if is_whole and (len(intent.split()) > 1 or not is_vague(intent)) else []
 
 
-def _routes(profile: Profile, inventory: Inventory, lexicon: "model.Lexicon") -> "list[model.Route]":
+def _routes(profile: Profile, inventory: Inventory, lexicon: "Lexicon") -> "list[library.Route]":
     return [
         {
             "intent": route.intent,
@@ -95,7 +96,7 @@ def _routes(profile: Profile, inventory: Inventory, lexicon: "model.Lexicon") ->
     ]
 
 
-def _lessons(profile: Profile, inventory: Inventory, lexicon: "model.Lexicon") -> "list[model.Lesson]":
+def _lessons(profile: Profile, inventory: Inventory, lexicon: "Lexicon") -> "list[library.Lesson]":
     return [
         {
             "skill": skill.record.document,
@@ -121,7 +122,7 @@ def _examples(prompts: list[str]) -> list[list[str]]:
     return list(filter(None, map(request_terms, prompts)))
 
 
-def _rule(rule: Rule, inventory: Inventory, is_users: bool) -> "model.Rule":
+def _rule(rule: Rule, inventory: Inventory, is_users: bool) -> "library.Rule":
     def phrases(condition: str) -> list[str]:
         return [" ".join(fold(phrase).split()) for phrase in rule.conditions.get(condition, ())]
 

@@ -5,11 +5,11 @@ from functools import cached_property
 
 from skillstack.hosts import base
 from skillstack.hosts.base import Host
+from skillstack.index.skill import Installed, Issue, Record
+from skillstack.language.tokens import fold
+from skillstack.language.typos import plain_name, unknown
 from skillstack.project import Project
-from skillstack.routing.tokens import fold
-from skillstack.skill import Installed, Issue, Record
-from skillstack.spelling import plain_name, unknown
-from skillstack.workspace import plain_names
+from skillstack.workspace import safe_names
 from skillstack.workspace.visibility_states import States
 
 ROUTER_SKILLS = frozenset({"skillstack", "agent-skill-stack", "skill-router", "skillspec-router", "bm25-routing"})
@@ -28,7 +28,7 @@ class Inventory:
     ) -> None:
         self.host = host
         self._project, self._is_other = project, is_other
-        native = host.skills.install([record for record in records if record.root.origin != "extra"], project)
+        native = host.skills.load([record for record in records if record.root.origin != "extra"], project)
         added = [_added(record, own_states) for record in records if record.root.origin == "extra"]
         self.skills = [*native, *added]
         for skill in self.skills:
@@ -46,7 +46,7 @@ class Inventory:
             return Issue("router_skill", "It is a skill router itself.", "Call it by name if you want it.")
         if record.platforms and self.host.name not in record.platforms:
             return Issue("other_platform", f"Its `platforms` leaves out {self.host.title}.", "Add it there.")
-        if not plain_names.may_be_hinted(skill, self._project):
+        if not safe_names.may_be_hinted(skill, self._project):
             message = "Its name or path has spaces, signs or a length that a hint must not carry."
             return Issue("unsafe_name", message, "Keep its name and its folders to a few words.")
         return None

@@ -5,12 +5,12 @@ import re
 import subprocess
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import files, locations
 from skillstack.files import table
 from skillstack.hosts.registry import HOSTS
+from skillstack.index.skill import Record
 from skillstack.profile.origins import Origin
 from skillstack.project import GIT, Project
-from skillstack.skill import Record
 
 
 def origin_of(record: Record, project: Project) -> Origin | None:
@@ -33,7 +33,7 @@ def lock_files(project: Project | None) -> list[Path]:
     if project:
         return [folder / "skills-lock.json" for folder in project.ancestors]
     moved = [Path(state, "skills", ".skill-lock.json")] if (state := os.environ.get("XDG_STATE_HOME")) else []
-    return [*moved, Path(places.home(), ".agents", ".skill-lock.json")]
+    return [*moved, Path(locations.home(), ".agents", ".skill-lock.json")]
 
 
 def _from_lock(record: Record, project: Project) -> Origin | None:

@@ -3,15 +3,15 @@
 import os
 from pathlib import Path
 
-from skillstack import config, places
+from skillstack import config, locations
 from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.discovery import is_too_wide
+from skillstack.index.skill import Root
 from skillstack.project import Project
-from skillstack.skill import Root
 
 ROOT_VARIABLES = ("SKILLSTACK_ROOTS", "SKILL_ROUTER_EXTRA_ROOTS", "BM25_SKILLS_ROOT")
 # Indexed for `list`, `search` and `audit`, and never hinted.
@@ -19,8 +19,8 @@ _OTHER_PROJECT_FOLDERS = {"cursor": ".cursor"}
 
 
 def _other_user_folders() -> dict[str, str]:
-    hermes = places.folder_from("HERMES_HOME", os.path.join(places.home(), ".hermes"))
-    return {"hermes": hermes, "cursor": os.path.join(places.home(), ".cursor")}
+    hermes = locations.folder_from("HERMES_HOME", os.path.join(locations.home(), ".hermes"))
+    return {"hermes": hermes, "cursor": os.path.join(locations.home(), ".cursor")}
 
 
 def added_roots(settings: Json, sources: Sources, *, standalone: bool) -> dict[str, str]:

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from skillstack.files import Json
 from skillstack.hosts.base import Host
-from skillstack.policy.model import Policy
+from skillstack.index.skill import Installed
 from skillstack.profile import confirmed
 from skillstack.profile.model import Profile
-from skillstack.routing.model import no_guidance
-from skillstack.skill import Installed
-from skillstack.store import names
+from skillstack.profile.policy import Policy
+from skillstack.routing.library import no_guidance
+from skillstack.store import cache_files
 from skillstack.store.view import View
-from skillstack.store.view_writer import write_view
+from skillstack.store.view_writer import Card, write_view
 from skillstack.workspace import guidance, watch
 from skillstack.workspace.workspace import Workspace
 
@@ -53,13 +53,19 @@ def build_view(
     meta["guidance"]["muted"] |= workspace.must_stay_silent
     path = None
     if save and workspace.save and not workspace.standalone:
-        meta["watch"], path = watch.of_view(workspace, host), names.view(host.name, meta["folder"])
-    return write_view(workspace.catalogs, inventory.candidates, spellings, meta, path)
+        meta["watch"], path = watch.of_view(workspace, host), cache_files.view(host.name, meta["folder"])
+    return write_view(workspace.catalogs, _cards(inventory.candidates), spellings, meta, path)
 
 
 def search_view(workspace: Workspace, skills: list[Installed]) -> View:
     """Any skills at all, to rank without a profile or a host."""
-    return write_view(workspace.catalogs, skills, {}, {"guidance": no_guidance()})
+    return write_view(workspace.catalogs, _cards(skills), {}, {"guidance": no_guidance()})
+
+
+def _cards(skills: list[Installed]) -> dict[int, Card]:
+    """Return a card for each skill's document, in the order of the names."""
+    by_name = sorted(skills, key=lambda skill: skill.name)
+    return {skill.record.document: Card(skill.name, skill.record.path, skill.by_path) for skill in by_name}
 
 
 def _listed(workspace: Workspace, host: Host) -> list[str]:

@@ -7,7 +7,7 @@ from typing import cast, get_args
 from skillstack import files
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.skill import Record, Visibility
+from skillstack.index.skill import Record, Visibility
 
 SCHEMA = "skillspec/visibility-manifest/v1"
 

@@ -11,17 +11,17 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS, named_or_installed
-from skillstack.index import agents, build, skill_rules
+from skillstack.index import build, skill_rules, subagents
 from skillstack.index.build import Progress, Refreshed, Survey
 from skillstack.index.corpus import Overlays
+from skillstack.index.skill import Installed, Record
+from skillstack.index.technologies.detection import Stack, read_stack
+from skillstack.index.technologies.manifests import USUAL_MANIFESTS
+from skillstack.language.typos import unknown
 from skillstack.profile.model import Profile
 from skillstack.profile.origins import Origin
 from skillstack.project import Project
-from skillstack.skill import Installed, Record
-from skillstack.spelling import unknown
-from skillstack.stack.manifests import USUAL_MANIFESTS
-from skillstack.stack.survey import Stack, read_stack
-from skillstack.store import names, version, watch, writing
+from skillstack.store import cache_files, version, watch, writing
 from skillstack.store.catalog import Catalog
 from skillstack.workspace import provenance, roots, visibility_states
 from skillstack.workspace.inventory import Inventory
@@ -136,7 +136,7 @@ class Workspace:
 
     @property
     def stack_path(self) -> Path:
-        return Path(names.stack(str(self.project.root)))
+        return Path(cache_files.stack(str(self.project.root)))
 
     @property
     def stack(self) -> dict[str, str]:
@@ -168,13 +168,13 @@ class Workspace:
         return [*own, *map(Path, self.sources.agent_folders)]
 
     @cached_property
-    def agents(self) -> list[agents.Agent]:
+    def agents(self) -> list[subagents.Subagent]:
         """The first of each name: the project's, then the user's, then a pack's."""
-        named: dict[str, agents.Agent] = {}
+        named: dict[str, subagents.Subagent] = {}
         for folder in self.agent_folders:
             is_projects = folder.parent.parent in self.project.ancestors
             for path in files.matching(folder, "*.md"):
-                agent = agents.read_agent(path, str(self.project.root) if is_projects else "")
+                agent = subagents.read_subagent(path, str(self.project.root) if is_projects else "")
                 named.setdefault(agent.name, agent)
         return list(named.values())
 

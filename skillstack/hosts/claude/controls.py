@@ -4,7 +4,7 @@ import math
 import re
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import files, locations
 from skillstack.changes import documents, git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.files import Json
@@ -12,8 +12,8 @@ from skillstack.hosts.base import FOCUS, Controls, Listing, outside_folders
 from skillstack.hosts.claude import settings
 from skillstack.hosts.claude import skills as claude
 from skillstack.hosts.claude.settings import OVERRIDES
+from skillstack.index.skill import Installed, Visibility
 from skillstack.project import Project
-from skillstack.skill import Installed, Visibility
 
 _VALUES = {state: value for value, state in settings.STATES.items()}
 _SMALL_WINDOW_CHARS = 600_000  # 200k tokens at the fewest characters per token that a model is given.
@@ -108,6 +108,6 @@ def _with_overrides(text: str | None, path: Path, values: dict[str, str]) -> str
 
 
 def _rule_path(folder: Path) -> str:
-    home = Path(places.home())
+    home = Path(locations.home())
     path = f"~/{folder.relative_to(home).as_posix()}" if folder.is_relative_to(home) else f"/{folder.as_posix()}"
     return re.sub(r"([*?\[\]])", r"\\\1", path)

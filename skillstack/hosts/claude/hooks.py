@@ -6,9 +6,9 @@ from pathlib import Path
 from skillstack.files import Json
 from skillstack.hosts.base import Handler, Scope, usual_events
 from skillstack.hosts.claude import settings
-from skillstack.hosts.json_hooks import JsonHooks
+from skillstack.hosts.shared.json_hooks import JsonHooks
+from skillstack.index.skill import Issue
 from skillstack.project import Project
-from skillstack.skill import Issue
 
 
 class ClaudeHooks(JsonHooks):

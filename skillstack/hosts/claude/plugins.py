@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import files, locations
 from skillstack.files import Json, items, table
 from skillstack.hosts.base import plugin_folders
 from skillstack.hosts.claude import settings
+from skillstack.index.skill import Issue, Root
 from skillstack.project import Project
-from skillstack.skill import Issue, Root
 
 MANIFEST_FOLDER = ".claude-plugin"
 FOLDER_VARIABLE = "CLAUDE_CODE_PLUGIN_CACHE_DIR"
@@ -17,7 +17,7 @@ FOLDER_VARIABLE = "CLAUDE_CODE_PLUGIN_CACHE_DIR"
 
 def registries() -> list[Path]:
     moved = table(files.peek_settings(settings.user_settings()), "env").get(FOLDER_VARIABLE)
-    usual = places.folder_from(FOLDER_VARIABLE, str(settings.home() / "plugins"))
+    usual = locations.folder_from(FOLDER_VARIABLE, str(settings.home() / "plugins"))
     folder = Path(os.path.expanduser(moved) if moved and isinstance(moved, str) else usual)
     return [folder / "installed_plugins.json", folder / "known_marketplaces.json"]
 

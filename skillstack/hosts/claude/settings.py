@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import files, locations
 from skillstack.changes import documents, undo
 from skillstack.files import Json, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import FOCUS, Scope, system_folder
+from skillstack.index.skill import Issue, Visibility
 from skillstack.project import Project
-from skillstack.skill import Issue, Visibility
 
 SPEC = SPECS["claude"]
 PLUGINS_ONLY = "strictPluginOnlyCustomization"
@@ -23,7 +23,7 @@ STATES: dict[str, Visibility] = {
 
 
 def home() -> Path:
-    return Path(places.host_home(SPEC))
+    return Path(locations.host_home(SPEC))
 
 
 def user_settings() -> Path:
@@ -60,7 +60,7 @@ def managed_ban(part: str) -> str:
 
 
 def trusts(project: Project) -> bool:
-    state = (home() if os.environ.get(SPEC.home_variable) else Path(places.home())) / ".claude.json"
+    state = (home() if os.environ.get(SPEC.home_variable) else Path(locations.home())) / ".claude.json"
     projects = table(files.peek_settings(state), "projects")
     return any(table(projects, str(f)).get("hasTrustDialogAccepted") for f in (project.cwd, *project.cwd.parents))
 

@@ -12,8 +12,8 @@ from skillstack.hosts import base
 from skillstack.hosts.base import Keys, Listing, Skills
 from skillstack.hosts.claude import plugins, settings
 from skillstack.hosts.claude.settings import OVERRIDES
+from skillstack.index.skill import Installed, Issue, Record, Root, RootScope, Visibility
 from skillstack.project import Project
-from skillstack.skill import Installed, Issue, Origin, Record, Root, Visibility
 
 FRACTION_KEY, DEFAULT_FRACTION = "skillListingBudgetFraction", 0.01
 DESCRIPTION_KEY, DESCRIPTION_CHARS = "skillListingMaxDescChars", 1536
@@ -43,7 +43,7 @@ class ClaudeSkills(Skills):
         }
     )
 
-    def _roots_in(self, folder: Path, origin: Origin, project: str = "") -> list[Root]:
+    def _roots_in(self, folder: Path, origin: RootScope, project: str = "") -> list[Root]:
         return [
             Root(str(folder / "skills"), origin, self.spec.name, "children", project=project),
             Root(str(folder / "commands"), origin, self.spec.name, "commands", project=project),
@@ -83,7 +83,7 @@ class ClaudeSkills(Skills):
         add = [["claude", "plugin", "marketplace", "add", pinned]] if source else []
         return [*add, ["claude", "plugin", "install", plugin_id]]
 
-    def install(self, records: list[Record], project: Project) -> list[Installed]:
+    def load(self, records: list[Record], project: Project) -> list[Installed]:
         active = {(root.path, root.plugin_id) for root in plugins.roots(project)}
         overrides, hidden = settings.overrides(project)
         denials, ban = _denials(project), settings.managed_ban("skills")

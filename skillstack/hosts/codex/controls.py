@@ -5,17 +5,18 @@ import re
 from pathlib import Path
 from typing import Any
 
-from skillstack import files, safe_yaml
+from skillstack import files
 from skillstack.changes import documents, undo
 from skillstack.changes.plan import BOM, Plan
 from skillstack.errors import SkillstackError
+from skillstack.files import safe_yaml
 from skillstack.hosts import session_list
 from skillstack.hosts.base import FOCUS, Controls, Listing
 from skillstack.hosts.codex import settings
 from skillstack.hosts.codex.skills import switch_key
 from skillstack.index.discovery import POLICY_FILE
+from skillstack.index.skill import Installed, Visibility
 from skillstack.project import Project
-from skillstack.skill import Installed, Visibility
 
 MARK = "skillstack focus"
 

@@ -6,13 +6,13 @@ import os
 from pathlib import Path
 
 from skillstack import files
-from skillstack.dialects import SUBAGENT_EVENT
 from skillstack.files import Json, table
 from skillstack.hosts.base import Handler, Scope, is_ours, powershell
 from skillstack.hosts.codex import settings
-from skillstack.hosts.json_hooks import JsonHooks
+from skillstack.hosts.hook_events import SUBAGENT_EVENT
+from skillstack.hosts.shared.json_hooks import JsonHooks
+from skillstack.index.skill import Issue
 from skillstack.project import Project
-from skillstack.skill import Issue
 
 _EVENT_KEYS = {
     "UserPromptSubmit": "user_prompt_submit",

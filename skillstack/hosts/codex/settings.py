@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import files, locations
 from skillstack.files import Json, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import system_folder
+from skillstack.index.skill import Issue
 from skillstack.project import Project
-from skillstack.skill import Issue
 
 SPEC = SPECS["codex"]
 
 
 def home() -> Path:
-    return Path(places.host_home(SPEC))
+    return Path(locations.host_home(SPEC))
 
 
 def user_config() -> Path:

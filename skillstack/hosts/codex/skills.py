@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import files, locations
 from skillstack.changes import undo
 from skillstack.files import Json, table
 from skillstack.hosts import base
@@ -13,8 +13,8 @@ from skillstack.hosts.base import Keys, Listing, Skills
 from skillstack.hosts.codex import settings
 from skillstack.hosts.codex.version import installed_version
 from skillstack.index.discovery import plugin_manifest
+from skillstack.index.skill import Installed, Issue, Record, Root
 from skillstack.project import Project
-from skillstack.skill import Installed, Issue, Record, Root
 
 DESCRIPTION_CHARS = 1024
 _LIST_TOKENS = 5440  # 2% of the default 272k window.
@@ -43,7 +43,7 @@ class CodexSkills(Skills):
 
     def library_roots(self) -> list[Root]:
         return [
-            Root(os.path.join(places.home(), ".agents", "skills"), "user", self.spec.name, "nested"),
+            Root(os.path.join(locations.home(), ".agents", "skills"), "user", self.spec.name, "nested"),
             Root(str(settings.home() / "skills"), "user", self.spec.name, "nested"),
             Root(str(base.system_folder() / "codex" / "skills"), "admin", self.spec.name, "nested"),
             Root(str(settings.home() / "skills" / ".system"), "bundled", self.spec.name, "nested"),
@@ -118,7 +118,7 @@ class CodexSkills(Skills):
         add = [["codex", "plugin", "marketplace", "add", source, *(["--ref", ref] if ref else [])]] if source else []
         return [*add, ["codex", "plugin", "add", plugin_id]]
 
-    def install(self, records: list[Record], project: Project) -> list[Installed]:
+    def load(self, records: list[Record], project: Project) -> list[Installed]:
         plugins = self._plugins(project)
         has_bundled = settings.setting(project, "skills", "bundled", "enabled") is not False
         # Only the user's config can switch a skill off; a project's entries are ignored.

@@ -4,15 +4,15 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillstack import files, limits, places
+from skillstack import files, limits, locations
 from skillstack.changes import documents
 from skillstack.files import Json, items, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base
 from skillstack.hosts.base import Handler, Hooks, Host, Keys, Listing, Scope, is_ours, powershell, usual_events
-from skillstack.hosts.folder_skills import NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
+from skillstack.hosts.shared.folder_skills import NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
+from skillstack.index.skill import Installed, Issue, Record
 from skillstack.project import Project
-from skillstack.skill import Installed, Issue, Record
 
 SPEC = SPECS["copilot"]
 _DESCRIBED_CHARS, _NAME_CHARS = 15_000, 5_000
@@ -20,7 +20,7 @@ _LONGEST_DESCRIPTION = 1024
 
 
 def _own(name: str) -> Path:
-    return Path(places.host_home(SPEC), name)
+    return Path(locations.host_home(SPEC), name)
 
 
 class CopilotSkills(FolderSkills):

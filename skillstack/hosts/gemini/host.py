@@ -7,12 +7,12 @@ from skillstack import limits
 from skillstack.changes import documents
 from skillstack.files import Json, items
 from skillstack.host_specs import SPECS
-from skillstack.hosts import settings_json
 from skillstack.hosts.base import Handler, Host, outside_folders, usual_events
-from skillstack.hosts.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
-from skillstack.hosts.settings_json import SettingsControls, SettingsHooks, SettingsSkills
+from skillstack.hosts.shared import settings_json
+from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
+from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSkills
+from skillstack.index.skill import Installed, Issue, Record
 from skillstack.project import Project
-from skillstack.skill import Installed, Issue, Record
 
 SPEC = SPECS["gemini"]
 

@@ -3,16 +3,16 @@
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import files, locations
 from skillstack.changes import documents, undo
 from skillstack.files import Json, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import FOCUS, Host, Keys, Scope, usual_events
-from skillstack.hosts.folder_skills import NEVER_LOADS, FolderSkills
-from skillstack.hosts.hiding_controls import HidingControls
-from skillstack.hosts.script_hooks import ScriptHooks
+from skillstack.hosts.shared.folder_skills import NEVER_LOADS, FolderSkills
+from skillstack.hosts.shared.hiding_controls import HidingControls
+from skillstack.hosts.shared.script_hooks import ScriptHooks
+from skillstack.index.skill import Installed
 from skillstack.project import Project
-from skillstack.skill import Installed
 
 SPEC = SPECS["opencode"]
 
@@ -20,7 +20,7 @@ SPEC = SPECS["opencode"]
 def _config_files(project: Project | None) -> list[Path]:
     """Weakest first."""
     own = list(reversed(project.folders)) if project else []
-    folders = [Path(places.host_home(SPEC)), *own, *(folder / ".opencode" for folder in own)]
+    folders = [Path(locations.host_home(SPEC)), *own, *(folder / ".opencode" for folder in own)]
     return [folder / name for folder in folders for name in ("opencode.json", "opencode.jsonc")]
 
 
@@ -77,7 +77,9 @@ class OpenCodeHooks(ScriptHooks):
     events = usual_events(SPEC)
 
     def folder(self, scope: Scope, project: Project) -> Path:
-        return (Path(places.host_home(SPEC)) if scope == "user" else project.require_root() / ".opencode") / "plugins"
+        return (
+            Path(locations.host_home(SPEC)) if scope == "user" else project.require_root() / ".opencode"
+        ) / "plugins"
 
 
 class OpenCodeControls(HidingControls):

@@ -3,23 +3,23 @@
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from skillstack import files, places
+from skillstack import files, locations
 from skillstack.changes import undo
 from skillstack.files import Json, items
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base
 from skillstack.hosts.base import FOCUS, Handler, Host, Keys, Scope, usual_events
-from skillstack.hosts.folder_skills import NEEDS_FRONTMATTER, NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
-from skillstack.hosts.hiding_controls import HidingControls
-from skillstack.hosts.script_hooks import ScriptHooks
+from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
+from skillstack.hosts.shared.hiding_controls import HidingControls
+from skillstack.hosts.shared.script_hooks import ScriptHooks
+from skillstack.index.skill import Installed, Issue, Record
 from skillstack.project import Project
-from skillstack.skill import Installed, Issue, Record
 
 SPEC = SPECS["pi"]
 
 
 def _own(name: str) -> Path:
-    return Path(places.host_home(SPEC), name)
+    return Path(locations.host_home(SPEC), name)
 
 
 def _focus_file(project: Project) -> Path:

@@ -1,0 +1,53 @@
+"""Record a run, and compare a later one with it."""
+
+from collections import Counter
+from pathlib import Path
+
+from skillstack import files
+from skillstack.errors import SkillstackError
+from skillstack.files import Json, schema
+from skillstack.project import PROFILE
+
+VERSION = 1
+DEFAULT_PATH = PROFILE.with_name("skill-stack.baseline.json")
+
+
+def to_text(report: Json) -> str:
+    """No timings and no paths, so that it can be committed."""
+    rows = [{key: row[key] for key in ("task", "passed", "actual")} for row in report["rows"]]
+    return files.to_json({"schema": VERSION, "summary": report["summary"], "rows": rows}) + "\n"
+
+
+def load(path: Path) -> list[Json]:
+    stored = files.json_object(files.read_text(path), path)
+    files.require_version(stored, "schema", VERSION, path)
+    if "rows" not in stored:
+        raise SkillstackError("not_a_baseline", f"{path} is not a baseline.", "Choose another path.")
+    schema.validate(stored, "recall", path, "baseline")
+    return list(stored["rows"])
+
+
+def compare(before: list[Json], now: list[Json]) -> Json:
+    old, new = _by_task(before), _by_task(now)
+    both = [(old[key], row) for key, row in new.items() if key in old]
+    return {
+        "regressions": [row["task"] for was, row in both if was["passed"] and not row["passed"]],
+        "new_failures": [row["task"] for key, row in new.items() if key not in old and not row["passed"]],
+        "fixed": [row["task"] for was, row in both if row["passed"] and not was["passed"]],
+        "drifted": [
+            row["task"]
+            for was, row in both
+            if was["passed"] == row["passed"] and was.get("actual", row["actual"]) != row["actual"]
+        ],
+        "removed": [row["task"] for key, row in old.items() if key not in new],
+    }
+
+
+def _by_task(rows: list[Json]) -> dict[tuple[str, int], Json]:
+    """One prompt may be a case of several skills, so repeats are numbered."""
+    seen = Counter[str]()
+    found = {}
+    for row in rows:
+        seen[row["task"]] += 1
+        found[row["task"], seen[row["task"]]] = row
+    return found

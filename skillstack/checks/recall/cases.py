@@ -1,0 +1,127 @@
+"""Read test prompts, in our format and in those of other tools."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from skillstack import files
+from skillstack.changes import documents
+from skillstack.changes.plan import Plan
+from skillstack.errors import SkillstackError
+from skillstack.files import Json, safe_yaml, schema, untrusted
+from skillstack.profile.model import Profile
+
+VERSION = 1
+KINDS = ("direct", "paraphrase", "helper", "unrelated")
+_NULLS = ("", "null", "~", "none")
+
+
+@dataclass
+class Case:
+    prompt: str
+    kind: str = "prompt"
+    expected: list[str] = field(default_factory=list)
+    forbidden: list[str] = field(default_factory=list)
+    id: str = ""
+    # It speaks of one skill only, so a hint for another is no mistake.
+    allows_others: bool = False
+    # A routing benchmark's row, which is about the whole plan and not only the hint.
+    plan_checks: Json = field(default_factory=dict)
+
+    def to_json(self) -> Json:
+        stored = {"kind": self.kind, "prompt": self.prompt, "expected": self.expected, "forbidden": self.forbidden}
+        return {key: value for key, value in stored.items() if value}
+
+
+def cases_path(profile: Profile) -> Path:
+    path = profile.path.with_name("skill-stack.recall.json")
+    untrusted.require_readable(path, profile.folder)
+    return path
+
+
+def to_text(cases: list[Case]) -> str:
+    """One case to a line, to be easy to add to."""
+    lines = ",\n".join(f"    {files.to_json(case.to_json(), None)}" for case in cases)
+    return f'{{\n  "schema": {VERSION},\n  "cases": [\n{lines}\n  ]\n}}\n'
+
+
+def stage_more(plan: Plan, profile: Profile, more: list[Case]) -> None:
+    path = cases_path(profile)
+    if more and (text := plan.read(path)) is None:
+        plan.write(path, to_text(more), inside=profile.folder)
+    elif more:
+        load(path)
+        added = [case.to_json() for case in more]
+        text = documents.edited(text, path, lambda content: documents.child(content, "cases", [], path).extend(added))
+        plan.write(path, text, inside=profile.folder)
+
+
+def load(path: Path, skill: str | None = None) -> list[Case]:
+    """`skill` is the one that a `should_trigger` list is about, if neither the list nor its place says."""
+    text, suffix = files.read_text(path), path.suffix.lower()
+    if suffix in (".yaml", ".yml"):
+        rows = files.items(safe_yaml.load(text, path) or None)
+        return [_benchmark_case(row, f"{path}, case {number}") for number, row in enumerate(rows, 1)]
+    if suffix in (".jsonl", ".ndjson"):
+        return [_other_case(row, f"{path}, line {number}", path, skill) for number, row in files.json_lines(text, path)]
+    content = files.parse_json(text, path, unique_keys=True)
+    if isinstance(content, list):
+        return [_other_case(row, f"{path}, case {number}", path, skill) for number, row in enumerate(content, 1)]
+    if "positive" in files.table(content):
+        return _scenarios(content, path)
+    files.require_version(files.table(content), "schema", VERSION, path)
+    for row in map(files.table, files.items(files.table(content).get("cases"))):
+        if isinstance(row.get("kind"), str):
+            row["kind"] = row["kind"].strip().lower()
+    _refuse_typos(content, schema.load("recall"), path)
+    schema.validate(content, "recall", path)
+    return [
+        Case(row["prompt"], row["kind"], row.get("expected", []), row.get("forbidden", []), row.get("id", ""))
+        for row in content["cases"]
+    ]
+
+
+def _refuse_typos(content: Any, shape: Json, where: object) -> None:
+    """Other keys are allowed, so a case with a misspelt one would pass without testing what it names."""
+    for key, meant in schema.misspelt_keys(content, shape):
+        if meant in ("skill", "id"):  # Nothing goes untested for want of these.
+            continue
+        raise SkillstackError("invalid_recall", f"{where}: {key} is no key of a case.", f"Did you mean {meant}?")
+
+
+def _scenarios(content: Json, path: Path) -> list[Case]:
+    from skillstack.index import corpus
+
+    stored = corpus.from_json(content, path)
+    return [
+        *(Case(prompt, "example", expected=[stored.skill], allows_others=True) for prompt in stored.positive),
+        *(Case(prompt, "example", forbidden=[stored.skill], allows_others=True) for prompt in stored.negative),
+    ]
+
+
+def _other_case(row: Any, where: str, path: Path, skill: str | None) -> Case:
+    _refuse_typos(row, schema.load("recall")["$defs"]["other_case"], where)
+    schema.validate(row, "recall", where, "other_case")
+    case = Case(row.get("prompt") or row["query"], id=str(row.get("id", "")))
+    case.expected = list(files.items(row.get("expected") or row.get("relevant")))
+    case.forbidden = list(files.items(row.get("forbidden")))
+    if "should_trigger" in row:
+        owners = (folder.name for folder in path.resolve().parents if os.path.isfile(folder / "SKILL.md"))
+        if not (name := row.get("skill") or skill or next(owners, None)):
+            message = f"{where}: nothing says which skill should trigger."
+            raise SkillstackError("invalid_recall", message, "Pass --skill NAME, or keep the file in its folder.")
+        (case.expected if row["should_trigger"] else case.forbidden).append(name)
+        case.allows_others = True
+    if row.get("kind") in KINDS:
+        case.kind = row["kind"]
+    return case
+
+
+def _benchmark_case(row: Any, where: str) -> Case:
+    if isinstance(row, dict):
+        row = {key: value for key, value in row.items() if key == "task" or str(value).lower() not in _NULLS}
+    _refuse_typos(row, schema.load("recall")["$defs"]["benchmark_case"], where)
+    schema.validate(row, "recall", where, "benchmark_case")
+    expected, forbidden = (files.items(row.get(key)) for key in ("expected_primary_skills", "forbidden_skills"))
+    return Case(row["task"], "plan", expected, forbidden, allows_others=True, plan_checks=row)

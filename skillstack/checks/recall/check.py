@@ -1,0 +1,135 @@
+"""Route every case, and sum up."""
+
+import copy
+import time
+from collections import Counter
+from functools import cache
+
+from skillstack.checks.recall.cases import KINDS, Case
+from skillstack.checks.recall.judging import PLAN_FAULTS, judge
+from skillstack.files import Json
+from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS
+from skillstack.index.calibration import f_score
+from skillstack.profile.model import Profile
+from skillstack.routing import weights
+from skillstack.routing.prompt.request import failure_terms, request_terms
+from skillstack.routing.signals.similarity import nearest
+from skillstack.setup.probe import percentiles
+from skillstack.workspace.explain.router import Router
+from skillstack.workspace.workspace import Workspace
+
+STRICT_PRECISION = 0.80
+STRICT_F1 = 0.70
+_RANKED = 20
+
+
+def run(
+    workspace: Workspace, host: Host, profile: Profile | None, cases: list[Case], *, allow_missing: bool = False
+) -> Json:
+    is_muted = bool(profile and profile.muted)
+    if profile and is_muted:
+        profile = copy.deepcopy(profile)
+        profile.set_muted(False)
+
+    @cache
+    def router_for(name: str) -> Router:
+        return Router(workspace, HOSTS.get(name, host), profile, all_rules=True)
+
+    given = _GivenPrompts(profile)
+    rows, missing, seconds = [], [], []
+    for case in cases:
+        router = router_for(case.plan_checks.get("platform", host.name))
+        # A case that only forbids would pass for want of its skill.
+        if absent := [name for name in case.expected or case.forbidden if not router.inventory.find(name)]:
+            missing.append({"task": case.prompt, "skill": absent[0]})
+            if allow_missing:
+                continue
+        started = time.perf_counter()
+        result = router.route(case.prompt, _RANKED)
+        seconds.append(time.perf_counter() - started)
+        verdict = judge(case, result, router.inventory)
+        rows.append(
+            {"id": case.id or None, "task": case.prompt, "kind": given.kind_of(case), "passed": not verdict.faults}
+            | vars(verdict)
+            | {"actual": result.plan.to_json()}
+        )
+    counted = [row for row in rows if row["kind"] != "taught"]
+    kinds = {kind: _tally([row for row in rows if row["kind"] == kind]) for kind in _kinds(rows)}
+    return {
+        "host": host.name,
+        "muted": is_muted,
+        "summary": _summary(counted),
+        "kinds": kinds,
+        "untested": [kind for kind in KINDS if kind not in kinds] if any(c.kind in KINDS for c in cases) else [],
+        **_metrics(counted),
+        "latency_ms": percentiles(seconds),
+        "allow_missing": allow_missing,
+        "missing": missing,
+        "rows": rows,
+    }
+
+
+class _GivenPrompts:
+    """What the profile tells routing in so many words, which therefore proves nothing about other wordings."""
+
+    def __init__(self, profile: Profile | None) -> None:
+        routes, lessons = (profile.routes, profile.lessons) if profile else ([], [])
+        prompts = [p for route in routes for p in route.examples]
+        prompts += [p for lesson in lessons for p in lesson.examples + lesson.not_for]
+        self.examples = list(filter(None, (failure_terms(prompt) or request_terms(prompt) for prompt in prompts)))
+        self.intents = list(filter(None, (request_terms(route.intent) for route in routes)))
+
+    def kind_of(self, case: Case) -> str:
+        terms = request_terms(case.prompt)
+        if nearest(failure_terms(case.prompt) or terms, self.examples) >= weights.TAUGHT:
+            return "taught"
+        return "direct" if case.kind == "paraphrase" and nearest(terms, self.intents) >= weights.TAUGHT else case.kind
+
+
+def _kinds(rows: list[Json]) -> list[str]:
+    present = dict.fromkeys(row["kind"] for row in rows)
+    return sorted(present, key=lambda kind: KINDS.index(kind) if kind in KINDS else len(KINDS))
+
+
+def _tally(rows: list[Json]) -> Json:
+    return {"total": len(rows), "passed": sum(row["passed"] for row in rows)}
+
+
+def _summary(rows: list[Json]) -> Json:
+    tally = _tally(rows)
+    faults = Counter(fault for row in rows for fault in row["faults"])
+    return tally | {
+        "failed": tally["total"] - tally["passed"],
+        "pass_rate": round(tally["passed"] / tally["total"], 4) if rows else None,
+        **{fault: faults[fault] for fault in PLAN_FAULTS},
+    }
+
+
+def _metrics(rows: list[Json]) -> Json:
+    expected = sum(len(row["expected"]) for row in rows)
+    hits = sum(name in row["emitted"] for row in rows for name in row["expected"])
+    false = sum(len(row["false_positives"]) for row in rows)
+    return {
+        "prompts": len(rows),
+        "expected": expected,
+        "emitted": hits + false,
+        "true_positive": hits,
+        "false_positive": false,
+        "forbidden_hits": sum(len(row["forbidden_hits"]) for row in rows),
+        "precision": round(hits / (hits + false), 4) if hits + false else None,
+        "recall": round(hits / expected, 4) if expected else None,
+        "f1": round(f_score(hits, false, expected - hits), 4) if expected + false else None,
+    }
+
+
+def strict_shortfalls(report: Json) -> list[str]:
+    """A figure that the cases leave undefined, such as precision with no hint at all, does not fall short."""
+    limits = {"precision": STRICT_PRECISION, "f1": STRICT_F1}
+    found = [
+        f"{name} is {report[name]:.2f}, under {limit:.2f}"
+        for name, limit in limits.items()
+        if report[name] is not None and report[name] < limit
+    ]
+    hits = sum(len(row["forbidden_hits"]) for row in report["rows"])
+    return found + [f"forbidden hits: {hits}"] * bool(hits) + ["no case counts"] * (not report["prompts"])

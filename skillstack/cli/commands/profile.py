@@ -1,0 +1,220 @@
+"""`profile`, and its subcommands."""
+
+from typing import Annotated
+
+import typer
+
+from skillstack.changes.plan import Plan
+from skillstack.checks.recall import baseline, check, starter
+from skillstack.checks.recall.cases import Case
+from skillstack.cli import options, output
+from skillstack.cli.commands import profile_setup
+from skillstack.cli.commands.profile_setup import Wishes
+from skillstack.cli.consent import Consent
+from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS
+from skillstack.profile import templates
+from skillstack.profile.lessons import storable
+from skillstack.profile.model import Profile
+from skillstack.setup import focus, hooks
+from skillstack.setup.profile import health
+from skillstack.setup.profile.edits import Editor
+from skillstack.workspace.workspace import Workspace
+
+app = typer.Typer()
+commands = typer.Typer()
+app.add_typer(commands, name="profile")
+
+
+@commands.callback(invoke_without_command=True)
+def profile(
+    context: typer.Context,
+    project: ProjectFolder = None,
+    suggest: Annotated[bool, typer.Option("--suggest", help="Propose a whole profile, with no questions.")] = False,
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="The profile's name.")] = None,
+    skill: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Add a skill. Repeatable.")] = None,
+    route: Annotated[
+        list[str] | None, typer.Option(metavar="ROUTE", help='Add "intent=primary[,helper]". Repeatable.')
+    ] = None,
+    handoff: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help='When a helper joins: "helper=words". Repeatable.')
+    ] = None,
+    goal: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="Add a route to the skill that fits best. Repeatable.")
+    ] = None,
+    template: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"A TOML file, or {', '.join(templates.bundled_names())}.")
+    ] = None,
+    remove: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Drop a skill. Repeatable.")] = None,
+    strict: Annotated[
+        bool | None, typer.Option("--strict/--no-strict", help="Hint no skill outside the profile.", show_default=False)
+    ] = None,
+    update: Annotated[bool, typer.Option("--update", help="Build on the existing profile (the default).")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Start from nothing instead.")] = False,
+    start_cases: Annotated[bool, typer.Option("--start-cases", help="Also start the recall cases' file.")] = False,
+    host: OneHost = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Choose the skills that this project tries first.
+
+    With no flag that names skills, a wizard asks.
+    """
+    if context.invoked_subcommand:
+        if any(context.params.values()):
+            raise typer.BadParameter(f"Put the options after `{context.invoked_subcommand}`.")
+        return
+    if update and replace:
+        raise typer.BadParameter("--update and --replace contradict each other.")
+    consent = Consent(apply, yes, dry_run, as_json)
+    wishes = Wishes(
+        name,
+        skill or [],
+        route or [],
+        handoff or [],
+        remove or [],
+        goal or [],
+        template,
+        strict,
+        replace,
+        start_cases,
+        suggest,
+    )
+    result = profile_setup.set_up(options.preview_workspace(project), host, wishes, consent)
+    if as_json:
+        output.print_json(result)
+
+
+@commands.command()
+def show(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
+    """Show the profile that applies here."""
+    workspace = options.open_workspace(project)
+    current = workspace.require_profile()
+    states = health.skill_states(workspace, current, hooks.hosts_in_use(workspace.project, host))
+    if as_json:
+        return output.print_json({"profile_path": str(current.path), "profile": current.data, "skills": states})
+    output.heading(f"{current.name} ({current.path})")
+    search = "Outside skills are hinted only on request." if current.strict else "Other skills fill the gaps."
+    output.say(search + " Hints are muted." * current.muted)
+    output.say()
+    rows = [(s["name"], s["summary"] if s["hosts"] else _skipped(s["installed"])) for s in states]
+    output.table(["Skill", "Summary"], rows)
+    if current.routes:
+        output.say()
+        output.heading("Routes")
+    for route in current.routes:
+        output.say(f'"{route.intent}" -> {route.primary}', indent=2, hang=2)
+        for helper in route.helpers:
+            handoff = route.handoffs.get(helper)
+            output.say(f"+ {helper}" + (f', on "{handoff}"' if handoff else ""), indent=4, hang=2)
+    for lesson in current.lessons:
+        output.say(f"Taught {lesson.skill}: {len(lesson.examples)} for, {len(lesson.not_for)} against.")
+    if current.rules:
+        output.say(f"Rules: {', '.join(rule.id for rule in current.rules)}. See `skillstack policy show`.")
+
+
+def _skipped(is_installed: bool) -> str:
+    return "(skipped; see `skillstack profile check`)" if is_installed else "(skipped: not installed on this machine)"
+
+
+@commands.command("check")
+def check_profile(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
+    """Check the profile against its schema and the installed skills."""
+    workspace = options.open_workspace(project)
+    current = workspace.require_profile()
+    problems = health.problems(workspace, current, hooks.hosts_in_use(workspace.project, host))
+    is_ok = not any(problem["severity"] == "error" for problem in problems)
+
+    def render(result: Json) -> None:
+        for problem in problems:
+            output.finding(problem)
+        size = f"{output.count(len(current.skills), 'skill')} and {output.count(len(current.routes), 'route')}"
+        output.say(f"{current.path} is valid, with {size}{'' if is_ok else ', but not all can be used here'}.")
+
+    output.report({"ok": is_ok, "profile_path": str(current.path), "findings": problems}, as_json, render)
+    raise typer.Exit(0 if is_ok else 1)
+
+
+@commands.command()
+def teach(
+    prompt: Annotated[str, typer.Argument(help="A request, as you would type it.", metavar="PROMPT")],
+    skill: Annotated[str, typer.Argument(help="The skill that it should reach.", metavar="SKILL")],
+    unwanted: Annotated[bool, typer.Option("--not", help="It should not reach this skill.")] = False,
+    forget: Annotated[bool, typer.Option("--forget", help="Take this lesson back.")] = False,
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Mend a miss: tie a prompt to a skill, or keep it away from one."""
+    consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
+    typed, prompt = prompt, storable(prompt)
+    taught = profile_setup.draft(workspace, plan)
+    editor = Editor(workspace, taught)
+    if forget:
+        for text in (typed, prompt):
+            taught.forget(text, editor.spelling(skill))
+        if taught.data == workspace.require_profile().data:
+            message = f"The profile has no such lesson for {skill}."
+            raise SkillstackError("unknown_lesson", message, f"Copy the prompt from `taught` in {taught.path}.")
+        taught.stage(plan)
+        return consent.finish(plan)
+    name = editor.teach(prompt, skill, wanted=not unwanted)
+    editor.note_origins([])
+    taught.stage(plan)
+    focus.follow(plan, workspace, taught)
+    chosen = workspace.pick_host(taught, host)
+    if not host and chosen.name not in (having := workspace.copies(name)):
+        chosen = HOSTS[next(iter(having))]
+    lesson = Case(prompt, expected=[name] * (not unwanted), forbidden=[name] * unwanted, allows_others=True)
+    for row in check.run(workspace, chosen, taught, [lesson])["rows"]:
+        for why in row["faults"].values():
+            raise SkillstackError("lesson_without_effect", f"The lesson would have no effect. {why}", "Fix that first.")
+    broken = _broken_cases(workspace, chosen, taught)
+    if plan.changes:
+        plan.warnings += [f'This would break the case "{task}".' for task in broken]
+        plan.notes += ["No other case breaks."] * (not broken)
+        plan.notes.append("The prompt's text goes into the profile, which is committed. Credentials are masked.")
+    result = consent.settle(plan, "Teach this?")
+    if as_json:
+        output.print_json(result | {"broken_cases": broken})
+    elif result["status"] == "applied":
+        output.say("To see how far the lesson carries, try other wordings with `skillstack route`.")
+
+
+def _broken_cases(workspace: Workspace, host: Host, changed: Profile) -> list[str]:
+    if not workspace.profile:
+        return []
+    known = starter.project_cases(workspace, host, workspace.profile)
+    after = check.run(workspace, host, changed, known)["rows"]
+    failing = [case for case, row in zip(known, after, strict=True) if not row["passed"]]
+    before = check.run(workspace, host, workspace.profile, failing)["rows"]
+    return list(baseline.compare(before, after)["regressions"])
+
+
+def _switch(name: str, muted: bool, help_text: str) -> None:
+    @commands.command(name, help=help_text)
+    def switch(
+        project: ProjectFolder = None,
+        apply: Apply = False,
+        yes: Yes = False,
+        dry_run: DryRun = False,
+        as_json: AsJson = False,
+    ) -> None:
+        consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
+        changed = profile_setup.draft(workspace, plan)
+        changed.set_muted(muted)
+        if muted or workspace.profile:
+            changed.stage(plan)
+        consent.finish(plan)
+
+
+_switch("mute", True, "Switch hints off in this project.")
+_switch("unmute", False, "Switch hints on again.")

@@ -1,0 +1,172 @@
+"""`profile` with no subcommand: draft a profile from flags or the wizard, write it, and say what comes next."""
+
+import copy
+import os
+from dataclasses import dataclass, field
+
+from skillstack.changes.plan import Plan
+from skillstack.checks.recall import cases, starter
+from skillstack.cli import options, output
+from skillstack.cli.consent import SHORT_DIFF, Consent, has_terminal
+from skillstack.cli.wizard.follow_up import follow_up
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS
+from skillstack.profile import confirmed, templates
+from skillstack.profile.model import Profile
+from skillstack.project import PROFILE
+from skillstack.setup import focus, hooks
+from skillstack.setup.profile import health
+from skillstack.setup.profile.edits import Editor, as_command
+from skillstack.setup.profile.proposals import Adviser, Proposal
+from skillstack.setup.profile.whole_profile import propose
+from skillstack.usage.history import History
+from skillstack.usage.tally import Tally
+from skillstack.workspace.workspace import Workspace
+
+SCOPE_NOTE = (
+    "A profile installs nothing and grants nothing: it only says which skills to try first. "
+    "To keep a skill to one project, install it in that project."
+)
+# Enough of the transcripts to see habits, and few enough to answer at once.
+HISTORY_DAYS, HISTORY_BYTES = 90, 100_000_000
+
+
+@dataclass
+class Wishes:
+    name: str | None = None
+    skills: list[str] = field(default_factory=list)
+    routes: list[str] = field(default_factory=list)
+    handoffs: list[str] = field(default_factory=list)
+    removals: list[str] = field(default_factory=list)
+    goals: list[str] = field(default_factory=list)
+    template: str | None = None
+    strict: bool | None = None
+    replace: bool = False
+    start_cases: bool = False
+    suggest: bool = False
+
+    @property
+    def names_skills(self) -> bool:
+        return any([self.skills, self.routes, self.handoffs, self.removals, self.goals, self.template, self.suggest])
+
+
+def draft(workspace: Workspace, plan: Plan, replace: bool = False) -> Profile:
+    """A copy of the project's profile to edit, or a new one. A worktree gets its own."""
+    project = workspace.project
+    path = project.profile_path
+    if not path or (project.main_checkout and not path.is_relative_to(project.root)):
+        path = project.require_root() / PROFILE
+    plan.read(path)  # From here on, someone else's edit stops the write.
+    if replace or not workspace.profile:
+        return Profile.new(path)
+    return Profile(path, copy.deepcopy(workspace.profile.data))
+
+
+def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent: Consent) -> Json:
+    plan = Plan()
+    profile = draft(workspace, plan, wishes.replace)
+    host = workspace.pick_host(profile, host_name)
+    existed = os.path.exists(profile.path)
+    is_small_edit = existed and (consent.yes or wishes.start_cases or wishes.strict is not None or wishes.name)
+    asks = not wishes.names_skills and not is_small_edit and has_terminal() and not consent.as_json
+    if not asks and not wishes.names_skills and not existed:
+        fix = "Run it in a terminal, or pass --suggest, --skill NAME or --goal TEXT."
+        raise SkillstackError("needs_terminal", "The wizard needs a terminal.", fix)
+    had, inherited = profile.skills, [route.intent for route in profile.routes]
+    suggestions = _edit(workspace, host, profile, wishes, plan)
+    if asks:
+        _run_wizard(workspace, host, profile)
+    if not profile.skills and not existed:
+        raise SkillstackError("empty_profile", "No skill was chosen, so there is no profile to write.", _FIND)
+    Editor(workspace, profile).note_origins([name for name in wishes.skills if name not in wishes.removals])
+    profile.stage(plan)
+    if consent.yes or consent.may_ask:
+        _confirm(plan, profile, wishes, inherited)
+    if wishes.start_cases and not os.path.exists(cases.cases_path(profile)):
+        cases.stage_more(plan, profile, starter.starter_cases(workspace, host, profile))
+    focus.follow(plan, workspace, profile)
+    problems = health.problems(workspace, profile, hooks.hosts_in_use(workspace.project))
+    plan.warnings += [f"{problem['message']} {problem['fix']}" for problem in problems if problem["severity"] != "info"]
+    added = (name for name in profile.skills if name not in had and not profile.origin(name))
+    if untraced := [n for n in added if (s := workspace.inventory(host).find(n)) and not s.record.root.project]:
+        plan.notes.append(f"No origin is known for {output.some(untraced, 3)}, so teammates get no install command.")
+    plan.notes.append(SCOPE_NOTE)
+    consent.diff_lines = SHORT_DIFF if asks or wishes.suggest else consent.diff_lines
+    result = consent.settle(plan, "Write this profile?")
+    result |= {"profile_path": str(profile.path), "profile": profile.data, "suggestions": suggestions}
+    if asks and result["status"] in ("preview", "declined"):
+        output.say("To get these answers back without the wizard:", "dim")
+        output.verbatim(f"  {as_command(profile)}", "dim")
+    if result["status"] == "applied":
+        result["status"] = "unchanged" if not plan.visible else "updated" if existed else "created"
+    if consent.apply and result["status"] != "declined":
+        result |= follow_up(options.open_workspace(workspace.project.cwd), host, consent, asks and consent.may_ask)
+    return result
+
+
+_FIND = "`skillstack search WORDS` finds skills, and `skillstack doctor` says why one is missing."
+
+
+def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, plan: Plan) -> list[Json]:
+    editor = Editor(workspace, profile)
+    proposals: list[Proposal] = []
+    if wishes.name and wishes.name.strip():
+        profile.data["profile_name"] = wishes.name.strip()
+    for name in wishes.skills:
+        editor.add(name)
+    for route in wishes.routes:
+        editor.add_route(route)
+    if wishes.template or wishes.goals:
+        adviser = Adviser(workspace, host)
+        goals = [{"intent": goal.strip()} for goal in wishes.goals]
+        routes = templates.load(wishes.template)["routes"] if wishes.template else []
+        proposals, unmatched = adviser.for_template({"routes": [*goals, *routes]}, profile)
+        plan.notes += [f'{p.skill.name} for "{p.intent}": {p.reason}.' for p in proposals]
+        plan.warnings += [f'No installed skill fits "{intent}", so it has no route.' for intent in unmatched]
+    if wishes.suggest:
+        suggested = propose(_adviser(workspace, host), profile)
+        for proposal in suggested:
+            proposal.add_to(profile)
+        plan.notes += [f'{p.skill.name} for "{p.intent}": {p.reason}.' for p in suggested]
+        proposals += suggested
+    for handoff in wishes.handoffs:
+        editor.add_handoff(handoff)
+    for name in wishes.removals:
+        editor.remove(name)
+    if wishes.strict is not None:
+        profile.set_strict(wishes.strict)
+    return [{"intent": p.intent, "skill": p.skill.name, "reason": p.reason} for p in proposals]
+
+
+def _confirm(plan: Plan, profile: Profile, wishes: Wishes, inherited: list[str]) -> None:
+    """A run that only edits one thing vouches for no intent that came with the repository."""
+    is_review = wishes == Wishes()
+    typed = [*(route.partition("=")[0].strip() for route in wishes.routes), *map(str.strip, wishes.goals)]
+    unread = confirmed.unconfirmed(intent for intent in inherited if profile.route_for(intent))
+    if is_review and unread:
+        plan.notes.append("Applying also lets your agent read these intents, which you have not confirmed before:")
+        plan.notes += [f'"{intent}"' for intent in unread]
+    own = set(typed) | ({route.intent for route in profile.routes} - set(() if is_review else inherited))
+    rules = list(map(confirmed.rule_text, confirmed.unconfirmed_rules(profile.rules))) if is_review else []
+    if rules:
+        plan.notes += ["Applying also lets these rules bring a hint to any prompt that they match:", *rules]
+    confirmed.confirm(plan, [*sorted(own), *rules])
+
+
+def _adviser(workspace: Workspace, host: Host) -> Adviser:
+    def loads() -> dict[str, int]:
+        history = History(workspace, list(HOSTS.values()), HISTORY_DAYS, here=True)
+        return {name: use.loads.total() for name, use in Tally(history, newest_bytes=HISTORY_BYTES).uses.items()}
+
+    return Adviser(workspace, host, loads)
+
+
+def _run_wizard(workspace: Workspace, host: Host, profile: Profile) -> None:
+    from skillstack.cli.wizard.steps import Wizard
+
+    if not workspace.inventory(host).candidates:
+        fix = "Install some, or add their folder with `skillstack index build --root DIR`."
+        raise SkillstackError("no_skills", "Found no skills to choose from.", fix)
+    Wizard(_adviser(workspace, host), profile).run()

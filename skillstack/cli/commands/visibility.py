@@ -1,0 +1,199 @@
+"""`visibility set`, `plan` and `restore`, and the short forms `enable` and `disable`."""
+
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Annotated, get_args
+
+import typer
+
+from skillstack import config
+from skillstack.changes.plan import Plan
+from skillstack.cli import options, output
+from skillstack.cli.consent import SHORT_DIFF, Consent
+from skillstack.cli.options import Apply, AsJson, Days, DryRun, OneHost, OnlyRoots, ProjectFolder, Yes
+from skillstack.errors import SkillstackError
+from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS
+from skillstack.index.skill import Installed, Visibility
+from skillstack.setup import hooks, links, visibility
+from skillstack.usage.history import History
+from skillstack.usage.tally import Tally
+from skillstack.workspace.workspace import Workspace
+
+app = typer.Typer()
+commands = typer.Typer(no_args_is_help=True)
+app.add_typer(commands, name="visibility", help="Change how visible skills are, reversibly.")
+
+SkillName = Annotated[str, typer.Argument(help="The skill's name.", metavar="SKILL")]
+State = Annotated[Visibility, typer.Argument(help="implicit, name-only, manual-only or off.", metavar="STATE")]
+Manifest = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the record of changes in this file.")]
+
+
+@commands.command("set")
+def set_state(
+    skill: SkillName,
+    state: State,
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    manifest: Manifest = None,
+    roots: OnlyRoots = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Put one skill in a state, through each agent's own settings."""
+    consent, workspace = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project)
+    chosen = {}
+    for name, found in workspace.copies(skill, hooks.hosts_in_use(workspace.project, host)).items():
+        # Codex loads every copy of a name, so all of them must change.
+        chosen[HOSTS[name]] = [s for s in _switchable(workspace, HOSTS[name]) if s.name == found.name] or [found]
+    chosen = _within(chosen, roots)
+    if not any(chosen.values()):
+        raise SkillstackError("no_match", f"{skill} is in none of the given roots.", "See `skillstack list -v`.")
+    _change(workspace, chosen, state, manifest, consent, Plan())
+
+
+def _within(chosen: dict[Host, list[Installed]], roots: list[Path] | None) -> dict[Host, list[Installed]]:
+    """Return only the skills in the given roots, if any are given."""
+    if not roots:
+        return chosen
+    folders = [Path(options.existing_folder(root)).resolve() for root in roots]
+
+    def is_within(skill: Installed) -> bool:
+        places = (skill.record.real_folder, Path(skill.record.path).parents[1].resolve())
+        return any(place.is_relative_to(folder) for place in places for folder in folders)
+
+    return {host: list(filter(is_within, skills)) for host, skills in chosen.items()}
+
+
+def _shorthand(name: str, state: Visibility, help_text: str) -> None:
+    @app.command(name, help=help_text)
+    def switch(
+        skill: SkillName,
+        host: OneHost = None,
+        project: ProjectFolder = None,
+        manifest: Manifest = None,
+        roots: OnlyRoots = None,
+        apply: Apply = False,
+        yes: Yes = False,
+        dry_run: DryRun = False,
+        as_json: AsJson = False,
+    ) -> None:
+        set_state(skill, state, host, project, manifest, roots, apply, yes, dry_run, as_json)
+
+
+_shorthand("enable", "implicit", "Let your agents see and use a skill again.")
+_shorthand("disable", "off", "Switch a skill off without removing it.")
+
+
+@commands.command("plan")
+def plan_many(
+    state: State,
+    match: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Only names like this, such as 'azure-*'. Repeatable.")
+    ] = None,
+    keep: Annotated[list[str] | None, typer.Option(metavar="SKILL", help="Leave this one alone. Repeatable.")] = None,
+    unused: Annotated[bool, typer.Option("--unused", help="Only skills that the transcripts show no use of.")] = False,
+    days: Days = None,
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    manifest: Manifest = None,
+    roots: OnlyRoots = None,
+    apply: Apply = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Put many skills in a state at once. The profile's skills are never lowered."""
+    consent, workspace = Consent(apply, yes, dry_run, as_json, SHORT_DIFF), options.preview_workspace(project)
+    for name in keep or []:
+        workspace.copies(name)
+    spared = [*(keep or []), *(workspace.profile.skills if workspace.profile and state != "implicit" else [])]
+    chosen = {}
+    for each in hooks.hosts_in_use(workspace.project, host):
+        kept = {skill.name for skill in map(workspace.inventory(each).find, spared) if skill}
+        skills = [skill for skill in _switchable(workspace, each) if skill.name not in kept]
+        chosen[each] = [s for s in skills if any(fnmatch(s.name.lower(), p.lower()) for p in match or ["*"])]
+    chosen, plan = _within(chosen, roots), Plan()
+    if unused and state == "implicit":
+        raise typer.BadParameter("--unused lowers skills; choose name-only, manual-only or off.")
+    if days and not unused:
+        raise typer.BadParameter("--days only goes with --unused.")
+    if unused:
+        chosen = _only_unused(workspace, chosen, state, days, plan)
+    elif not any(chosen.values()):
+        raise SkillstackError("no_match", "No skill matches.", "See `skillstack list`.")
+    _change(workspace, chosen, state, manifest, consent, plan)
+
+
+def _only_unused(
+    workspace: Workspace, chosen: dict[Host, list[Installed]], state: Visibility, days: int | None, plan: Plan
+) -> dict[Host, list[Installed]]:
+    tally = Tally(
+        History(workspace, [host for host in HOSTS.values() if host.transcripts], days), output.transcript_progress
+    )
+    found, refusals, order, linked = {}, [], get_args(Visibility), links.made_at(plan)
+    plan.warnings += tally.history.warnings()
+    for host, skills in chosen.items():
+        try:
+            idle = tally.safe_to_lower(host, linked)
+            safe = {id(skill) for skill in idle if order.index(skill.visibility) < order.index(state)}
+        except SkillstackError as error:
+            refusals.append(error)
+            plan.warnings.append(f"{error.message} Its skills stay as they are.")
+            continue
+        found[host], coverage = [skill for skill in skills if id(skill) in safe], tally.history.coverage[host]
+        plan.notes.append(
+            f"{host.title} is judged on {coverage.prompts:,} prompts over {coverage.days} days. "
+            "The profile's skills stay, and so do those that are newer than that; --days shortens the period."
+        )
+    if not found:
+        raise refusals[0]
+    return found
+
+
+@commands.command()
+def restore(
+    manifest: Manifest = None, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False
+) -> None:
+    """Undo every recorded visibility change."""
+    consent, plan = Consent(apply, yes, dry_run, as_json, SHORT_DIFF), Plan()
+    if names := visibility.plan_restore(plan, _manifest_path(manifest)):
+        plan.notes.append(f"This restores {output.some(names)}.")
+    consent.finish(plan)
+
+
+def _switchable(workspace: Workspace, host: Host) -> list[Installed]:
+    return [skill for skill in workspace.inventory(host).skills if skill.loaded]
+
+
+def _manifest_path(given: Path | None) -> Path:
+    return Path(config.expand(given)) if given else config.visibility_manifest()
+
+
+def _change(
+    workspace: Workspace,
+    chosen: dict[Host, list[Installed]],
+    state: Visibility,
+    manifest: Path | None,
+    consent: Consent,
+    plan: Plan,
+) -> None:
+    outcomes = visibility.plan_states(plan, workspace.project, chosen, state, _manifest_path(manifest))
+    groups: dict[tuple[str, str | None], list[str]] = {}
+    for outcome in outcomes:
+        if outcome["before"] != state:
+            groups.setdefault((HOSTS[outcome["host"]].title, outcome["unsupported"]), []).append(outcome["skill"])
+    for (title, lack), names in groups.items():
+        if lack:
+            plan.warnings.append(f"{title} cannot make {output.some(names)} {state}: {lack}.")
+        else:
+            plan.notes.append(f"{title}: {output.some(names)} will be {state}, in every project that loads it.")
+    if outcomes and all(outcome["unsupported"] for outcome in outcomes):
+        raise SkillstackError("unsupported_state", " ".join(plan.warnings), "Choose another state.")
+    result = consent.settle(plan)
+    if consent.as_json:
+        output.print_json(result | {"skills": outcomes, "manifest": str(_manifest_path(manifest))})
+    elif result["status"] == "applied":
+        output.say("`skillstack visibility restore --apply` undoes it.")

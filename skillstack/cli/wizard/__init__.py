@@ -1,0 +1,1 @@
+"""Ask for a profile in a terminal."""

@@ -1,0 +1,1 @@
+"""Parts that several hosts have in common."""

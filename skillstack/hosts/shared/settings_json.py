@@ -1,0 +1,86 @@
+"""What Gemini CLI and its fork Qwen Code share: a settings.json for the user, and one for the folder they start in."""
+
+from pathlib import Path
+
+from skillstack import files, locations
+from skillstack.changes import documents, undo
+from skillstack.files import Json, items, table
+from skillstack.host_specs import HostSpec
+from skillstack.hosts.base import FOCUS, Keys, Scope
+from skillstack.hosts.shared.folder_skills import FolderSkills
+from skillstack.hosts.shared.hiding_controls import HidingControls
+from skillstack.hosts.shared.json_hooks import JsonHooks
+from skillstack.index.skill import Installed
+from skillstack.project import Project
+
+
+def user_file(spec: HostSpec) -> Path:
+    return Path(locations.host_home(spec), "settings.json")
+
+
+def project_file(spec: HostSpec, project: Project) -> Path:
+    return project.cwd / spec.home_folder / "settings.json"
+
+
+def sources(spec: HostSpec, project: Project | None) -> list[tuple[Scope, Path]]:
+    """Weakest first."""
+    if project and project.cwd in project.ancestors:
+        return [("user", user_file(spec)), ("project", project_file(spec, project))]
+    return [("user", user_file(spec))]
+
+
+def setting(spec: HostSpec, project: Project, *keys: str) -> object:
+    values = (
+        table(files.peek_settings(path), *keys[:-1]).get(keys[-1]) for _, path in reversed(sources(spec, project))
+    )
+    return next((value for value in values if value is not None), None)
+
+
+def _disabled(content: Json) -> set[str]:
+    return {str(name).lower() for name in items(table(content, "skills").get("disabled"))}
+
+
+class SettingsSkills(FolderSkills):
+    max_depth = 1
+
+    def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
+        found: dict[Path, Keys] = {path: [("skills",)] for _, path in sources(self.spec, project)}
+        return found | ({undo.record_path(project_file(self.spec, project), FOCUS): []} if project else {})
+
+    def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, Path]:
+        found: dict[str, Path] = {}
+        for scope, path in sources(self.spec, project):
+            names = _disabled(files.peek_settings(path)) - (self._ours(project) if scope == "project" else set())
+            found |= {skill.name: path for skill in skills if skill.name.lower() in names}
+        return found
+
+    def hidden_by_focus(self, project: Project, skills: list[Installed]) -> set[str]:
+        ours = self._ours(project) & _disabled(files.peek_settings(project_file(self.spec, project)))
+        return {skill.name for skill in skills if skill.name.lower() in ours}
+
+    def _ours(self, project: Project) -> set[str]:
+        path = project_file(self.spec, project)
+        if not (record := undo.load(path, FOCUS)):
+            return set()
+        return _disabled(documents.parsed(record.after, path)) - _disabled(documents.parsed(record.before, path))
+
+
+class SettingsHooks(JsonHooks):
+    def file(self, scope: Scope, project: Project) -> Path:
+        if scope == "user":
+            return user_file(self.spec)
+        project.require_root()
+        return project_file(self.spec, project)
+
+    def sources(self, project: Project) -> list[tuple[Scope, Path]]:
+        return sources(self.spec, project)
+
+
+class SettingsControls(HidingControls):
+    def focus_file(self, project: Project) -> Path:
+        return project_file(self.skills.spec, project)
+
+    def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
+        disabled = documents.child(documents.child(content, "skills", {}, path), "disabled", [], path)
+        known = set(map(str, disabled))
+        disabled += sorted({skill.name for skill in others} - known)

@@ -1,0 +1,176 @@
+"""Turn a found skill into its record and its searchable text. A fault becomes an issue, never an error."""
+
+import hashlib
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from skillstack import files, limits
+from skillstack.errors import SkillstackError
+from skillstack.files import Json, safe_yaml, table, untrusted
+from skillstack.host_specs import SPECS
+from skillstack.index import calibration, corpus, frontmatter, skill_text
+from skillstack.index.discovery import CORPUS, POLICY_FILE, SKILL_SPEC, Found
+from skillstack.index.document import Document
+from skillstack.index.frontmatter import Markdown, phrases_of, text_of
+from skillstack.index.skill import Record, spellings
+from skillstack.index.traits import Traits
+from skillstack.language import kinds
+from skillstack.language.tokens import terms
+
+NAME_CHARS = 64
+COMPATIBILITY_CHARS = 500
+
+
+@dataclass
+class ParsedSkill:
+    record: Record
+    listing: Json  # The parts of the exported record that nothing else reads.
+    document: Document
+    traits: Traits
+
+
+def read_skill(found: Found, overlays: corpus.Overlays) -> ParsedSkill:
+    record = Record(found.root, found.path, found.real_path, found.folder, found.folder, found.plugin)
+    markdown = _read_file(found, record)
+    _describe(record, markdown)
+    policy = _side_yaml(found, POLICY_FILE, markdown)
+    spec = _side_yaml(found, SKILL_SPEC, markdown)
+    record.manual_in_policy = safe_yaml.flag(table(policy, "policy").get("allow_implicit_invocation")) is False
+    record.has_skill_spec = bool(spec)
+
+    record.tags = _authored(markdown, "tags", "keywords") + phrases_of(table(spec, "activation").get("keywords"))
+    triggers = _authored(markdown, "triggers")
+    refusals = _authored(markdown, "negative_triggers", "negative-triggers")
+    summaries = [table(markdown.fields, "metadata").get("short-description"), table(spec, "activation").get("summary")]
+    stated = " ".join([record.description, record.when_to_use])
+    described = skill_text.without_disclaimers(stated)
+    record.has_boundary = bool(refusals) or described != stated
+    claims = " ".join([described, *map(text_of, summaries), *record.tags, *triggers])
+    record.references = skill_text.typed_references(markdown.body)
+
+    names = list(dict.fromkeys([record.name, record.folder]))
+    fields = skill_text.fields(names, claims, markdown.body)
+    counts = Counter(fields["body"].split())
+    traits = Traits(record.name, described, markdown.body, counts)
+    signals: Json = traits.signals() | {
+        "triggers": list(map(terms, triggers)),
+        "negative_triggers": list(map(terms, refusals)),
+    }
+    record.technologies, record.kinds, record.side_subjects = traits.technologies, signals["fits"], traits.side_subjects
+    labels = [kinds.all_kinds()[kind].label for kind in record.kinds]
+    examples = _read_corpus(found, record, overlays, markdown)
+    record.issues = [*found.issues, *markdown.issues]
+    headings = skill_text.headings(markdown.body)
+    listing = {
+        "aliases": skill_text.aliases(names, labels + record.tags + triggers, claims, counts),
+        "capability_terms": skill_text.capability_terms(" ".join([record.name, described, *headings])),
+        "headings": headings,
+    }
+    identity = ascii([record.fingerprint or found.path, names, claims, examples])
+    key = hashlib.sha256(identity.encode()).hexdigest()
+    return ParsedSkill(
+        record, listing, Document(key, fields, {k: v for k, v in signals.items() if v}, examples), traits
+    )
+
+
+def text_document(name: str, description: str, body: str) -> Document:
+    """For a skill that is no file."""
+    described = skill_text.without_disclaimers(description)
+    fields = skill_text.fields([name], described, body)
+    return Document(name, fields, Traits(name, described, body, Counter(fields["body"].split())).signals())
+
+
+def _read_file(found: Found, record: Record) -> Markdown:
+    markdown = Markdown()
+    if any(issue.code in ("broken_link", "unreadable") for issue in found.issues):
+        return markdown
+    try:
+        untrusted.require_readable(found.path, found.root.repository)
+        data = files.read_bytes(Path(found.path), limits.FILE_BYTES)
+        record.mtime = os.path.getmtime(found.path)
+    except SkillstackError as error:
+        markdown.note_error(error)
+        return markdown
+    except OSError:
+        return markdown  # Deleted this instant; the next refresh drops it.
+    record.fingerprint = hashlib.sha256(data).hexdigest()
+    markdown = frontmatter.split(data, Path(found.path))
+    if found.root.layout == "commands":  # A command needs no frontmatter.
+        markdown.issues = [issue for issue in markdown.issues if issue.code != "no_frontmatter"]
+    else:
+        _check_fields(markdown, found.folder)
+    return markdown
+
+
+def _check_fields(markdown: Markdown, folder: str) -> None:
+    if any(issue.code in ("no_frontmatter", "utf16") for issue in markdown.issues):
+        return
+    name, description = text_of(markdown.fields.get("name")), markdown.fields.get("description")
+    if not name:
+        markdown.note("missing_name", "The frontmatter has no name.", f"Add `name: {folder}`.")
+    elif len(name) > NAME_CHARS:
+        markdown.note("name_too_long", f"The name has {len(name)} characters.", f"Keep it to {NAME_CHARS}.")
+    elif name != folder:
+        markdown.note("name_mismatch", f"The name {name!r} differs from the folder {folder!r}.", "Make them equal.")
+    if not isinstance(description, str) or not description.strip():
+        markdown.note("missing_description", "The description is missing or not text.", "Say what it does, and when.")
+    if len(text_of(markdown.fields.get("compatibility"))) > COMPATIBILITY_CHARS:
+        markdown.note("compatibility_too_long", "`compatibility` is too long.", f"Keep it to {COMPATIBILITY_CHARS}.")
+
+
+def _describe(record: Record, markdown: Markdown) -> None:
+    fields = markdown.fields
+    first_line = next((line for line in markdown.body.split("\n", 50) if line.strip("# -\t")), "")
+    if record.root.layout != "commands":
+        record.name = text_of(fields.get("name")) or record.folder
+    record.description = text_of(fields.get("description")) or text_of(first_line.lstrip("# ")[:500])
+    record.when_to_use = text_of(fields.get("when_to_use") or fields.get("when-to-use"))
+    record.manual_in_frontmatter = bool(safe_yaml.flag(fields.get("disable-model-invocation")))
+    noted = table(fields, "metadata").items()
+    record.github = {
+        key.removeprefix("github-"): text_of(value) for key, value in noted if str(key).startswith("github-")
+    }
+    record.needs_paths = bool(fields.get("paths"))
+    record.frontmatter_keys = list(map(str, fields))
+    record.platforms = [host for host in SPECS if re.search(rf"\b{host}", text_of(fields.get("platforms")).lower())]
+
+
+def _authored(markdown: Markdown, *keys: str) -> list[str]:
+    metadata = table(markdown.fields, "metadata")
+    places = (markdown.fields, metadata, table(metadata, "routing"), table(metadata, "hermes"))
+    return list(dict.fromkeys(phrase for place in places for key in keys for phrase in phrases_of(place.get(key))))
+
+
+def _side_file(found: Found, name: str, markdown: Markdown) -> Path | None:
+    for path in found.side_files:
+        if path.endswith(name) and os.path.exists(path):
+            try:
+                untrusted.require_readable(path, found.root.repository)
+                return Path(path)
+            except SkillstackError as error:
+                markdown.note("side_file_ignored", error.message, error.fix)
+    return None
+
+
+def _side_yaml(found: Found, name: str, markdown: Markdown) -> Any:
+    path = _side_file(found, name, markdown)
+    try:
+        return path and safe_yaml.load(files.read_text(path, limits.FILE_BYTES), path)
+    except SkillstackError as error:
+        markdown.note("side_file_ignored", error.message, error.fix)
+        return None
+
+
+def _read_corpus(found: Found, record: Record, overlays: corpus.Overlays, markdown: Markdown) -> Json | None:
+    names = spellings(record.name, record.folder, record.plugin)
+    for path, is_overlay in ((_side_file(found, CORPUS, markdown), False), (overlays.path_for(names), True)):
+        if path:
+            try:
+                return calibration.calibrated(corpus.read(path, names), is_overlay)
+            except SkillstackError as error:
+                markdown.note("corpus_ignored", error.message, error.fix)
+    return None

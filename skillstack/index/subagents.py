@@ -1,0 +1,87 @@
+"""Read agent files: which skills an agent owns, their order, and the phrases that call for them."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from skillstack import files, limits
+from skillstack.errors import SkillstackError
+from skillstack.files import untrusted
+from skillstack.index.skill import Issue
+from skillstack.index.skill_text import skill_references
+
+
+@dataclass
+class Subagent:
+    name: str
+    path: str
+    description: str = ""
+    uses: dict[str, list[str]] = field(default_factory=dict)  # Skill to the groups it is listed under.
+    steps: list[tuple[str, str]] = field(default_factory=list)  # The first skill comes before the second.
+    triggers: dict[str, list[str]] = field(default_factory=dict)
+    issues: list[Issue] = field(default_factory=list)
+
+
+def read_subagent(path: Path, repository: str) -> Subagent:
+    from skillstack.index import frontmatter
+
+    try:
+        untrusted.require_readable(path, repository)
+        markdown = frontmatter.split(files.read_bytes(path, limits.FILE_BYTES), path)
+    except SkillstackError as error:
+        return Subagent(path.stem, str(path), issues=[Issue(error.code, error.message, error.fix)])
+    name, description = (frontmatter.text_of(markdown.fields.get(key)) for key in ("name", "description"))
+    return Subagent(
+        name or path.stem,
+        str(path),
+        description,
+        _uses(_section(markdown.body, "Mandatory Skill Usage")),
+        _steps(_section(markdown.body, "Workflow Decision Tree")),
+        _triggers(_section(markdown.body, "Task Recognition Patterns")),
+        markdown.issues,
+    )
+
+
+def _section(body: str, title: str) -> str:
+    found = re.search(rf"(?ims)^## +{title}[^\n]*(.*?)(?=^## |\Z)", body)
+    return found[1] if found else ""
+
+
+def _uses(section: str) -> dict[str, list[str]]:
+    uses: dict[str, list[str]] = {}
+    group = "General"
+    for line in section.split("\n"):
+        if line.startswith("### "):
+            group = line[4:].strip()
+        for skill in skill_references(line):
+            if group not in uses.setdefault(skill, []):
+                uses[skill].append(group)
+    return uses
+
+
+def _steps(section: str) -> list[tuple[str, str]]:
+    block = re.search(r"(?s)```[^\n]*+(.*?)(?:```|\Z)", section)
+    steps = []
+    above: dict[int, str] = {}  # The last skill of each open branch, by its column.
+    for line in block[1].split("\n") if block else ():
+        branch = re.search("[├└]", line)
+        skills = skill_references(line)
+        if not branch and not skills:
+            continue
+        depth = branch.start() if branch else len(line) - len(line.lstrip(" │"))
+        above = {column: skill for column, skill in above.items() if column < depth}
+        previous = above[max(above)] if above else None
+        for skill in skills:
+            if previous and previous != skill:
+                steps.append((previous, skill))
+            previous = above[depth] = skill
+    return steps
+
+
+def _triggers(section: str) -> dict[str, list[str]]:
+    triggers: dict[str, list[str]] = {}
+    for line in section.replace("->", "→").split("\n"):
+        phrases, _, targets = line.partition("→")
+        for skill in skill_references(targets)[:1]:
+            triggers.setdefault(skill, []).extend(re.findall(r'["“]([^"“”]+)["”]', phrases))
+    return triggers

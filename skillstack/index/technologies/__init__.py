@@ -1,0 +1,1 @@
+"""Find the languages and frameworks that a project uses."""

@@ -1,0 +1,114 @@
+"""A project's technologies, from its manifests and its file types."""
+
+import os
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fnmatch import translate
+from pathlib import Path
+
+from skillstack.index.technologies import manifests
+from skillstack.language import kinds
+
+MAX_FOLDERS = 1500
+MAX_FILES = 20_000
+MAX_MANIFESTS = 60
+MAX_PARTS, PART_DEPTH = 200, 3  # How many folders, and how deep, may have a stack of their own.
+LANGUAGE_SHARE = 0.05  # A stray script does not make its language the project's.
+_NOT_ITS_OWN = frozenset(
+    "node_modules vendor third_party target dist build out __pycache__ site-packages testdata fixtures".split()
+)
+
+
+@dataclass
+class Stack:
+    technologies: dict[str, str] = field(default_factory=dict)  # Each with how we know, the main ones first.
+    parts: dict[str, list[str]] = field(default_factory=dict)  # Of each folder whose stack differs from the one above.
+    manifests: list[str] = field(default_factory=list)
+
+
+def read_stack(top: Path) -> Stack:
+    from identify.identify import tags_from_filename
+
+    paths = list(map(Path, _files(top)))
+    listed = [path for path in paths if manifests.language_of(path)][:MAX_MANIFESTS]
+    declared = {path: _declared(path, top) for path in listed}
+    tags: dict[Path, Counter[str]] = defaultdict(Counter)
+    names: dict[Path, dict[str, None]] = defaultdict(dict)
+    for path in paths:
+        own_tags, parts = tags_from_filename(path.name), path.relative_to(top).parts[:-1]
+        for depth in range(min(len(parts), PART_DEPTH) + 1):
+            folder = top.joinpath(*parts[:depth])
+            tags[folder].update(own_tags)
+            names[folder][path.name.lower()] = None
+
+    def technologies_in(folder: Path) -> dict[str, str]:
+        found = _by_files(tags[folder], names[folder])
+        for path, technologies in declared.items():
+            # A manifest further up counts too, if the folder has files in its language.
+            is_inherited = path.parent in folder.parents and manifests.language_of(path) in kinds.with_foundations(
+                found
+            )
+            if is_inherited or folder in path.parents:
+                found |= {name: evidence for name, evidence in technologies.items() if name not in found}
+        for name in kinds.with_foundations(found):
+            if below := kinds.technologies()[name].uses:
+                found.setdefault(below, found[name])
+        return found
+
+    stack = Stack(technologies_in(top), manifests=list(map(str, listed)))
+    stacks = {top: set(stack.technologies)}
+    for folder in sorted(tags, key=lambda folder: len(folder.parts))[1:MAX_PARTS]:
+        own = technologies_in(folder)
+        has_language = any(kinds.technologies()[name].is_language for name in own)
+        stacks[folder] = set(own) if has_language else stacks[folder.parent]
+        if stacks[folder] != stacks[folder.parent]:
+            stack.parts[folder.as_posix()] = list(own)
+    return stack
+
+
+def _by_files(tags: Counter[str], names: dict[str, None]) -> dict[str, str]:
+    """Return the technologies that files of these types and names show, each with how we know."""
+    known, found = kinds.technologies(), {}
+    counts = Counter({name: sum(tags[tag] for tag in technology.tags) for name, technology in known.items()})
+    for name, number in counts.most_common():
+        if number and (not known[name].is_language or number >= LANGUAGE_SHARE * counts.total()):
+            found[name] = f"the project has {number:,} {name} {'file' if number == 1 else 'files'}"
+    for name, technology in known.items():
+        if file := _first_like(technology.files, names):
+            found.setdefault(name, f"the project has {file}")
+    return found
+
+
+def _declared(manifest: Path, top: Path) -> dict[str, str]:
+    """Return the technologies that one manifest shows, each with how we know."""
+    shown, packages = manifest.relative_to(top).as_posix(), dict.fromkeys(manifests.packages(manifest, top))
+    found = {str(manifests.language_of(manifest)): f"the project has {shown}"}
+    for name, technology in kinds.technologies().items():
+        if package := _first_like(technology.packages, packages):
+            found.setdefault(name, f"{shown} lists {package}")
+    return found
+
+
+def _first_like(patterns: list[str], names: dict[str, None]) -> str | None:
+    return next(filter(re.compile("|".join(map(translate, patterns))).match, names), None) if patterns else None
+
+
+def _files(top: Path) -> Iterator[str]:
+    """The shallowest first, through no link."""
+    waiting, folders, seen = deque([str(top)]), 0, 0
+    while waiting and folders < MAX_FOLDERS and seen < MAX_FILES:
+        folders += 1
+        with suppress(OSError), os.scandir(waiting.popleft()) as listing:
+            entries = sorted((entry for entry in listing if entry.name[0] != "."), key=lambda entry: entry.name)
+            if any(entry.name == "pyvenv.cfg" for entry in entries):
+                continue
+            for number, entry in enumerate(entries):
+                if entry.is_dir(follow_symlinks=False):
+                    if entry.name not in _NOT_ITS_OWN:
+                        waiting.append(entry.path)
+                elif number < MAX_FILES // 10 or manifests.language_of(Path(entry.path)):
+                    seen += 1
+                    yield entry.path

@@ -1,0 +1,43 @@
+"""How much a term tells, from 0 to 1."""
+
+import math
+
+from skillstack.language.tokens import is_unspaced
+from skillstack.language.word_frequency import TERMS_BY_RARITY
+
+# A term's rarity blends its IDF with its rarity in programmers' talk. IDF's share grows with the
+# library and is half of LIBRARY_SHARE at LIBRARY_TRUST skills.
+LIBRARY_SHARE = 0.8
+LIBRARY_TRUST = 12
+UNSPACED_RARITY = 0.8  # For every pair of Chinese, Japanese or Korean characters.
+
+
+class _Rarities(dict[str, float]):
+    """Filled as terms are asked for. A prompt asks for few, and the whole table takes a millisecond."""
+
+    _is_whole = False
+
+    def __missing__(self, term: str) -> float:
+        if len(self) > _FEW and not self._is_whole:
+            self._is_whole = True
+            self.update({known: tenths / 10 for tenths, listed in reversed(_LEVELS) for known in listed.split()})
+            return self[term]
+        levels = (tenths / 10 for tenths, listed in (() if self._is_whole else _LEVELS) if f" {term} " in listed)
+        self[term] = UNSPACED_RARITY if is_unspaced(term[0]) else next(levels, 1.0)
+        return self[term]
+
+
+_FEW = 100
+_LEVELS = [(tenths, listed.replace("\n", " ")) for tenths, listed in TERMS_BY_RARITY.items()]
+# In programmers' everyday talk. The same on every machine, whatever is installed.
+general_rarity = _Rarities().__getitem__
+
+
+def idf(holders: int, size: int) -> float:
+    """Never negative, unlike Okapi's in a small library, and 1 for a term that one skill holds."""
+    return math.log((size + 1) / (holders + 0.5)) / math.log((size + 1) / 1.5)
+
+
+def rarity(term: str, holders: int, size: int) -> float:
+    share = LIBRARY_SHARE * size / (size + LIBRARY_TRUST)
+    return share * idf(holders, size) + (1 - share) * general_rarity(term)

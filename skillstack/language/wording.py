@@ -1,0 +1,86 @@
+"""Text as the plain run of words that the vocabulary is written in. Small words stay, and nothing is stemmed."""
+
+from functools import cache
+from itertools import chain
+
+from skillstack.language.sentences import sentences
+from skillstack.language.tokens import fold, is_unspaced, words
+
+STOP, PAUSE = ".", ","
+_MARKS = ".,;:!?()[]\"'`*"
+_SPELLED = (("can't", "can not"), ("won't", "will not"), ("n't", " not"), ("c++", "cpp"), ("c#", "csharp"))
+_TYPED_FAST = {f"{verb}nt": [verb, "not"] for verb in "do does did is are was should would could has have".split()}
+_TYPED_FAST |= {"cant": ["can", "not"], "cannot": ["can", "not"], "wont": ["will", "not"]}
+_WIDE_MARKS = {"，": ", ", "、": ", ", "：": ", ", "¿": "", "¡": ""}
+_AFTER_THE_VERB_GO = frozenset("ahead to through back over on for into with live up down out away from".split())
+_AFTER_THE_LANGUAGE_GO = frozenset(
+    "code module modules mod project test tests service package function struct program file files app binary server "
+    "interface version build vet generics concurrency".split()
+)
+
+
+def spoken(text: str) -> list[str]:
+    """Return the words of a text, with STOP between its sentences."""
+    return [word for sentence in sentences(text) for word in (*sentence_words(sentence), STOP)][:-1]
+
+
+def sentence_words(text: str) -> list[str]:
+    """Return one sentence's words. A name from the code becomes a stand-in, so `commit_hash` asks for no commit."""
+    if not text.isascii():
+        text = "".join(f" {c} " if is_unspaced(c) else _WIDE_MARKS.get(c, c) for c in text)
+    chunks = text.split()
+    for at, chunk in enumerate(chunks):
+        if chunk[0] == "@" and (not at or chunks[at - 1][-1] in ".,"):
+            chunks[at] += ","  # Files that are attached in front of a request are no part of its sentence.
+        if chunk.strip(_MARKS) in ("go", "Go") and _is_the_language(chunks, at):
+            chunks[at] = chunk.lower().replace("go", "golang")
+    return list(chain.from_iterable(map(_with_ending, chunks)))
+
+
+@cache
+def _with_ending(chunk: str) -> list[str]:
+    found, ending = _chunk_words(chunk.strip(_MARKS), chunk), chunk.rstrip(")\"'`*")[-1:]
+    return [*found, PAUSE] if ending in (",", ":") or chunk in ("-", "--", "–", "—", "->", "*") else found
+
+
+def _chunk_words(bare: str, chunk: str) -> list[str]:
+    if (
+        bare.isascii()
+        and bare.isalpha()
+        and (bare.islower() or bare.istitle())
+        and chunk[0] not in ".'[{("
+        and "()" not in chunk
+    ):
+        return _TYPED_FAST.get(bare.lower()) or [bare.lower()]  # Most words, and none of the cases below.
+    if "://" in bare:
+        return ["link"]
+    if bare.endswith(("Error", "Exception")) and bare not in ("Error", "Exception"):
+        return ["errorname"]
+    stem, dot, ending = bare.rpartition("/")[2].partition(":")[0].rpartition(".")
+    if dot and ending.lower() == "md":
+        return [*words(stem), "md"] if "docs/" not in bare else ["docs"]
+    if bare.lstrip("vV").replace(".", "").isdecimal() and len(bare) != 3 + ("." in bare):
+        return ["number"]
+    is_path = bare.count("/") > 1 or (dot and ("/" in bare or ending == "go"))
+    is_literal = chunk.lstrip("[{(")[:1] == "'" and chunk.rstrip(",:]})")[-1:] == "'"
+    if (
+        is_path
+        or is_literal
+        or bare.startswith("@")
+        or "_" in bare
+        or "()" in chunk
+        or (bare[:2].islower() and bare.isalpha() and not bare.islower())
+    ):
+        return ["codename", *(["golang" if ending == "go" else ending.lower()] if dot and ending.isalpha() else [])]
+    text = fold(bare) if not chunk.lower().startswith(".net") else "dotnet"
+    for short, full in _SPELLED:
+        text = text.replace(short, full)
+    return [part for word in words(text) for part in _TYPED_FAST.get(word) or (word,)]
+
+
+def _is_the_language(chunks: list[str], at: int) -> bool:
+    before = chunks[at - 1].lower() if at else STOP
+    after = "".join(chunks[at + 1 : at + 2]).strip(_MARKS).lower() if chunks[at][-1].isalpha() else ""
+    if before in ("in", "idiomatic", "using") or after in _AFTER_THE_LANGUAGE_GO:
+        return before not in ("let's", "lets", "to", "and") or chunks[at][0] == "G"
+    return chunks[at].strip(_MARKS) == "Go" and before[-1] not in ".!?" and after not in _AFTER_THE_VERB_GO

@@ -1,1 +1,0 @@
-"""Rules that prefer, suppress or forbid skills."""

@@ -1,1 +1,0 @@
-"""What commands tell about routing and the index."""

@@ -1,0 +1,80 @@
+"""The turn that routing is given, the skills that it picks, and the decision that it returns."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from skillstack.language.prompt_kinds import ScoredKind
+    from skillstack.routing.prompt.request import Clause
+    from skillstack.routing.signals.match import Match
+
+
+class Turn:
+    """One prompt, and the names of the skills that its conversation has lately been given."""
+
+    def __init__(self, prompt: str, known: Collection[str] = (), folder: str = "") -> None:
+        self.prompt = prompt
+        self.folder = folder  # The working folder.
+        self.known = known
+
+
+class Pick:
+    def __init__(self, match: Match, role: str, source: str, reason: str, kind: ScoredKind | None = None) -> None:
+        self.match = match
+        self.skill = match.skill
+        self.role = role
+        self.source = source
+        self.reason = reason
+        self.kind = kind  # If it was picked for a kind of work.
+
+
+class Chosen:
+    """What the stages have picked so far, and the clauses that no pick covers. A stage returns a new one."""
+
+    def __init__(self, picks: tuple[Pick, ...], uncovered: tuple[Clause, ...], is_ambiguous: bool = False) -> None:
+        self.picks = picks
+        self.uncovered = uncovered
+        self.is_ambiguous = is_ambiguous
+
+    def __contains__(self, skill_id: int) -> bool:
+        return any(pick.match.id == skill_id for pick in self.picks)
+
+    def serves(self, kind: str) -> bool:
+        return any((pick.kind and pick.kind.name == kind) or pick.match.fit(kind) for pick in self.picks)
+
+    def in_order(self) -> Chosen:
+        """The profile's picks first, and mere alternatives last."""
+        picks = sorted(self.picks, key=lambda pick: (pick.source == "fallback", pick.role == "alternative"))
+        return Chosen(tuple(picks), self.uncovered, self.is_ambiguous and sum(p.role == "primary" for p in picks) == 1)
+
+    def plus(self, *picks: Pick, covering: Collection[Clause] = (), is_ambiguous: bool = False) -> Chosen:
+        uncovered = tuple(clause for clause in self.uncovered if clause not in covering)
+        return Chosen(self.picks + picks, uncovered, self.is_ambiguous or is_ambiguous)
+
+
+class Decision:
+    def __init__(self, bypass_reason: str | None = None) -> None:
+        self.bypass_reason = bypass_reason
+        self.picks: list[Pick] = []
+        self.candidates: list[Match] = []
+        self.called: list[str] = []
+        self.kinds: list[ScoredKind] = []
+        self.scored_kinds: list[ScoredKind] = []
+        self.stack: list[str] = []
+        self.foreign: Collection[int] = ()
+        self.examined: Match | None = None  # The skill that the caller asked about.
+        self.capabilities: list[str] = []
+        self.matched_rules: list[str] = []
+        self.policy_reasons: dict[int, list[str]] = {}
+        self.excluded: frozenset[int] = frozenset()
+
+    @property
+    def told(self) -> list[str]:
+        """The skills that the model is given in this turn."""
+        return [*self.called, *(pick.skill.name for pick in self.picks)]
+
+    @property
+    def outcome(self) -> str:
+        return "bypass" if not self.picks else "ambiguous" if self.bypass_reason else "use_skill"

@@ -1,0 +1,1 @@
+"""Find the request in a prompt."""

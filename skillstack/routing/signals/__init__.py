@@ -1,0 +1,1 @@
+"""Score how well each skill fits a request."""

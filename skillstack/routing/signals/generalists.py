@@ -1,0 +1,47 @@
+"""The signal of general skills: those that are for a kind of work, whatever words they share with the prompt."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from skillstack.routing import weights
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+
+    from skillstack.routing.library import Library
+    from skillstack.routing.prompt.request import Span
+    from skillstack.routing.signals.match import Match
+
+POSTING = "#"  # Before a kind's name, the term under which the catalog lists the skills for it.
+
+
+class Generalists:
+    def __init__(self, library: Library, stack: Collection[str]) -> None:
+        self._library = library
+        self._stack = stack
+
+    def nominate(self, span: Span, among: Collection[int], count: int) -> Iterable[int]:
+        return [skill for kind in span.kinds for skill in self.serving(kind.name, among)]
+
+    def serving(self, kind: str, among: Collection[int]) -> list[int]:
+        """The best fits, of those that need no technology or one that is in use."""
+        fits = [pair for _, ids, fit in self._library.postings(POSTING + kind) for pair in zip(fit, ids, strict=True)]
+        ranked = (skill for _, skill in sorted(fits, key=lambda pair: -pair[0]) if skill in among)
+        return list(islice(filter(self._suits_the_stack, ranked), weights.GENERALISTS))
+
+    def _suits_the_stack(self, skill_id: int) -> bool:
+        needs = skill.signals.get("stack", ()) if (skill := self._library.skill(skill_id)) else ()
+        return not needs or any(technology in self._stack for technology in needs)
+
+    def score(self, match: Match, span: Span) -> None:
+        needs = match.skill.signals.get("stack", ())
+        match.is_own_stack = any(technology in self._stack for technology in needs)
+        if match.is_own_stack:
+            match.bonus += weights.OWN_STACK * match.base_score
+        if span.kinds and (match.is_own_stack or not needs):
+            best = max(span.kinds, key=lambda kind: match.fit(kind.name))
+            if match.fit(best.name) >= weights.GENERAL:
+                match.kind = best
+                match.bonus += weights.KIND_SCORE * match.fit(best.name)

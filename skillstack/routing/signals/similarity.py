@@ -1,0 +1,53 @@
+"""Compare a request with what people wrote: example prompts, intents and trigger phrases."""
+
+from __future__ import annotations
+
+import math
+
+from skillstack.language.rarity import general_rarity
+from skillstack.language.tokens import terms
+from skillstack.routing import weights
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+
+# They fit any work at all, so an intent made of them says nothing.
+_VAGUE_WORDS = """
+    main primary secondary general generic default common usual regular routine daily weekly everyday
+    task work job thing stuff misc miscellaneous everything anything something help helper assist support
+    project workflow process step core basic extra good better best improve quality
+    review check write make create get handle use run fix update change add new
+"""
+
+
+def similarity(first: Collection[str], second: Collection[str]) -> float:
+    """Cosine of two sets of terms, weighted by general rarity."""
+    shared = sum(general_rarity(term) for term in first if term in second)
+    return shared and shared / math.sqrt(sum(map(general_rarity, first)) * sum(map(general_rarity, second)))
+
+
+def nearest(request: Collection[str], examples: Iterable[Collection[str]]) -> float:
+    return max((similarity(example, request) for example in examples), default=0.0)
+
+
+def is_vague(text: str) -> bool:
+    return set(terms(_VAGUE_WORDS)).issuperset(terms(text))
+
+
+def intent_terms(intent: str) -> list[str]:
+    """The terms by which an intent matches; none if it is vague."""
+    found = list(dict.fromkeys(terms(intent)))
+    is_distinctive = not is_vague(intent) and (len(found) > 1 or general_rarity(found[0]) >= weights.LONE_WORD_RARITY)
+    return found if is_distinctive else []
+
+
+def states_intent(request: Collection[str], intent: list[str], request_length: int) -> bool:
+    present = [term for term in intent if term in request]
+    if len(present) < 2:
+        return len(intent) == len(present) == 1 and request_length <= weights.LONE_WORD_TERMS
+    return sum(map(general_rarity, present)) >= weights.INTENT_SHARE * sum(map(general_rarity, intent))
+
+
+def holds_phrase(request: Collection[str], phrase: list[str]) -> bool:
+    return bool(phrase) and all(term in request for term in phrase)

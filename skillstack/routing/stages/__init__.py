@@ -1,0 +1,1 @@
+"""Pick skills in order: routes and the profile, then general skills, then the search."""

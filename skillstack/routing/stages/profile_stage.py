@@ -1,0 +1,230 @@
+"""Routes, then the profile's other skills. An outside skill's score can let one in, and never keep one out."""
+
+from __future__ import annotations
+
+import math
+
+from skillstack.language.prompt_kinds import FAILURE_KIND
+from skillstack.language.tokens import terms
+from skillstack.routing import weights
+from skillstack.routing.decision import Chosen, Pick
+from skillstack.routing.signals.similarity import nearest, similarity, states_intent
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from skillstack.language.prompt_kinds import ScoredKind
+    from skillstack.routing.library import Helper, Lesson, Route, Terms
+    from skillstack.routing.prompt.request import Clause, Span
+    from skillstack.routing.signals.match import Match
+    from skillstack.routing.stages.candidates import Candidates
+
+# How a skill matched, weakest first. A stronger way wins a clause whatever the scores.
+_BY_TEXT, _BY_INTENT, _BY_EXAMPLE, _BY_TEACHING = range(4)
+_LOOKED_AT = 8
+
+
+class ProfileMatch:
+    """A profile skill's match on some clauses."""
+
+    def __init__(
+        self, match: Match, span: Span, way: int, reason: str, route: Route | None, kind: ScoredKind | None = None
+    ) -> None:
+        self.match = match
+        self.span = span
+        self.way = way
+        self.reason = reason
+        self.route = route
+        self.kind = kind
+
+
+class ProfileStage:
+    def __init__(self, candidates: Candidates) -> None:
+        self.candidates = candidates
+        self.ranker = candidates.ranker
+        self.guidance = candidates.guidance
+        self._spans = self._ways_to_split()
+        self._taught = {lesson["skill"]: lesson["examples"] for lesson in self.guidance["lessons"]}
+
+    def run(self) -> Chosen:
+        chosen = Chosen((), tuple(self.candidates.request.clauses))
+        for claim in sorted(self._claims(), key=self._precedence, reverse=True):
+            if self._is_free(claim, chosen):
+                chosen = self._taking(chosen, claim)
+        return chosen
+
+    def as_good_as(self, outsider: Match, span: Span) -> Match | None:
+        """A skill of the profile that fell short by itself, but fits nearly as well as this outside one."""
+        for match in self.ranker.ranking(span, self.candidates.active, 2)[:1]:
+            if outsider.quotes_trigger and match.evidence < -weights.NEARLY_ENOUGH:
+                break
+            if match.anchors and match.score >= weights.AS_GOOD * (outsider.base_score + outsider.bonus):
+                return match
+        return None
+
+    def standing_in(self, chosen: Chosen, match: Match, span: Span) -> Chosen:
+        route = next((route for route in self.guidance["routes"] if route["primary"] == match.id), None)
+        fitting = [
+            (_snugness(m, part), n) for n, part in enumerate(self._spans) if (m := self.ranker.match(part, match.id))
+        ]
+        span = self._spans[max(fitting)[1]] if fitting else span
+        reason = "it fits about as well as any skill outside the profile"
+        return self._taking(chosen, ProfileMatch(match, span, _BY_TEXT, reason, route))
+
+    def _taking(self, chosen: Chosen, claim: ProfileMatch) -> Chosen:
+        pick = Pick(claim.match, "primary", "route" if claim.route else "profile", claim.reason, claim.kind)
+        chosen = chosen.plus(pick, covering=claim.span.clauses)
+        for helper in claim.route["helpers"] if claim.route else ():
+            chosen = self._with_helper(chosen, helper)
+        return chosen
+
+    def _ways_to_split(self) -> list[Span]:
+        clauses = self.ranker.request.clauses
+        parts: list[list[Clause]] = [clauses]
+        for at in range(1, len(clauses)):
+            parts += [clauses[:at], clauses[at:], [clauses[at]]]
+        return [span for span in dict.fromkeys(map(self.ranker.span, parts)) if span.terms]
+
+    def _claims(self) -> list[ProfileMatch]:
+        likely = {match.id for match in self.ranker.ranking(self.ranker.whole, self.candidates.active, _LOOKED_AT)}
+        routes = [route for route in self.guidance["routes"] if route["primary"] not in self.candidates.excluded]
+        routed, asked = {route["primary"] for route in routes}, self.ranker.whole.terms.keys()
+        claims = [self._taught_claim(lesson) for lesson in self.guidance["lessons"]]
+        claims += [
+            self._claim(route["primary"], route, likely)
+            for route in routes
+            if route["primary"] in likely
+            or route["primary"] in self._taught
+            or route["examples"]
+            or route["kinds"]
+            or not asked.isdisjoint(route["terms"])
+        ]
+        claims += [self._claim(skill, None, likely) for skill in self.candidates.active if skill not in routed]
+        return [claim for claim in claims if claim]
+
+    def _taught_claim(self, lesson: Lesson) -> ProfileMatch | None:
+        """For the very prompt that was taught, or the same failure."""
+        whole, skill = self.ranker.whole, lesson["skill"]
+        is_failure = nearest(self.candidates.failure, lesson["failures"]) >= weights.SAME_FAILURE
+        if skill in self.candidates.excluded or not (
+            is_failure or nearest(whole.terms, lesson["whole_examples"]) >= weights.TAUGHT
+        ):
+            return None
+        route = next((route for route in self.guidance["routes"] if route["primary"] == skill), None)
+        kind = next((a for a in self.candidates.request.kinds if a.name == FAILURE_KIND), None) if is_failure else None
+        reason = (
+            "it shows a failure that the profile was taught" if is_failure else "it is one of the profile's examples"
+        )
+        return (
+            ProfileMatch(match, whole, _BY_TEACHING, reason, route, kind)
+            if (match := self.ranker.match(whole, skill))
+            else None
+        )
+
+    def _claim(self, skill: int, route: Route | None, likely: set[int]) -> ProfileMatch | None:
+        examples = self._taught.get(skill, []) + (route["examples"] if route else [])
+        if span := self._like_example(examples):
+            is_taught = nearest(span.terms, examples) >= weights.TAUGHT
+            way, reason = (_BY_TEACHING if is_taught else _BY_EXAMPLE), "it is like one of the profile's examples"
+        elif route and (span := self._stating(route["terms"])) and self._means_it(route, span):
+            way, reason = _BY_INTENT, f'it states the intent "{route["intent"]}"'
+        elif route and (claim := self._by_kind(route)):
+            return claim
+        elif skill in likely and (span := self._on_own_text(skill)):
+            way, reason = _BY_TEXT, "it matches the skill's own text"
+        else:
+            return None
+        match = self.ranker.match(span, skill)
+        return (
+            ProfileMatch(match, span, way, reason, route)
+            if match and (way == _BY_TEACHING or not match.vetoed)
+            else None
+        )
+
+    def _means_it(self, route: Route, span: Span) -> bool:
+        """The words of a kind of work are everyday ones, and also occur in "don't commit the changes yet"."""
+        request = self.candidates.request
+        if not route["kinds"] or any(kind.name in route["kinds"] for kind in request.kinds):
+            return True
+        reading = request.reading
+        is_other = request.kinds or reading.question_words or reading.declined.intersection(route["kinds"])
+        return not is_other and similarity(route["terms"], span.terms) >= weights.MOSTLY_INTENT
+
+    def _by_kind(self, route: Route) -> ProfileMatch | None:
+        """An intent that names a kind of work matches every wording of it."""
+        request = self.candidates.request
+        for kind in (kind for kind in request.kinds if kind.name in route["kinds"]):
+            said = set(terms(" ".join(kind.said)))
+            parts = sorted(request.clauses, key=lambda clause: -len(said.intersection(clause.terms)))
+            span = self.ranker.span(parts[:1])
+            if (match := self.ranker.match(span, route["primary"])) and not match.vetoed:
+                reason = f'the route "{route["intent"]}" takes this kind of work ({kind.name})'
+                return ProfileMatch(match, span, _BY_INTENT, reason, route, kind)
+        return None
+
+    def _like_example(self, examples: list[Terms]) -> Span | None:
+        if not examples or not self._spans:
+            return None
+        span = max(self._spans, key=lambda span: nearest(span.terms, examples))
+        # One shared word makes two short texts similar, but not paraphrases.
+        close = [e for e in examples if span.length > 2 and sum(term in span.terms for term in e) > 1]
+        is_like = nearest(span.terms, close) >= weights.SIMILAR or nearest(span.terms, examples) >= weights.TAUGHT
+        return span if is_like else None
+
+    def _stating(self, intent: Terms) -> Span | None:
+        longest = 2 * len(intent) + weights.LONE_WORD_TERMS
+        stating = [
+            span
+            for span in self._spans
+            if (len(span.clauses) == 1 or span.length <= longest)
+            and states_intent(span.terms, intent, self.ranker.whole.length - 1)
+        ]
+        return max(stating, key=lambda span: similarity(intent, span.terms), default=None)
+
+    def _on_own_text(self, skill: int) -> Span | None:
+        matches = [(match, span) for span in self._spans if (match := self.ranker.match(span, skill))]
+        matches = sorted((pair for pair in matches if pair[0].anchors), key=lambda pair: -_snugness(*pair))
+        # Any span may prove the match, but it covers only the one that it fits best.
+        if any(match.quotes_trigger or match.own_evidence >= 0 for match, _ in matches):
+            return matches[0][1]
+        if any(self._stands_out(match) for match, span in matches if span in (self.ranker.whole, matches[0][1])):
+            return matches[0][1]
+        return None
+
+    def _stands_out(self, match: Match) -> bool:
+        """Return True if a match that is too weak by itself is as good as the best of many outside skills."""
+        outside = self.candidates.outside
+        if len(outside) < weights.MANY_SKILLS or match.own_evidence < weights.STANDING_OUT:
+            return False
+        rivals = self.ranker.ranking(match.span, outside, 3)
+        return all(match.score >= weights.AS_GOOD * (rival.base_score + rival.bonus) for rival in rivals)
+
+    def _precedence(self, claim: ProfileMatch) -> tuple[bool, bool, float, int, float]:
+        whole = self.ranker.match(self.ranker.whole, claim.match.id) or claim.match
+        return claim.way == _BY_TEACHING, bool(claim.route), whole.policy_score, claim.way, whole.base_score
+
+    def _is_free(self, claim: ProfileMatch, chosen: Chosen) -> bool:
+        """Whether the claim answers a need that the picks so far do not."""
+        if claim.kind and claim.match.id not in chosen:
+            return not chosen.serves(claim.kind.name)
+        if claim.match.id in chosen or not all(clause in chosen.uncovered for clause in claim.span.clauses):
+            return False
+        taken = (self.ranker.match(claim.span, pick.match.id) for pick in chosen.picks)
+        best = max((match.base_score for match in taken if match), default=-math.inf)
+        return claim.way > _BY_TEXT or best < weights.ALTERNATIVE * claim.match.base_score
+
+    def _with_helper(self, chosen: Chosen, helper: Helper) -> Chosen:
+        skill = helper["skill"]
+        if skill in self.candidates.excluded or skill in chosen:
+            return chosen
+        handoff = helper["handoff"]
+        span = self._stating(handoff) or self._like_example([handoff] if handoff else [])
+        reason = "it asks for this helper's hand-off" if span else "it matches this helper's own text"
+        span = span or self._like_example(self._taught.get(skill, [])) or self._on_own_text(skill)
+        if span and (match := self.ranker.match(span, skill)):
+            return chosen.plus(Pick(match, "supporting", "route", reason), covering=span.clauses)
+        return chosen
+
+
+def _snugness(match: Match, span: Span) -> float:
+    """Words that a skill does nothing for are left to another one."""
+    return math.log(match.base_score + 0.3) - weights.SNUG * math.log(span.length)

@@ -1,1 +1,0 @@
-"""Every skill in sight, and a search over them."""

@@ -1,0 +1,1 @@
+"""Propose, edit and check a profile against the installed skills."""

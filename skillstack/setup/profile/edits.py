@@ -1,0 +1,84 @@
+"""Change a profile as flags ask."""
+
+from contextlib import suppress
+
+from skillstack.changes import shell
+from skillstack.errors import SkillstackError
+from skillstack.hosts.registry import HOSTS
+from skillstack.language.tokens import fold
+from skillstack.language.typos import plain_name, unknown
+from skillstack.profile.model import Profile, Route
+from skillstack.routing.prompt.request import failure_terms, request_terms
+from skillstack.workspace.workspace import Workspace
+
+
+class Editor:
+    def __init__(self, workspace: Workspace, profile: Profile) -> None:
+        self.workspace = workspace
+        self.profile = profile
+
+    def spelling(self, name: str) -> str:
+        """How the profile should write it: as it already does, or as typed but in the skill's own letter case."""
+        if name in self.profile.skills:
+            return name
+        copies = self.workspace.copies(name)
+        for known in [*self.profile.skills, *(lesson.skill for lesson in self.profile.lessons)]:
+            if any(self.workspace.inventory(HOSTS[host]).find(known) is skill for host, skill in copies.items()):
+                return known
+        spellings = [spelling for skill in copies.values() for spelling in skill.spellings]
+        return next((spelling for spelling in spellings if fold(spelling) == plain_name(name)), spellings[0])
+
+    def add(self, name: str) -> None:
+        self.profile.add_skill(self.spelling(name))
+
+    def note_origins(self, anew: list[str]) -> None:
+        """A teammate's origin stands, unless the user names the skill again."""
+        again = set(map(self.spelling, anew))
+        for name in self.profile.skills:
+            if name in again or not self.profile.origin(name):
+                with suppress(SkillstackError):
+                    found = filter(None, map(self.workspace.origin_of, self.workspace.copies(name).values()))
+                    if origin := next(found, None):
+                        self.profile.set_origin(name, origin)
+
+    def teach(self, prompt: str, skill: str, *, wanted: bool) -> str:
+        """Returns the skill's name as the profile writes it."""
+        if not request_terms(prompt) and not failure_terms(prompt):
+            raise SkillstackError("empty_prompt", "That prompt has no word to learn from.", "Teach one with a subject.")
+        self.profile.teach(prompt, name := self.spelling(skill), wanted=wanted)
+        return name
+
+    def remove(self, name: str) -> None:
+        if (spelling := self.spelling(name)) in self.profile.skills:
+            self.profile.remove_skill(spelling)
+
+    def add_route(self, text: str) -> None:
+        intent, _, names = (part.strip() for part in text.partition("="))
+        skills = [self.spelling(name.strip()) for name in names.split(",") if name.strip()]
+        if not intent or not skills:
+            raise SkillstackError("invalid_route", f"Cannot read the route {text!r}.", "Write intent=primary[,helper].")
+        handoffs = (self.profile.route_for(intent) or Route(intent, skills[0])).helpers
+        self.profile.set_route(Route(intent, skills[0], {name: handoffs.get(name, "") for name in skills[1:]}))
+
+    def add_handoff(self, text: str) -> None:
+        name, _, phrase = (part.strip() for part in text.partition("="))
+        if not phrase:
+            raise SkillstackError("invalid_route", f"Cannot read the hand-off {text!r}.", "Write helper=words.")
+        helper = self.spelling(name)
+        known = [other for route in self.profile.routes for other in route.helpers]
+        if helper not in known:
+            raise unknown("helper", name, known, "Make it one with --route intent=primary,helper.")
+        self.profile.set_handoff(helper, phrase)
+
+
+def as_command(profile: Profile) -> str:
+    """The flags that add this profile's skills and routes."""
+    routed = {name for route in profile.routes for name in route.skills}
+    return shell.ours(
+        "profile",
+        route=[f"{route.intent}={','.join(route.skills)}" for route in profile.routes],
+        handoff=["=".join(pair) for route in profile.routes for pair in route.handoffs.items()],
+        skill=[name for name in profile.skills if name not in routed],
+        strict=profile.strict,
+        apply=True,
+    )

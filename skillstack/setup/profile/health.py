@@ -1,0 +1,121 @@
+"""A profile beside the skills that are really installed."""
+
+from itertools import islice
+
+from skillstack import files
+from skillstack.changes import shell
+from skillstack.errors import SkillstackError
+from skillstack.files import Json, schema
+from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS
+from skillstack.index.skill import Installed
+from skillstack.language.typos import unknown
+from skillstack.profile import confirmed
+from skillstack.profile.model import Profile
+from skillstack.profile.origins import Origin
+from skillstack.routing.signals.similarity import intent_terms
+from skillstack.setup.profile.install_commands import install_command
+from skillstack.workspace import guidance, provenance
+from skillstack.workspace.workspace import Workspace
+
+_NO_ORIGIN = "The profile does not say where it came from. Ask its author, or drop it with `profile --remove`."
+# Keys that belong elsewhere, and other words for ours.
+_LIKELY_KEYS = {
+    **{key: f"routing.{key}" for key in ("hints", "outside_search", "calibrated_only", "preference")},
+    **{key: f"{key}, in a route" for key in ("intent", "primary", "supporting", "handoffs", "examples")},
+    **{key: f"{key}, at the top" for key in ("routes", "active_skills", "taught", "rules")},
+    "not_for": "not_for, under a skill in taught",
+    "helpers": "supporting",
+    "skill": "primary",
+    "skills": "active_skills",
+    "lessons": "taught",
+    "strict": 'routing.outside_search, set to "never"',
+    "muted": "routing.hints, set to false",
+}
+
+
+def _other_origin(workspace: Workspace, recorded: Origin, copies: dict[Host, Installed | None]) -> Origin | None:
+    """The installed skill's, if it is known and no copy has the recorded one."""
+    found = [origin for skill in copies.values() if skill and (origin := workspace.origin_of(skill))]
+    is_same = any(
+        recorded.is_same_source(own)
+        and (own.ref == recorded.ref or (own.installer != recorded.installer and not (own.ref and recorded.ref)))
+        for own in found
+    )
+    return None if is_same or not found else found[0]
+
+
+def _copies(workspace: Workspace, name: str, hosts: list[Host]) -> dict[Host, Installed | None]:
+    """On these hosts, or else on any one that has it, so that it is not called uninstalled."""
+    found = {host: workspace.inventory(host).find(name) for host in hosts}
+    others = () if any(found.values()) else (host for host in HOSTS.values() if host not in hosts)
+    elsewhere = ((host, skill) for host in others if (skill := workspace.inventory(host).find(name)))
+    return found | dict(islice(elsewhere, 1))
+
+
+def skill_states(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[Json]:
+    states = []
+    for name in profile.skills:
+        copies = {host: skill for host, skill in _copies(workspace, name, hosts).items() if skill}
+        states.append(
+            {
+                "name": name,
+                "summary": next((skill.record.summary for skill in copies.values()), None),
+                "installed": bool(copies),
+                "hosts": [host.name for host, skill in copies.items() if host in hosts and not skill.blocker],
+            }
+        )
+    return states
+
+
+def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[Json]:
+    """A skill that no host can use is an error. Routing skips it and goes on."""
+    found = []
+
+    def add(severity: str, code: str, message: str, fix: str) -> None:
+        found.append({"code": code, "severity": severity, "message": message, "path": str(profile.path), "fix": fix})
+
+    for name in profile.skills:
+        copies = _copies(workspace, name, hosts)
+        usable = any(skill and not skill.blocker for skill in copies.values())
+        if not any(copies.values()):
+            known = [skill.name for host in hosts for skill in workspace.inventory(host).skills]
+            fix = unknown("skill", name, known, _NO_ORIGIN).fix
+            if (origin := profile.origin(name)) and (command := install_command(origin, name, hosts)):
+                fix = f"It came from {origin}. If you trust that, run `{command}`."
+            elif len(namesakes := {other for other in known if other.endswith(f":{name}")}) > 1:
+                fix = f"Name one of them: {', '.join(sorted(namesakes))}."
+            add("error", "skill_not_installed", f"{name} is not installed on this machine, and is skipped.", fix)
+            continue
+        if (origin := profile.origin(name)) and (own := _other_origin(workspace, origin, copies)):
+            fix = f"Install that one, or record yours with `{shell.ours('profile', skill=name, apply=True)}`."
+            add("warning", "origin_differs", f"Your {name} is from {own}, and the profile's from {origin}.", fix)
+        for host, skill in copies.items():
+            if not skill:
+                add(
+                    "info",
+                    "skill_not_on_host",
+                    f"{host.title} does not have {name}.",
+                    shell.run("link", name, host=host.name, apply=True),
+                )
+            elif fault := skill.blocker:
+                message = f"{name} is skipped on {host.title}. {fault.message}"
+                add("warning" if usable else "error", fault.code, message, fault.fix)
+    for lock in [*provenance.lock_files(workspace.project), *provenance.lock_files(None)]:
+        try:
+            files.read_settings(lock)
+        except SkillstackError as error:
+            add("warning", "lock_unreadable", f"{error.message} Its skills' origins are unknown.", error.fix)
+    for key, meant in schema.misspelt_keys(profile.data, schema.load("profile"), _LIKELY_KEYS):
+        add("warning", "unknown_key", f"The key {key!r} is kept, but means nothing there.", f"Did you mean {meant}?")
+    for route in profile.routes:
+        if not intent_terms(route.intent) and not guidance.intent_kinds(route.intent, workspace.catalogs[0]):
+            message = f"The intent {route.intent!r} is too vague to match by itself."
+            add("info", "vague_intent", message, "Name the subject, as in 'write release notes'.")
+    for rule in confirmed.unconfirmed_rules(profile.rules):
+        message = f"The rule {rule.id} can bring a hint to any prompt, so the hook skips it until you confirm it."
+        add("warning", "rule_unconfirmed", message, "Read and confirm it with `skillstack profile --apply`.")
+    for rule in profile.rules:
+        for message in guidance.rule_warnings(rule, [workspace.inventory(host) for host in hosts]):
+            add("warning", "rule_without_effect", message, "Mend it with `skillstack policy set-rule --in-profile`.")
+    return found

@@ -1,1 +1,0 @@
-"""Advice on a profile: what to add, and what is wrong with it."""

@@ -1,1 +1,0 @@
-"""The order in which skills follow each other."""

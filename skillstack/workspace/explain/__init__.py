@@ -1,0 +1,1 @@
+"""Route a prompt for a command, and explain the decision."""

@@ -1,0 +1,140 @@
+"""`skill-index.json`: the index for people and agents, in the format that agent-skill-stack's readers know."""
+
+import json
+import os
+from collections import defaultdict
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from skillstack import files, limits, locations
+from skillstack.changes import folders
+from skillstack.changes.plan import back_up
+from skillstack.config import Sources
+from skillstack.errors import SkillstackError
+from skillstack.files import atomic
+from skillstack.hosts.registry import HOSTS
+from skillstack.index import build
+from skillstack.index.discovery import is_too_wide
+from skillstack.project import Project
+from skillstack.store import cache_files, version, writing
+from skillstack.workspace import roots, watch
+from skillstack.workspace.workspace import Workspace
+
+VERSION = 1
+PRIVACY = "Made from local skill files only. It holds no prompt, and nothing was sent anywhere."
+
+
+def default_path() -> Path:
+    return Path(locations.index_path())
+
+
+def index_file(given: Path) -> Path:
+    is_folder = os.path.isdir(given) or (not given.suffix and not os.path.exists(given))
+    return given / locations.INDEX_NAME if is_folder else given
+
+
+def stored_sources(path: Path) -> Sources | None:
+    """The roots of an index built from given roots, whichever tool wrote it. None for a global index."""
+    stored = files.json_object(files.read_text(path, limits.INDEX_BYTES), path)
+    files.require_version(stored, "schema", VERSION, path)
+    if not isinstance(stored.get("skills"), list) or not isinstance(stored.get("roots"), list):
+        raise SkillstackError("not_an_index", f"{path} is not a skill index.", "Choose another path.")
+    if "sources" not in stored:
+        return Sources(dict.fromkeys(map(str, stored["roots"]), ""))
+    return Sources.from_json(stored["sources"], path) if stored["sources"] else None
+
+
+def take_over_roots() -> list[str]:
+    """Remember the roots of another tool's index that stands where ours will, and return them."""
+    path = default_path()
+    if _is_as_we_left_it(path):
+        return []
+    stored = files.peek_settings(path)
+    if "sources" in stored or stored.get("schema", VERSION) != VERSION:
+        return []
+    sources = Sources.remembered()
+    known = {root.path for own in roots.library_roots({}, list(HOSTS.values())).values() for root in own}
+    projects = {str(files.table(skill).get("project_root")) for skill in files.items(stored.get("skills"))}
+    added = []
+    for root in map(str, files.items(stored.get("roots"))):
+        is_new = root not in known and root not in sources.roots and not roots.is_plugin_cache(root)
+        if is_new and os.path.isdir(root) and not is_too_wide(os.path.realpath(root)):
+            owner = next((project for project in projects if Path(root).is_relative_to(project)), None)
+            sources.roots[root] = owner or roots.owner_of(root, Project(Path.home()), is_named=False)
+            added.append(root)
+    if added:
+        sources.save()
+    return added
+
+
+def _is_as_we_left_it(path: Path) -> bool:
+    return files.peek_settings(Path(cache_files.export_note(str(path)))).get("stamp") == locations.stamp(str(path))
+
+
+def _save_foreign(path: Path) -> list[Path]:
+    """Back up a file that we did not write. Raise an error for an index from a newer skillstack."""
+    if not os.path.exists(path) or _is_as_we_left_it(path):
+        return []
+    data, stored = files.read_bytes(path, limits.INDEX_BYTES), {}
+    with suppress(SkillstackError):
+        stored = files.json_object(files.decode(data, path), path)
+    files.require_version(stored, "schema", VERSION, path)
+    return back_up({path: data}) if data and "sources" not in stored else []
+
+
+def publish(workspace: Workspace, path: Path | None = None) -> list[Path]:
+    """Refresh, write the index if anything changed, and note that the skills were checked. Return any backup."""
+    own, _ = workspace.catalogs, workspace.stack
+    target, backups = path or default_path(), []
+    note = cache_files.export_note(str(target))
+    agents = [(agent.path, locations.stamp(agent.path)) for agent in workspace.agents]
+    content = json.dumps([version.code_digest(), [c.digest for c in own], agents, workspace.sources.to_json()])
+    try:
+        if files.peek_settings(Path(note)) != {"content": content, "stamp": locations.stamp(str(target))}:
+            folders.note_if_new(target.parent)
+            with writing.build_lock(note):
+                backups = _save_foreign(target)
+                atomic.sweep(target.resolve().parent)
+                atomic.write(target, _text(workspace).encode(), private=True)
+            writing.write_note(note, {"content": content, "stamp": locations.stamp(str(target))})
+    finally:
+        if not workspace.standalone and not any(catalog.save_fault for catalog in own):
+            writing.write_note(
+                cache_files.checked(), {name: watch.of_library(workspace, host) for name, host in HOSTS.items()}
+            )
+            writing.prune([catalog.path for catalog in own])
+    return backups
+
+
+def _text(workspace: Workspace) -> str:
+    from skillstack.workspace.workflows import flow
+
+    lines: dict[tuple[str, str], tuple[str, str, str, str]] = {}
+    folders_read: list[str] = []
+    for catalog in workspace.catalogs:
+        folders_read += [root["path"] for root in catalog.meta["roots"]]
+        for record, listing in zip(build.records(catalog), catalog.listings(), strict=True):
+            if (record.real_path, record.root.project) not in lines:
+                entry = record.describe() | listing
+                line = files.to_json(entry, None)
+                lines[record.real_path, record.root.project] = record.name, record.path, entry["id"], line
+    ordered = sorted(lines.values())
+    ids = defaultdict(list)
+    for name, _, record_id, _ in ordered:
+        ids[name].append(record_id)
+    head = {
+        "schema": VERSION,
+        "generated_at": datetime.now(UTC).isoformat(),
+        "roots": list(dict.fromkeys(folders_read)),
+        "missing_roots": [root for root in workspace.added_roots if not os.path.isdir(root)],
+        "sources": workspace.sources.to_json() if workspace.standalone else None,
+        "privacy": PRIVACY,
+        "duplicates": {name: found for name, found in ids.items() if len(found) > 1},
+        "agents": [{"name": a.name, "path": a.path, "summary": a.description} for a in workspace.agents],
+    }
+    edges = [files.to_json(edge.to_json(), None) for edge in flow.edges(workspace.agents, workspace.records)]
+    # One record to a line, so that grep finds whole ones.
+    body = [f'"{key}": {files.to_json(value, None)}' for key, value in head.items()]
+    body += ['"edges": [\n' + ",\n".join(edges) + "\n]", '"skills": [\n' + ",\n".join(e[3] for e in ordered) + "\n]"]
+    return "{\n" + ",\n".join(body) + "\n}\n"

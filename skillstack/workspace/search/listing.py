@@ -1,0 +1,60 @@
+"""Every skill in sight, each once, whichever agents load it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS, named_or_installed
+from skillstack.index.skill import Installed, Record
+from skillstack.workspace.workspace import Workspace
+
+
+@dataclass
+class Entry:
+    record: Record
+    name: str
+    paths: list[str] = field(default_factory=list)
+    on_hosts: dict[str, Installed] = field(default_factory=dict)
+    in_profile: bool = False
+
+    @property
+    def hosts(self) -> list[str]:
+        return [host for host, skill in self.on_hosts.items() if not skill.blocker]
+
+    def to_json(self) -> Json:
+        blockers = {host: skill.blocker.code for host, skill in self.on_hosts.items() if skill.blocker}
+        return self.record.describe() | {
+            "name": self.name,
+            "in_profile": self.in_profile,
+            "hosts": self.hosts,
+            "not_hinted": blockers,
+            "reader": self.record.root.reader or None,
+            "copies": [path for path in self.paths if path != self.record.path],
+        }
+
+
+def entries(workspace: Workspace, hosts: list[Host] | None = None) -> list[Entry]:
+    """By name. With hosts, only the skills that they can use."""
+    found: dict[tuple[str, str], Entry] = {}
+    profile_skills: list[str] = []
+    with suppress(SkillstackError):  # Whoever mends a broken profile needs to look skills up.
+        profile_skills = workspace.profile.skills if workspace.profile else []
+
+    def entry_for(record: Record) -> Entry:
+        return found.setdefault((record.name, record.fingerprint or record.path), Entry(record, record.name))
+
+    for name in (host.name for host in hosts or named_or_installed()):
+        inventory = workspace.inventory(HOSTS[name])
+        active = set(map(id, inventory.candidates_among(profile_skills)))
+        for skill in sorted(inventory.skills, key=lambda skill: bool(skill.blocker)):
+            entry = entry_for(skill.record)
+            if not entry.hosts and (not entry.on_hosts or not skill.blocker):
+                entry.record, entry.name = skill.record, skill.name
+            entry.on_hosts.setdefault(name, skill)
+            entry.in_profile |= id(skill) in active
+    for record in workspace.records:
+        entry_for(record).paths.append(record.path)
+    shown = [entry for entry in found.values() if not hosts or entry.hosts]
+    return sorted(shown, key=lambda entry: (entry.name.casefold(), entry.record.path))

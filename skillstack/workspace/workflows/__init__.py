@@ -1,0 +1,1 @@
+"""Work out the order in which skills follow each other."""
