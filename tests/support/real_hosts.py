@@ -16,7 +16,7 @@ from pathlib import Path
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
 ISOLATED = ["unshare", "--net", *([] if os.getuid() == 0 else ["--map-root-user"])]
-INSTALLED_IN = Path(os.environ.get("SKILLSTACK_HOSTS", Path(__file__).parent.parent / ".hosts")) / "node_modules"
+INSTALLED_IN = Path(os.environ.get("SKILLSTACK_HOSTS", Path(__file__).parents[2] / ".hosts")) / "node_modules"
 REQUIRED = os.environ.get("SKILLSTACK_REQUIRE_HOSTS", "").split()
 NODE = shutil.which("node")
 # Where npm puts each program, and the Node that it needs.
