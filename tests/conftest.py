@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 import pytest
 import real_hosts
+from generated_transcripts import Claude, Codex
 from hypothesis import HealthCheck, settings
 from machine import Machine
 
@@ -53,3 +54,12 @@ def host(request):
     if reason := real_hosts.obstacle(request.param):
         (pytest.fail if request.param in real_hosts.REQUIRED else pytest.skip)(reason)
     return request.param
+
+
+@pytest.fixture(params=[Claude, Codex])
+def past(profiled, request):
+    """The example project, with a way to write each host's past conversations."""
+    profiled.host = request.param.__name__.lower()
+    profiled.talk = lambda days_ago=0, project=profiled.project: request.param(profiled.home, project, days_ago)
+    profiled.skill = lambda name: profiled.codex_skills / name / "SKILL.md"
+    return profiled

@@ -25,6 +25,7 @@ from skillstack.setup import hooks
 from skillstack.store import cache_files
 
 APPLY = ("--apply", "--yes")
+ROOT = Path(__file__).parents[2]
 EXAMPLES = files.bundled("examples")
 PROGRAM = [sys.executable, "-m", "skillstack"]
 

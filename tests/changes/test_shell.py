@@ -1,0 +1,33 @@
+import os
+import re
+import subprocess
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from machine import add_skill, write
+from samples import BEES
+from shells import in_shell
+
+from skillstack.changes import shell
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=12))
+def test_any_argument_survives_the_shell(text):
+    line = shell.line(["printf", "%s", text])
+    assert "`" not in line and "\n" not in line
+    assert subprocess.run(["/bin/bash", "-c", line], capture_output=True).stdout == text.encode()
+
+
+@pytest.mark.parametrize("command", [["doctor"], ["profile", "check"]])
+def test_advice_carries_no_code(library, command):
+    name = "lint;touch X;"
+    add_skill(library.project / ".claude/skills", name, BEES, extra="disable-model-invocation: true\n")
+    add_skill(library.project / ".claude/skills", "b$(touch X)", BEES)
+    write(library.project / ".claude/settings.json", {"skillOverrides": {"b$(touch X)": "off"}})
+    write(library.profile, {"schema": 1, "active_skills": [name, "b$(touch X)"]})
+    advice = [line for line in re.findall("`([^`]+)`", library.run(*command, code=1).out) if "touch" in line]
+    assert advice
+    for line in advice:
+        in_shell(f"PATH={os.defpath}; {line}")
+    assert not (library.project / "X").exists()

@@ -1,0 +1,62 @@
+import shutil
+
+import pytest
+from findings import codes, findings
+from machine import add_skill, write
+from samples import BEES_AT_LENGTH
+
+
+def test_the_examples_are_clean(library):
+    assert codes(library, "audit", "--strict") == {"duplicate_link": "info"}
+
+
+def test_severity_depends_on_the_host_that_reads_it(machine):
+    text = f"\ufeff---\nname: bees\ndescription: {BEES_AT_LENGTH}\n---\n"
+    path = write(machine.claude_skills / "bees/SKILL.md", text)
+    assert codes(machine, "audit") == {"bom": "warning"}
+    assert machine.run("audit").code == 0 and machine.run("audit", "--strict", code=1)
+    machine.codex.mkdir(exist_ok=True)
+    write(machine.codex / "config.toml", "")
+    machine.codex_skills.mkdir(parents=True)
+    moved = path.parent.rename(machine.codex_skills / "bees")
+    (finding,) = machine.json("audit", code=1)["findings"]
+    assert (finding["severity"], finding["path"]) == ("error", str(moved / "SKILL.md"))
+    assert "Dropped by Codex" in finding["message"] and finding["fix"]
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "code"),
+    [
+        ("Bad_Name", BEES_AT_LENGTH, "invalid_name"),
+        ("long", BEES_AT_LENGTH * 12, "overlong_description"),
+        ("vague", "Helps", "vague_description"),
+    ],
+)
+def test_faults_in_one_skill(machine, name, description, code):
+    add_skill(machine.claude_skills, name, description)
+    assert codes(machine, "audit") == {code: "warning"}
+
+
+def test_duplicates_say_which_copy_is_used(machine):
+    personal = add_skill(machine.claude_skills, "bees", BEES_AT_LENGTH)
+    copy = shutil.copytree(personal.parent, machine.project / ".claude/skills/bees") / "SKILL.md"
+    assert codes(machine, "audit") == {"duplicate_identical": "info"}
+    write(copy, copy.read_text() + "More.\n")
+    (finding,) = findings(machine, "audit")
+    assert finding["code"] == "duplicate_differing" and f"Claude Code uses {personal}" in finding["message"]
+
+
+def test_a_boundary_is_asked_only_of_rivals(library):
+    add_skill(library.claude_skills, "bees", BEES_AT_LENGTH)
+    add_skill(library.claude_skills, "beehive-mites", f"{BEES_AT_LENGTH} Not for wasps.", BEES_AT_LENGTH * 9)
+    found = {(f["code"], f["skill"]) for f in findings(library, "audit") if f["severity"] == "warning"}
+    assert found == {("missing_boundary", "bees"), ("steals_prompts", "bees")}
+
+
+def test_an_overflowing_list_and_a_short_report(machine):
+    write(machine.codex / "models_cache.json", {"client_version": "0.169.0"})
+    for number in range(300):
+        add_skill(machine.codex_skills, f"skill-{number}", f"{BEES_AT_LENGTH} " * 3)
+    assert "listing_overflow" in codes(machine, "audit")
+    assert len(machine.run("audit").out.splitlines()) < 20
+    assert codes(machine, "doctor", "skill-7", "--host", "codex")["listing_overflow"] == "warning"

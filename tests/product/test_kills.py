@@ -1,0 +1,110 @@
+"""A command that is killed at any step leaves each file old or new, and can be run again."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from machine import APPLY, add_skill, read_json, snapshot, write
+
+# Runs skillstack, and dies without any clean-up just before its Nth change to a file outside the cache.
+DYING = """
+import os, sys
+from skillstack.cli.main import main
+left = int(sys.argv.pop(1))
+def count(event, arguments):
+    global left
+    is_change = event == "os.symlink" or (event in ("os.rename", "os.remove") and os.path.lexists(arguments[0]))
+    if is_change and ".cache" not in str(arguments[0]):
+        left -= 1
+        if left < 0:
+            os._exit(99)
+sys.addaudithook(count)
+main()
+"""
+FOCUS_ON = ("focus", "on", "--hide")
+DISABLE = ("disable", "pdf-tools")
+
+
+def users_files(machine):
+    found = snapshot(machine.project) | snapshot(machine.home)
+    links = {path: os.readlink(path) for path in found if os.path.islink(path)}
+    is_ours = re.compile(r"skill-index|/\.cache/|/\.local/").search
+    return {path: data for path, data in (found | links).items() if data is not None and not is_ours(path)}
+
+
+@pytest.mark.parametrize(
+    ("earlier", "command", "undo"),
+    [
+        ((), ("profile", "--skill", "pdf-tools"), ()),
+        ((), ("profile", "teach", "feed the sourdough", "api-docs"), ()),
+        ((), ("profile", "mute"), ("profile", "unmute")),
+        ((), ("policy", "set", "work"), ()),
+        (("policy", "set", "work"), ("policy", "set-rule", "r", "--policy", "work", "--forbid", "tag:x"), ()),
+        ((), ("visibility", "plan", "off"), ("visibility", "restore")),
+        ((), ("hook", "install", "--scope", "project"), ("hook", "uninstall", "--scope", "project")),
+        (FOCUS_ON, ("hook", "uninstall"), ()),
+        ((), FOCUS_ON, ("focus", "off")),
+        (FOCUS_ON, ("focus", "off"), ()),
+        ((), DISABLE, ("visibility", "restore")),
+        (DISABLE, ("visibility", "restore"), ()),
+        ((), ("profile", "--suggest", "--start-cases"), ()),
+        ((), ("link", "bees"), ("link", "bees", "--remove")),
+        (("link", "bees"), ("link", "bees", "--remove"), ()),
+        ((), ("link", "skillstack"), ("link", "skillstack", "--remove")),
+        ((), ("hook", "install", "--host", "opencode"), ("hook", "uninstall", "--host", "opencode")),
+        (("hook", "install", "--host", "gemini"), ("focus", "on", "--host", "gemini"), ("focus", "off")),
+    ],
+)
+def test_a_kill_at_any_step_loses_nothing(profiled, earlier, command, undo):
+    write(profiled.project / ".claude/settings.local.json", {"theme": "dark"})
+    add_skill(profiled.claude_skills, "bees", "Inspect beehives.")
+    profiled.install_hooks()
+    if earlier:
+        profiled.run(*earlier, *APPLY)
+    start = profiled.folder / "start"
+    for folder in (profiled.home, profiled.project):
+        shutil.copytree(folder, start / folder.name, symlinks=True)
+    old = users_files(profiled)
+    profiled.run(*command, *APPLY)
+    new = users_files(profiled)
+    for step in range(50):
+        os.chdir(profiled.folder)
+        for folder in (profiled.home, profiled.project):
+            shutil.rmtree(folder)
+            shutil.copytree(start / folder.name, folder, symlinks=True)
+        dying = [sys.executable, "-c", DYING, str(step), *command, *APPLY]
+        status = subprocess.run(dying, cwd=profiled.project, capture_output=True).returncode
+        if status != 99:
+            break
+        now = users_files(profiled)
+        assert all(now.get(path) in (old.get(path), new.get(path)) for path in old | new)
+        assert not list(profiled.project.rglob("*-tmp"))
+        profiled.run(*command, *APPLY)
+        assert users_files(profiled) == new
+        if undo:
+            profiled.run(*undo, *APPLY)
+            assert users_files(profiled) == old
+    assert status == 0 and step > 0
+
+
+@pytest.mark.parametrize("command", [("index", "build"), ("recall-check", "--baseline")])
+def test_a_killed_index_or_baseline_stays_whole(profiled, command):
+    profiled.run(*command)
+    path = (
+        profiled.codex / "skill-index.json"
+        if "index" in command
+        else profiled.cases.with_name("skill-stack.baseline.json")
+    )
+    old = path.read_bytes()
+    shutil.rmtree(profiled.codex_skills / "docker-images")
+    for step in range(50):
+        status = subprocess.run([sys.executable, "-c", DYING, str(step), *command], capture_output=True).returncode
+        if status != 99:
+            break
+        assert path.read_bytes() == old
+    assert status == 0 and step > 0
+    assert path.read_bytes() != old and read_json(path)
+    assert not list(path.parent.glob(".*-tmp"))

@@ -1,0 +1,17 @@
+from machine import add_skill, read_json, write
+
+
+def test_a_missing_skill_is_reported_and_skipped(profiled):
+    data = read_json(profiled.profile)
+    data["routes"].insert(0, {"intent": "write release notes quickly", "primary": "teammates-skill"})
+    write(profiled.profile, data)
+    assert [p["code"] for p in profiled.json("profile", "check", code=1)["findings"]] == ["skill_not_installed"]
+    assert "not installed" in profiled.run("profile", "show").out
+    assert profiled.hinted("write release notes quickly") == ["release-notes"]
+
+
+def test_a_skill_of_the_other_host_is_not_called_uninstalled(machine):
+    add_skill(machine.codex_skills, "bees", "Inspect beehives.")
+    write(machine.profile, {"schema": 1, "active_skills": ["bees"]})
+    (state,) = machine.json("profile", "show", "--host", "claude")["skills"]
+    assert (state["installed"], state["hosts"]) == (True, [])

@@ -1,0 +1,204 @@
+import json
+import shutil
+import tomllib
+
+import pytest
+from machine import APPLY, add_skill, read_json, write
+from samples import DOCKER
+
+from skillstack import config
+
+
+@pytest.fixture
+def ready(ready):
+    ready.local = ready.project / ".claude/settings.local.json"
+    ready.toml = ready.project / ".codex/config.toml"
+    return ready
+
+
+def session_list(machine):
+    event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(machine.project), "source": "startup"})
+    done = machine.send(event.encode(), "codex")
+    return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
+
+
+def drift(machine):
+    return [fault["code"] for host in machine.json("focus", "status")["hosts"] for fault in host["drift"]]
+
+
+def test_it_refuses_until_the_hook_works(profiled):
+    def refusal():
+        return profiled.error("focus", "on", "--host", "codex", *APPLY)["code"]
+
+    assert refusal() == "hook_missing"
+    profiled.run("hook", "install", *APPLY)
+    assert refusal() == "hook_untrusted"
+    profiled.approve_in_codex()
+    config = profiled.codex / "config.toml"
+    write(config, config.read_text().replace('= "trusted"', '= "untrusted"'))
+    assert refusal() == "project_untrusted"
+    result = profiled.json("focus", "on", *APPLY)
+    assert [("refused" in host) for host in result["hosts"]] == [True, False]
+    assert not (profiled.project / ".codex/config.toml").exists()
+
+
+def test_it_refuses_a_tracked_config_and_an_unusable_profile(ready):
+    write(ready.toml, "")
+    ready.git("add", ".")
+    assert ready.error("focus", "on", "--host", "codex")["code"] == "tracked_file"
+    write(ready.profile, {"schema": 1, "active_skills": ["absent"]})
+    assert ready.error("focus", "on", "--host", "claude")["code"] == "empty_profile"
+
+
+def test_codex_gets_the_profiles_descriptions_and_every_other_name(ready):
+    assert "Write reference" not in session_list(ready)
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    assert tomllib.loads(ready.toml.read_text()) == {"skills": {"include_instructions": False}}
+    assert "config.toml" not in ready.git("status", "--porcelain", "-uall")
+    assert "- api-docs: Write reference" in session_list(ready)
+    assert "docker-images" in session_list(ready) and "Dockerfile" not in session_list(ready)
+    ready.run("focus", "on", "--host", "codex", "--hide", *APPLY)
+    assert "docker-images" not in session_list(ready)
+    assert "$docker-images" in ready.hook(DOCKER, "codex")
+    ready.profile.unlink()
+    assert "docker-images" in session_list(ready)  # Never no skills at all.
+
+
+def test_any_profile_fits_codexs_limit(ready):
+    names = [f"long-{number}" for number in range(200)]
+    for name in names:
+        add_skill(ready.codex_skills, name, "表" * 900)
+    write(ready.profile, {"schema": 1, "active_skills": names})
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    assert "long-199" in session_list(ready)
+
+
+@pytest.mark.parametrize(("flags", "state"), [((), "name-only"), (("--hide",), "user-invocable-only")])
+def test_claude_hides_the_others_and_still_hints_them(ready, flags, state):
+    ready.run("disable", "pdf-tools", *APPLY)
+    result = ready.json("focus", "on", "--host", "claude", *flags, *APPLY)
+    assert result["hosts"][0]["after"]["characters"] < result["hosts"][0]["before"]["characters"]
+    settings = read_json(ready.local)
+    assert settings["skillOverrides"]["docker-images"] == state
+    assert not {"api-docs", "pdf-tools"} & settings["skillOverrides"].keys()
+    assert ("permissions" in settings) == ("Read its file" in ready.hook(DOCKER)) == bool(flags)
+    assert "/docker-images" in ready.hook(DOCKER)
+    assert "pdf-tools" not in ready.hook("merge the PDF pages")
+    assert ready.json("focus", "on", "--host", "claude", *flags, *APPLY)["status"] == "unchanged"
+
+
+def test_off_restores_to_the_byte(ready):
+    originals = {
+        ready.toml: b"# mine\r\nmodel = 'x'  # keep\r\n",
+        ready.local: b'{"permissions":{"allow":["Bash(ls)"]}}',
+    }
+    for path, content in originals.items():
+        write(path, content)
+    ready.run("focus", "on", "--hide", *APPLY)
+    assert b"# keep\r\n" in ready.toml.read_bytes()
+    ready.run("focus", "off", *APPLY)
+    assert {path: path.read_bytes() for path in originals} == originals
+
+
+def test_off_keeps_what_others_added_meanwhile(ready):
+    ready.run("focus", "on", "--hide", *APPLY)
+    write(ready.toml, "model = 'x' # theirs\n" + ready.toml.read_text() + "# A note\n[tui]\n")
+    settings = read_json(ready.local)
+    settings["permissions"]["allow"].append("Bash(ls)")
+    settings["skillOverrides"]["pdf-tools"] = "off"
+    write(ready.local, settings)
+    ready.run("focus", "off", *APPLY)
+    assert ready.toml.read_text().split("\n") == ["model = 'x' # theirs", "# A note", "[tui]", ""]
+    assert read_json(ready.local) == {"skillOverrides": {"pdf-tools": "off"}, "permissions": {"allow": ["Bash(ls)"]}}
+
+
+@pytest.mark.parametrize("relocate", [shutil.move, shutil.copytree])
+@pytest.mark.parametrize("config", [None, "skills = {max_context_tokens = 9000}\n"])
+def test_focus_follows_a_project_that_is_moved_or_copied(ready, relocate, config):
+    if config:
+        write(ready.toml, config)
+    ready.run("focus", "on", "--hide", *APPLY)
+    ready.project = relocate(ready.project, ready.folder / "moved")
+    assert "- api-docs: " in session_list(ready)
+    assert ready.hinted(DOCKER, "--host", "claude") == ["docker-images"]
+    ready.run("focus", "off", *APPLY)
+    toml = ready.project / ".codex/config.toml"
+    assert (toml.read_text() if toml.exists() else None) == config
+    assert not (ready.project / ".claude/settings.local.json").exists()
+
+
+def test_focus_survives_a_new_git_root_above_it(ready):
+    inner = ready.project / "inner"
+    shutil.copytree(ready.profile.parent, inner / ".codex")
+    ready.git("init", "-q", cwd=inner)
+    outer, ready.project = ready.project, inner
+    ready.approve_in_codex(hooks=False)
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    shutil.rmtree(inner / ".git")
+    assert "- api-docs: " in session_list(ready)
+    assert drift(ready) == ["focus_drift"]  # The outer repository does not exclude it.
+    ready.run("focus", "off", *APPLY)
+    assert not list(outer.rglob("config.toml"))
+
+
+def test_a_broken_config_still_leaves_codex_a_list(ready):
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    good = session_list(ready)
+    write(ready.config, "lgo = true\n")
+    assert session_list(ready) == good
+
+
+def test_a_fault_under_focus_points_to_the_users_own_folders(ready):
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    write(config.sources_path(), "{")
+    assert str(ready.codex_skills) in (text := session_list(ready)) and "skill-index" not in text
+
+
+def test_a_changed_hook_warns_where_focus_is_on(ready):
+    ready.run("focus", "on", *APPLY)
+    assert ready.json("hook", "install")["warnings"] == []
+    path = ready.codex / "hooks.json"
+    write(path, path.read_text().replace(" -E -P", ""))
+    assert str(ready.project) in ready.json("hook", "install")["warnings"][0]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_focus_and_visibility_are_undone_in_any_order(ready, order):
+    add_skill(ready.project / ".claude/skills", "bees", "Inspect beehives.")
+    ready.run("focus", "on", "--host", "claude", "--hide", *APPLY)
+    ready.run("disable", "bees", *APPLY)
+    for command in [("focus", "off"), ("visibility", "restore")][::order]:
+        assert "settings.local" not in ready.git("status", "--porcelain", "-uall")
+        ready.run(*command, *APPLY)
+    assert not ready.local.exists() or read_json(ready.local) == {}
+
+
+def test_drift_is_reported_and_profile_edits_are_followed(ready):
+    ready.run("focus", "on", *APPLY)
+    assert drift(ready) == []
+    add_skill(ready.claude_skills, "late", "Installed later")
+    assert drift(ready) == ["focus_drift"]
+    ready.run("profile", "--skill", "pdf-tools", *APPLY)
+    assert drift(ready) == []
+    assert "pdf-tools" not in read_json(ready.local)["skillOverrides"]
+    assert "- pdf-tools: " in session_list(ready)
+    (ready.codex / "hooks.json").unlink()
+    assert drift(ready) == ["focus_broken"]
+
+
+def test_uninstalling_the_hook_takes_focus_off_everywhere(ready):
+    ready.run("focus", "on", *APPLY)
+    ready.run("hook", "uninstall", *APPLY, cwd=ready.new_project("other"))
+    assert not ready.toml.exists() and not ready.local.exists()
+
+
+def test_a_state_that_focus_would_undo_is_refused(ready):
+    add_skill(ready.project / ".claude/skills", "bees", "Inspect beehives.")
+    ready.run("focus", "on", "--hide", *APPLY)
+    assert "turn focus off first" in ready.error("visibility", "set", "bees", "manual-only")["message"]
+
+
+def test_plugin_skills_cannot_be_hidden_on_claude(ready):
+    write(ready.claude_skills / "kit/.claude-plugin/plugin.json", {"name": "kit"})
+    add_skill(ready.claude_skills / "kit/skills", "bees", "Inspect beehives.")
+    assert "these plugins stay listed: kit" in ready.run("focus", "on", "--host", "claude").out
