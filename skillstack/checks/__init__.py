@@ -1,1 +1,1 @@
-"""Find faults: in skills, and in the set-up."""
+"""Checks that find faults in skills and in the set-up."""

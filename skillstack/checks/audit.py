@@ -1,4 +1,4 @@
-"""Faults in the skills themselves, and in how many there are."""
+"""The audit, which finds faults in skill files and skill lists that are too long for a host."""
 
 import re
 from collections import Counter, defaultdict
@@ -18,7 +18,7 @@ from skillstack.workspace.workspace import Workspace
 OVERLONG_CHARS = 800
 SPEC_DESCRIPTION_CHARS = 1024
 VAGUE_BYTES = 40
-# The Agent Skills specification's keys, then those that a host or skillstack reads.
+# These are the keys of the Agent Skills specification, followed by those that a host or skillstack reads.
 _KNOWN_KEYS = frozenset(
     """
     name description license compatibility metadata allowed-tools
@@ -30,27 +30,32 @@ _STYLE_ONLY = frozenset({"name_mismatch", "missing_name", "unquoted_value"})
 
 
 def run(workspace: Workspace, hosts: list[Host]) -> Json:
+    """Audit the skills of these hosts and return the report, with the worst findings first."""
     readers: dict[int, list[Host]] = defaultdict(list)
+    unused = set()
     for host in hosts:
         for skill in workspace.inventory(host).skills:
-            readers[id(skill.record)] += [host] * (skill.is_native and not _is_unused(skill))
-    unused = {id(skill.record) for host in hosts for skill in workspace.inventory(host).skills if _is_unused(skill)}
+            if _is_unused(skill):
+                unused.add(id(skill.record))
+            elif skill.is_native:
+                readers[id(skill.record)].append(host)
     records = [record for record in workspace.records if readers[id(record)] or id(record) not in unused]
-    # What a host ships is not the user's to mend.
+    # The user cannot fix the skills that come with a host.
     own = [record for record in records if record.root.origin != "bundled"]
-    findings = [
-        *(
-            finding
-            for copies in _by_file(own)
-            for finding in _in_file(copies, [h for h in hosts if any(h in readers[id(c)] for c in copies)])
-        ),
+    findings: list[Finding] = []
+    for copies in _by_file(own):
+        file_readers = [host for host in hosts if any(host in readers[id(copy)] for copy in copies)]
+        findings += _in_file(copies, file_readers)
+    findings += [
         *_duplicates(workspace, records, hosts),
         *rivals.findings(workspace, listing.entries(workspace, hosts)),
         *_unhintable(workspace, hosts),
         *_side_files(workspace),
     ]
     budgets = {host.name: host.skills.listing(workspace.inventory(host).skills, workspace.project) for host in hosts}
-    findings += filter(None, (_overflow(workspace, host, budgets[host.name]) for host in hosts))
+    for host in hosts:
+        if overflow := _overflow(workspace, host, budgets[host.name]):
+            findings.append(overflow)
     findings = sorted(dict.fromkeys(findings), key=lambda finding: WORST_FIRST.index(finding.severity))
     severities = Counter(finding.severity for finding in findings)
     return {
@@ -63,10 +68,12 @@ def run(workspace: Workspace, hosts: list[Host]) -> Json:
 
 
 def _is_unused(skill: Installed) -> bool:
+    """Return True if the skill belongs to a plugin that is switched off."""
     return bool(skill.blocker and skill.blocker.code == "plugin_off")
 
 
 def _by_file(records: list[Record]) -> list[list[Record]]:
+    """Group the records that lead to the same file."""
     groups = defaultdict(list)
     for record in records:
         groups[record.real_path].append(record)
@@ -74,8 +81,9 @@ def _by_file(records: list[Record]) -> list[list[Record]]:
 
 
 def _in_file(copies: list[Record], readers: list[Host]) -> Iterator[Finding]:
-    """One file, as each root that leads to it sees it."""
-    for issue, record in {issue.code: (issue, copy) for copy in copies for issue in copy.issues}.values():
+    """Yield the faults of one skill file. `copies` has a record for each root that leads to the file."""
+    by_code = {issue.code: (issue, copy) for copy in copies for issue in copy.issues}
+    for issue, record in by_code.values():
         severity, effect = _effect(issue, readers)
         yield Finding(issue.code, severity, f"{issue.message}{effect}", issue.fix, record.path, record.name)
     record = copies[0]
@@ -85,6 +93,7 @@ def _in_file(copies: list[Record], readers: list[Host]) -> Iterator[Finding]:
 
 
 def _effect(issue: Issue, readers: list[Host]) -> tuple[Severity, str]:
+    """Return an issue's severity, and a sentence that names the hosts it affects ("" if there is none)."""
     if dropping := [host.title for host in readers if issue.code in host.skills.drops]:
         return "error", f" Dropped by {' and '.join(dropping)}."
     if issue.code in UNLOADABLE:
@@ -97,12 +106,13 @@ def _effect(issue: Issue, readers: list[Host]) -> tuple[Severity, str]:
 
 
 def _against_the_spec(record: Record) -> Iterator[tuple[Severity, Issue]]:
+    """Yield the issues in a skill's name, description and frontmatter keys, each with its severity."""
     if record.name != record.name.lower() or not re.fullmatch(r"[^\W_]+(-[^\W_]+)*", record.name):
         message = f"The name {record.name!r} breaks the Agent Skills specification."
         yield "warning", Issue("invalid_name", message, "Use lower-case letters, digits and single hyphens.")
     length = len(record.description)
     if length > OVERLONG_CHARS:
-        beyond = f", past the specification's {SPEC_DESCRIPTION_CHARS:,}" * (length > SPEC_DESCRIPTION_CHARS)
+        beyond = f", past the specification's {SPEC_DESCRIPTION_CHARS:,}" if length > SPEC_DESCRIPTION_CHARS else ""
         fix = f"Keep it to {OVERLONG_CHARS} characters, with the key words first."
         yield "warning", Issue("overlong_description", f"The description has {length:,} characters{beyond}.", fix)
     elif "description" in record.frontmatter_keys and (
@@ -116,6 +126,7 @@ def _against_the_spec(record: Record) -> Iterator[tuple[Severity, Issue]]:
 
 
 def _duplicates(workspace: Workspace, records: list[Record], hosts: list[Host]) -> Iterator[Finding]:
+    """Yield a finding for each skill that is in several places, and say which copies each host uses."""
     groups = defaultdict(list)
     for record in records:
         groups[record.plugin, record.name].append(record)
@@ -127,9 +138,11 @@ def _duplicates(workspace: Workspace, records: list[Record], hosts: list[Host]) 
         for host in hosts:
             skills = [seen_as[host][id(copy)] for copy in copies if id(copy) in seen_as[host]]
             loaded = [skill.record.path for skill in skills if skill.loaded and skill.is_native]
-            is_repeated |= len(loaded) > 1
-            if loaded:
-                uses.append(f"{host.title} {'lists both ' if loaded[1:] else 'uses '}{' and '.join(loaded)}")
+            if len(loaded) > 1:
+                is_repeated = True
+                uses.append(f"{host.title} lists both {' and '.join(loaded)}")
+            elif loaded:
+                uses.append(f"{host.title} uses {loaded[0]}")
         used = f" {'; '.join(uses)}." if uses else ""
         places = f"{name} is in {len(copies)} places"
         severity: Severity = "warning" if is_repeated else "info"
@@ -144,6 +157,7 @@ def _duplicates(workspace: Workspace, records: list[Record], hosts: list[Host]) 
 
 
 def _unhintable(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
+    """Yield a warning for each skill that gets no hints because its name is unsafe or taken by another skill."""
     for host in hosts:
         for skill in workspace.inventory(host).skills:
             fault = skill.blocker
@@ -153,6 +167,7 @@ def _unhintable(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
 
 
 def _side_files(workspace: Workspace) -> Iterator[Finding]:
+    """Yield the faults in subagent files and in files of example prompts."""
     for agent in workspace.agents:
         yield from (Finding.of(issue, "warning", agent.path) for issue in agent.issues)
     for entry in index_status.corpora(workspace.catalogs)["skills"]:
@@ -162,6 +177,7 @@ def _side_files(workspace: Workspace) -> Iterator[Finding]:
 
 
 def _overflow(workspace: Workspace, host: Host, shown: Listing) -> Finding | None:
+    """Return a warning if the host's skill list has too little room for all descriptions, or None."""
     skills = [skill for skill in workspace.inventory(host).skills if skill.is_listed]
     by_choice = {skill.name for skill in skills if (skill.focus_state or skill.visibility) != "implicit"}
     missing = set(shown.name_only) - by_choice if shown.has_descriptions else set()
@@ -169,11 +185,13 @@ def _overflow(workspace: Workspace, host: Host, shown: Listing) -> Finding | Non
     if not any(losses.values()) or host.focus_mode(workspace.project):
         return None
     largest = sorted(skills, key=lambda skill: -len(skill.record.description))[:3]
+    loss_counts = ", ".join(f"{len(names):,} {loss}" for loss, names in losses.items() if names)
     message = (
         f"{host.title} has about {shown.budget:,} characters for {len(skills):,} skills, so of their descriptions "
-        f"{', '.join(f'{len(names):,} {loss}' for loss, names in losses.items() if names)}. "
+        f"{loss_counts}. "
         f"The longest: {', '.join(skill.name for skill in largest)}."
     )
     fix = "Disable skills that you never use; `skillstack usage` shows them."
-    fix += " Or give the project a profile and run `skillstack focus on`." * bool(host.controls)
+    if host.controls:
+        fix += " Or give the project a profile and run `skillstack focus on`."
     return Finding("listing_overflow", "warning", message, fix, str(host.home), host=host.name)

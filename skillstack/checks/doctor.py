@@ -1,4 +1,4 @@
-"""Faults in the set-up: why no hint arrives."""
+"""Checks of the set-up, which explain why no hint arrives."""
 
 import os
 import re
@@ -25,19 +25,20 @@ from skillstack.workspace import index_status
 from skillstack.workspace.view_builder import build_view
 from skillstack.workspace.workspace import Workspace
 
-CATALOG_GROWTH = 3  # A catalog is up to so many times the size of its skills.
+CATALOG_GROWTH = 3  # A catalog is at most this many times the size of its skills.
 RECENT_SECONDS = 7 * 86400
 _OTHER_ROUTERS = r"bm25-suggest|emit_routing_hint|skillspec\S{0,20} router|skill[-_]?(router|activation|suggest|eval)"
 
 
 def examine(project: Project, name: str | None) -> Iterator[Finding]:
     """Yield the findings of all checks. A check that fails is a finding, and the others still run."""
-    last_error = list(_surviving(_last_error()))  # Before our own event can replace it.
+    last_error = list(_surviving(_last_error()))  # Read it first, because our test prompt may replace it.
     yield from dict.fromkeys(_surviving(_all_checks(project, name)))
     yield from last_error
 
 
 def _surviving(findings: Iterator[Finding], host: str | None = None) -> Iterator[Finding]:
+    """Yield a check's findings. If the check raises, yield the error as a finding."""
     try:
         yield from findings
     except SkillstackError as error:
@@ -47,6 +48,7 @@ def _surviving(findings: Iterator[Finding], host: str | None = None) -> Iterator
 
 
 def _all_checks(project: Project, name: str | None) -> Iterator[Finding]:
+    """Yield the findings about the workspace, then those about each host."""
     yield from _surviving(_closed_folders(project))
     hosts = hooks.hosts_in_use(project, name)
     workspace: Workspace | None = None
@@ -60,7 +62,7 @@ def _all_checks(project: Project, name: str | None) -> Iterator[Finding]:
         yield from _surviving(_skills(workspace, hosts))
         yield from _profile(workspace, hosts)
         yield from _skill_rules(workspace, hosts)
-        build_view(workspace, hosts[0], workspace.profile)  # Fails as the hook would, on an unknown policy.
+        build_view(workspace, hosts[0], workspace.profile)  # Like the hook, this fails on an unknown policy.
     except SkillstackError as error:
         yield Finding.of(error, "error")
         workspace = None
@@ -75,6 +77,7 @@ def _all_checks(project: Project, name: str | None) -> Iterator[Finding]:
 
 
 def _on_host(host: Host, project: Project, workspace: Workspace | None, is_fresh: bool) -> Iterator[Finding]:
+    """Yield the findings about one host's settings, hook and focus."""
     yield from _settings(host, project)
     yield from (Finding.of(fault, "warning", host=host.name) for fault in host.skills.faults(project))
     state = hooks.HookState(host, project)
@@ -86,6 +89,7 @@ def _on_host(host: Host, project: Project, workspace: Workspace | None, is_fresh
 
 
 def _closed_folders(project: Project) -> Iterator[Finding]:
+    """Yield a warning for each folder of skills or settings that the user may not enter."""
     paths = [config.config_path(), config.state_folder(), *project.profile_places]
     for host in HOSTS.values():
         roots = [*host.skills.library_roots(), *host.skills.project_roots(project)]
@@ -96,7 +100,7 @@ def _closed_folders(project: Project) -> Iterator[Finding]:
 
 
 def _skills(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
-    """Yield a finding if there is nothing to hint, and one for each skill whose file only looks right."""
+    """Yield a warning if there is no usable skill, and one for each skill file that is saved wrongly or unreadable."""
     if not any(workspace.inventory(host).candidates for host in hosts):
         fix = "Install some, or add their folder with `skillstack index build --root DIR`."
         yield Finding("no_skills", "warning", "Found no skill that your agents can use, so there are no hints.", fix)
@@ -107,6 +111,7 @@ def _skills(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
 
 
 def _index(workspace: Workspace) -> Finding:
+    """Return a finding that says whether the index is missing, stale or up to date."""
     found = index_status.compare(workspace)
     fix = "Run `skillstack index build`. The hook also does it, within a minute of a prompt."
     if found["status"] == "missing":
@@ -118,14 +123,17 @@ def _index(workspace: Workspace) -> Finding:
 
 
 def _cache(workspace: Workspace, is_fresh: bool) -> Iterator[Finding]:
+    """Yield an error if the cache cannot store the index."""
     waiting = () if is_fresh else workspace.library_survey.found
     try:
-        writing.require_room(CATALOG_GROWTH * sum(os.path.getsize(f.path) for f in waiting if os.path.isfile(f.path)))
+        size = sum(os.path.getsize(found.path) for found in waiting if os.path.isfile(found.path))
+        writing.require_room(CATALOG_GROWTH * size)
     except SkillstackError as error:
         yield Finding.of(error, "error", locations.cache())
 
 
 def _profile(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
+    """Yield the state of the project's profile, and its problems."""
     if not (profile := workspace.profile):
         message = "There is no profile here, so hints come from a search of all your skills."
         yield Finding("no_profile", "info", message, "`skillstack profile --apply` makes one.")
@@ -139,21 +147,25 @@ def _profile(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
 
 
 def _skill_rules(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
+    """Yield a finding for each skill-rules.json file, which says how much of it is used."""
     for rules in workspace.rule_files:
         if rules.fault:
             yield Finding.of(rules.fault, "warning", rules.path)
             continue
         usable = [name for name in rules.triggers if any(workspace.inventory(h).candidate(name) for h in hosts)]
         left_out = rules.left_out + Counter({"unusable skill": len(rules.triggers) - len(usable)})
-        causes = ", ".join(f"{number:,} {cause}{'s' * (number > 1)}" for cause, number in left_out.items())
-        message = f"{rules.path} gives keywords to {len(usable):,} of your skills." + f" Left out: {causes}." * bool(
-            causes
-        )
-        fix = "Only `promptTriggers.keywords` is read. `skillstack profile teach` can stand in for a pattern."
-        yield Finding("skill_rules", "info", message, fix * bool(causes or not usable), rules.path)
+        causes = [f"{count:,} {cause}s" if count > 1 else f"{count:,} {cause}" for cause, count in left_out.items()]
+        message = f"{rules.path} gives keywords to {len(usable):,} of your skills."
+        if causes:
+            message += f" Left out: {', '.join(causes)}."
+        fix = ""
+        if causes or not usable:
+            fix = "Only `promptTriggers.keywords` is read. `skillstack profile teach` can stand in for a pattern."
+        yield Finding("skill_rules", "info", message, fix, rules.path)
 
 
 def _settings(host: Host, project: Project) -> Iterator[Finding]:
+    """Yield an error for each of the host's settings files that is unreadable or invalid."""
     hook_files = [path for _, path in host.hooks.sources(project)] if host.hooks else []
     for path in dict.fromkeys([*host.skills.deciding_files(project), *hook_files]):
         try:
@@ -165,23 +177,28 @@ def _settings(host: Host, project: Project) -> Iterator[Finding]:
 
 
 def _hook(state: hooks.HookState) -> Iterator[Finding]:
+    """Yield the state of our hook, and a warning for each other skill router that the host runs."""
     host = state.host
     faults = state.problems()
     yield from (Finding.of(fault, "error", host=host.name) for fault in faults if fault.code != "settings_void")
     if not faults:
-        message = f"{host.title} has the hook{', and trusts it' * host.asks_approval}."
+        message = f"{host.title} has the hook, and trusts it." if host.asks_approval else f"{host.title} has the hook."
         yield Finding("hook_active", "ok", message, path=str(state.handlers[0].path), host=host.name)
     for handler in host.handlers(state.project):
         is_theirs = handler.event == host.spec.prompt_event and not is_ours(handler.entry)
         if is_theirs and re.search(_OTHER_ROUTERS, handler.command, re.IGNORECASE):
             message = f"{host.title} also runs another skill router: {credentials.masked(handler.command)[:200]}"
             fix = f"Remove it from {handler.path}, or the model gets two opinions."
-            fix += " Keep its skill-rules.json, whose keywords skillstack reads." * ("activation" in handler.command)
+            if "activation" in handler.command:
+                fix += " Keep its skill-rules.json, whose keywords skillstack reads."
             yield Finding("other_router", "warning", message, fix, str(handler.path), host=host.name)
 
 
 def _event(state: hooks.HookState, handler: Handler, workspace: Workspace | None) -> Finding:
-    """With a workspace, the hook must give the same hint as `route`. Without one it must only run."""
+    """Send a test prompt to the hook, and return the result as a finding.
+
+    With a workspace, the hook must give the same hint as `route`. Without one, it only has to run.
+    """
     host, argv = state.host, hooks.argv_of(handler)
     fix = f"Run `{hooks.install_command(host, handler.scope)}` again."
     if handler.scope == "project" and argv != hooks.hook_argv(host):
@@ -201,18 +218,21 @@ def _event(state: hooks.HookState, handler: Handler, workspace: Workspace | None
 
 
 def _sample(workspace: Workspace, host: Host) -> tuple[str, str]:
+    """Return a prompt that should get a hint, and that hint. Return ("hello", "") if none is found."""
     inventory, profile = workspace.inventory(host), workspace.profile
     view = build_view(workspace, host, profile)
     folder = str(workspace.project.cwd)
     skills = [*inventory.candidates_among(profile.skills if profile else []), *inventory.candidates]
-    decided = (
-        (prompt, decide(Turn(prompt, (), folder), view, view.guidance)) for prompt in map(direct_request, skills[:20])
-    )
-    tried = ((prompt, hint_text(decision.picks, host.spec, bool(profile))) for prompt, decision in decided)
-    return next((pair for pair in tried if pair[1]), ("hello", ""))
+    for skill in skills[:20]:
+        prompt = direct_request(skill)
+        decision = decide(Turn(prompt, (), folder), view, view.guidance)
+        if hint := hint_text(decision.picks, host.spec, bool(profile)):
+            return prompt, hint
+    return "hello", ""
 
 
 def _focus(workspace: Workspace | None, host: Host, project: Project) -> Iterator[Finding]:
+    """Yield an error if focus is broken or out of date, or an "ok" finding if it is on and working."""
     if not workspace or not host.controls:
         return
     state, path = focus.status(workspace, host), str(host.controls.focus_file(project))
@@ -222,9 +242,11 @@ def _focus(workspace: Workspace | None, host: Host, project: Project) -> Iterato
 
 
 def _last_error() -> Iterator[Finding]:
+    """Yield a warning about the hook's last error, if that is recent."""
     error = files.peek_settings(Path(cache_files.last_error()))
-    if isinstance(moment := error.get("time"), int | float) and time.time() - moment < RECENT_SECONDS:
+    moment = error.get("time")
+    if isinstance(moment, int | float) and time.time() - moment < RECENT_SECONDS:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
         message = f"The hook's last error, at {when} in {error.get('cwd')}: {error.get('message')}"
-        fix = "The prompt went through without a hint. If the cause is mended, there is nothing to do."
+        fix = "The prompt went through without a hint. If the cause is fixed, there is nothing to do."
         yield Finding("hook_last_error", "warning", message, fix, cache_files.last_error(), host=error.get("host"))

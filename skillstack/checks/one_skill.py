@@ -1,4 +1,4 @@
-"""Why does my agent not see this skill?"""
+"""Checks that explain why an agent does not see one skill."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,8 +17,13 @@ from skillstack.workspace.workspace import Workspace
 
 
 def examine(workspace: Workspace, name: str, hosts: list[Host]) -> Iterator[Finding]:
+    """Yield the findings about the named skill on each host. Raise if no skill has that name."""
     wanted = plain_name(name)
-    records = [r for r in workspace.records if wanted in map(fold, spellings(r.name, r.folder, r.plugin))]
+    records = [
+        record
+        for record in workspace.records
+        if wanted in map(fold, spellings(record.name, record.folder, record.plugin))
+    ]
     if not records:
         fix = "If it is in a folder that no agent reads, add that with `skillstack index build --root DIR`."
         raise unknown("skill", name, [record.name for record in workspace.records], fix)
@@ -28,6 +33,7 @@ def examine(workspace: Workspace, name: str, hosts: list[Host]) -> Iterator[Find
 
 
 def _on_host(workspace: Workspace, host: Host, records: list[Record]) -> Iterator[Finding]:
+    """Yield findings that say whether the host loads and lists the skill, and whether it gets hints."""
     copies = [skill for skill in workspace.inventory(host).skills if any(skill.record is r for r in records)]
     if not copies:
         fix = shell.run("link", records[0].name, host=host.name, apply=True)
@@ -51,12 +57,14 @@ def _on_host(workspace: Workspace, host: Host, records: list[Record]) -> Iterato
 
 
 def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
+    """Return a finding that says how much of the skill appears in the host's skill list."""
     inventory, profile = workspace.inventory(host), workspace.profile
     add = f"`{shell.ours('profile', skill=skill.name, apply=True)}`"
     loads = f"{host.title} loads {skill.record.path}"
     if not skill.is_native:
         return Finding("added_root", "ok", f"{host.title} does not list {skill.record.path}; hints point to the file.")
-    if (mode := host.focus_mode(workspace.project)) and (skill.focus_state or host.require_controls().supplies):
+    mode = host.focus_mode(workspace.project)
+    if mode and (skill.focus_state or host.require_controls().supplies):
         if profile and skill in inventory.candidates_among(profile.skills) and not skill.focus_state:
             return Finding("listed", "ok", f"{loads}, and focus lists it in full.")
         loss = "hides it" if mode == "hide" else "lists only its name"
@@ -75,6 +83,7 @@ def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
 
 
 def _hinted(workspace: Workspace, host: Host, skill: Installed) -> Finding:
+    """Return a finding that says whether a request in the words of the skill's description gets its hint."""
     if fault := hooks.HookState(host, workspace.project).fault():
         return Finding.of(fault, "warning")
     result = Router(workspace, host, workspace.profile).route(direct_request(skill))

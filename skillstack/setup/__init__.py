@@ -1,1 +1,1 @@
-"""Plan changes to the hosts: the hook, focus and visibility."""
+"""Planned changes to the hosts: the hook, focus and visibility."""

@@ -1,4 +1,4 @@
-"""Focus: have a host list only the profile's skills in one project."""
+"""Focus, which makes a host list only the profile's skills in one project."""
 
 import os
 from dataclasses import replace
@@ -16,15 +16,19 @@ from skillstack.project import Project
 from skillstack.setup import hooks
 from skillstack.workspace.workspace import Workspace
 
-WORTHWHILE = 0.9
+WORTHWHILE = 0.9  # Focus helps if it makes the list shorter than this share of its length.
 
 
 def plan_on(plan: Plan, workspace: Workspace, profile: Profile, hosts: list[Host], hide: bool) -> list[Json]:
-    """For each host, its list before and after, or why it was refused. Fails if all are refused."""
+    """Plan to turn focus on, and return each host's list before and after, or why focus was refused for it.
+
+    Raise if it is refused for every host.
+    """
     results, errors = [], []
     for host in hosts:
         try:
-            _stage(Plan(), workspace, profile, host, hide)  # A refusal must leave nothing in the real plan.
+            # Try a spare plan first, so that a refusal leaves nothing in the real plan.
+            _stage(Plan(), workspace, profile, host, hide)
         except SkillstackError as error:
             errors.append(error)
             plan.warnings.append(f"Focus stays as it is for {host.title}. {error.message} {error.fix}")
@@ -37,11 +41,13 @@ def plan_on(plan: Plan, workspace: Workspace, profile: Profile, hosts: list[Host
 
 
 def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide: bool) -> Json:
+    """Plan focus for one host, and return its list before and after. Raise if focus cannot work there."""
     project, inventory = workspace.project, workspace.inventory(host)
     project.require_root()
     controls = host.require_controls()
     state = hooks.HookState(host, project)
-    for fault in state.faults():
+    if faults := state.faults():
+        fault = faults[0]
         raise SkillstackError(fault.code, f"Focus needs a working hook. {fault.message}", fault.fix)
     kept = inventory.candidates_among(profile.skills)
     if not kept:
@@ -58,7 +64,7 @@ def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide:
 
 
 def helps(workspace: Workspace, host: Host) -> bool:
-    """Whether it would make the host's list shorter, with or without a working hook."""
+    """Return True if focus would make the host's list clearly shorter. The hook is not checked."""
     inventory, project = workspace.inventory(host), workspace.project
     kept = inventory.candidates_among(workspace.require_profile().skills)
     if not host.controls or not kept or host.focus_mode(project):
@@ -71,7 +77,7 @@ def helps(workspace: Workspace, host: Host) -> bool:
 
 
 def follow(plan: Plan, workspace: Workspace, profile: Profile) -> None:
-    """Keep focus in step with a profile that is about to change."""
+    """Plan to update focus, where it is on, for a profile that is about to change."""
     for host in HOSTS.values():
         if mode := host.focus_mode(workspace.project):
             try:
@@ -87,8 +93,11 @@ def plan_off(plan: Plan, host: Host, project: Project) -> None:
 
 
 def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Project) -> None:
-    """Wherever focus would lose its hook."""
-    for project in {here.root: here, **{p.root: p for p in _focused_projects(host)}}.values():
+    """Plan to turn focus off in each project that has no working hook once these scopes are uninstalled."""
+    projects = {here.root: here}
+    for project in _focused_projects(host):
+        projects[project.root] = project
+    for project in projects.values():
         leaving = scopes if project.root == here.root else [scope for scope in scopes if scope == "user"]
         state = hooks.HookState(host, project)
         state.handlers = [handler for handler in state.handlers if handler.scope not in leaving]
@@ -103,9 +112,11 @@ def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Pro
 
 
 def warn_of_new_approval(plan: Plan, host: Host, here: Project) -> None:
-    """For a plan that changes a hook which the host may already have approved."""
+    """Warn if the plan changes a hook that focus needs and that the host must then approve again."""
     focused = [str(project.root) for project in _focused_projects(host)]
-    if host.asks_approval and focused and any(c.path == host.require_hooks().file("user", here) for c in plan.visible):
+    if not host.asks_approval or not focused:
+        return
+    if any(change.path == host.require_hooks().file("user", here) for change in plan.visible):
         plan.warnings.append(
             f"{host.title} must approve the changed hook (/hooks). Until then its model sees no skills "
             f"where focus is on: {', '.join(focused)}."
@@ -113,6 +124,7 @@ def warn_of_new_approval(plan: Plan, host: Host, here: Project) -> None:
 
 
 def _focus_files(host: Host) -> list[Path]:
+    """Return the host's settings files, in any project, that have an undo record for focus."""
     return [
         path
         for path in undo.paths_with(FOCUS)
@@ -125,6 +137,7 @@ def _focused_projects(host: Host) -> list[Project]:
 
 
 def status(workspace: Workspace, host: Host) -> Json:
+    """Return the state of focus on one host: its mode, the skill list and any drift."""
     mode = host.focus_mode(workspace.project)
     drift, listed = _inspect(workspace, host, mode)
     listed = listed or host.skills.listing(workspace.inventory(host).skills, workspace.project).to_json()
@@ -138,14 +151,15 @@ def status(workspace: Workspace, host: Host) -> Json:
 
 
 def _inspect(workspace: Workspace, host: Host, mode: str | None) -> tuple[Issue | None, Json | None]:
-    """How focus has drifted; or, if it is on and in step, the list that it gives."""
+    """Return (issue, None) if focus is broken or out of date, (None, list) if it works, or (None, None) if off."""
     if not host.controls:
         return None, None
     path = host.controls.focus_file(workspace.project)
     again = shell.run("focus on", host=host.name, hide=mode == "hide", apply=True)
     if not mode:
-        gone = Issue("focus_drift", f"Focus's setting is gone from {path}.", again)
-        return gone if undo.load(path, FOCUS) else None, None
+        if undo.load(path, FOCUS):
+            return Issue("focus_drift", f"Focus's setting is gone from {path}.", again), None
+        return None, None
     plan = Plan()
     try:
         staged = _stage(plan, workspace, workspace.require_profile(), host, mode == "hide")

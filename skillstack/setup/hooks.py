@@ -21,17 +21,24 @@ _UNTRUSTED = ("hook_untrusted", "project_untrusted")
 
 
 def interpreter() -> str:
-    """Under its plainest name: a host may ask for approval again whenever the command changes."""
-    names = (Path(sys.executable).with_name(name) for name in ("python", "python3"))
-    return str(next((path for path in names if os.path.exists(path) and path.samefile(sys.executable)), sys.executable))
+    """Return the path of this Python under its simplest name.
+
+    The name must be stable, because a host may ask for approval again whenever the command changes.
+    """
+    for name in ("python", "python3"):
+        path = Path(sys.executable).with_name(name)
+        if os.path.exists(path) and path.samefile(sys.executable):
+            return str(path)
+    return sys.executable
 
 
 def hook_argv(host: Host) -> list[str]:
-    # -E and -P: neither the environment nor the working directory decides what gets imported.
+    # With -E and -P, neither the environment nor the working directory decides what gets imported.
     return [interpreter(), "-E", "-P", "-m", HOOK_MODULE, "--host", host.name]
 
 
 def argv_of(handler: Handler) -> list[str]:
+    """Return the program and arguments that a handler runs, without the shell fallback after them."""
     if "args" in handler.entry:
         return [str(handler.entry.get("command")), *map(str, files.items(handler.entry["args"]))]
     try:
@@ -42,6 +49,8 @@ def argv_of(handler: Handler) -> list[str]:
 
 @dataclass
 class HookState:
+    """Our hook handlers on one host in one project, and whether they work."""
+
     host: Host
     project: Project
 
@@ -49,33 +58,40 @@ class HookState:
         self.handlers = [handler for handler in self.host.handlers(self.project) if is_ours(handler.entry)]
 
     def obstacle(self, handler: Handler) -> Issue | None:
+        """Return the reason why a handler cannot run, or None."""
         program = argv_of(handler)[0]
         if os.path.isabs(program) and not os.path.exists(program):
             fix = f"Run `{install_command(self.host, handler.scope)}` again."
             return Issue("interpreter_missing", f"The hook runs {program}, which is gone.", fix)
         hooks = self.host.require_hooks()
-        return hooks.file_fault(handler.path, files.peek_settings(handler.path)) or hooks.obstacle(
-            handler, self.project
-        )
+        if fault := hooks.file_fault(handler.path, files.peek_settings(handler.path)):
+            return fault
+        return hooks.obstacle(handler, self.project)
 
     def fault(self, event: str = "") -> Issue | None:
-        """Return why no handler of ours answers an event, by default a prompt."""
+        """Return why none of our handlers answers an event, or None if one does. The default event is a prompt."""
         if not self.host.hooks:
             return Issue("no_hooks", f"{self.host.title} has no hook that can carry a hint.", "")
         event = event or self.host.spec.prompt_event
         obstacles = [self.obstacle(handler) for handler in self.handlers if handler.event == event]
         if not obstacles:
-            message = f"{self.host.title} lacks skillstack's {event + ' hook' if self.handlers else 'hook'}."
+            missing = f"{event} hook" if self.handlers else "hook"
+            message = f"{self.host.title} lacks skillstack's {missing}."
             return Issue("hook_missing", message, f"Run `{install_command(self.host)}`.")
         return obstacles[0] if all(obstacles) else None
 
     def faults(self) -> list[Issue]:
         """Return the first fault of each kind, over all events."""
         events = self.host.hooks.events if self.host.hooks else [""]
-        return list({fault.code: fault for fault in filter(None, map(self.fault, reversed(events)))}.values())
+        by_code = {}
+        for event in reversed(events):  # The fault of an earlier event replaces that of a later one.
+            if fault := self.fault(event):
+                by_code[fault.code] = fault
+        return list(by_code.values())
 
     @property
     def doubled(self) -> Issue | None:
+        """Return an issue if our hook is installed twice for one event, or None."""
         for event in dict.fromkeys(handler.event for handler in self.handlers):
             first, *others = (handler for handler in self.handlers if handler.event == event)
             if others and others[-1].path == first.path:
@@ -88,7 +104,10 @@ class HookState:
         return None
 
     def problems(self) -> list[Issue]:
-        return [*self.faults(), *filter(None, [self.doubled])]
+        found = self.faults()
+        if doubled := self.doubled:
+            found.append(doubled)
+        return found
 
     def to_json(self) -> Json:
         first = {handler.event: handler for handler in reversed(self.handlers)}
@@ -117,16 +136,20 @@ def hosts_present(project: Project) -> list[Host]:
 
 
 def hosts_in_use(project: Project, name: str | None = None) -> list[Host]:
-    """The named host, or those that are present, or else all."""
-    return [HOSTS[name]] if name else hosts_present(project) or list(HOSTS.values())
+    """Return the named host, or else the hosts that are present, or else all hosts."""
+    if name:
+        return [HOSTS[name]]
+    return hosts_present(project) or list(HOSTS.values())
 
 
 def any_active(project: Project) -> bool:
+    """Return True if our prompt hook works on at least one host."""
     return any(not HookState(host, project).fault() for host in HOSTS.values())
 
 
 def is_lasting_environment() -> bool:
-    # uv tags every environment as a cache, so only a tag above the environment tells.
+    """Return True unless skillstack runs from a cache, as it does under uvx or `pipx run`."""
+    # uv tags every environment as a cache, so only a tag in a parent folder counts.
     above = Path(sys.prefix).resolve().parents
     return not any(os.path.exists(folder / "CACHEDIR.TAG") or folder.name == "archive-v0" for folder in above)
 
@@ -142,43 +165,52 @@ def require_lasting_environment() -> None:
 
 
 def plan_install(plan: Plan, host: Host, scope: Scope, project: Project) -> None:
+    """Plan to add our hook to the host's settings. Raise if the host would not accept the resulting file."""
     hooks = host.require_hooks()
     path = hooks.file(scope, project)
     if scope == "project":
         git_exclude.keep_out_of_git(plan, project, path)
     after = hooks.with_ours(plan.read(path), path, hook_argv(host))
     undo.change(plan, path, PURPOSE, undo.without(plan, path, PURPOSE), after, _inside(scope, project))
-    if fault := hooks.file_fault(path, documents.parsed(after, path) if path.suffix != ".js" else {}):
+    content = documents.parsed(after, path) if path.suffix != ".js" else {}
+    if fault := hooks.file_fault(path, content):
         raise SkillstackError(fault.code, fault.message, fault.fix)
-    if others := sorted({str(h.path) for h in HookState(host, project).handlers if h.path != path}):
+    others = sorted({str(handler.path) for handler in HookState(host, project).handlers if handler.path != path})
+    if others:
         plan.warnings.append(f"The hook is already installed in {others[0]}. With both, hints may come twice.")
 
 
 def plan_uninstall(plan: Plan, host: Host, scopes: list[Scope], project: Project) -> None:
+    """Plan to remove our hook from the host's settings in these scopes."""
     if not (hooks := host.hooks):
         return
-    everyones = host.handlers(project)
+    all_handlers = host.handlers(project)
     for scope, path in hooks.sources(project):
         if scope not in scopes:
             continue
-        here = [handler for handler in everyones if handler.path == path]
+        here = [handler for handler in all_handlers if handler.path == path]
         ours = [handler for handler in here if is_ours(handler.entry)]
         if not ours and not os.path.exists(undo.record_path(path, PURPOSE)):
             if os.path.isfile(path) and HOOK_MODULE.encode() in files.read_bytes(path):
-                documents.parsed(plan.read(path), path)  # Our entry is in a file that does not parse: say so.
+                documents.parsed(plan.read(path), path)  # This raises if our entry is in a file that does not parse.
             continue
         inside = _inside(scope, project)
         undo.take_back(plan, path, PURPOSE, inside)
         text = hooks.without_ours(plan.read(path), path)
         if text != plan.read(path):
             plan.write(path, text, inside=inside)
-        moved = [h for h in here if h not in ours and any(o.event == h.event and o.group < h.group for o in ours)]
-        if moved and host.asks_approval:
+        if host.asks_approval and _any_moves_up(here, ours):
             plan.warnings.append(f"Later hooks in {path} move up, so {host.title} will ask to approve them again.")
 
 
+def _any_moves_up(handlers: list[Handler], ours: list[Handler]) -> bool:
+    """Return True if removing our handlers changes the position of another handler in the same file."""
+    theirs = [handler for handler in handlers if handler not in ours]
+    return any(own.event == other.event and own.group < other.group for other in theirs for own in ours)
+
+
 def warn_of_other_projects(plan: Plan, project: Project) -> None:
-    """Name the hooks that other projects still have."""
+    """Add a warning for each other project that still has its own hook."""
     for path in undo.paths_with(PURPOSE):
         if not os.path.isfile(path) or (path.is_relative_to(project.root) and project.root in project.ancestors):
             continue
@@ -189,4 +221,5 @@ def warn_of_other_projects(plan: Plan, project: Project) -> None:
 
 
 def _inside(scope: Scope, project: Project) -> Path | None:
+    """Return the folder that a write in this scope must stay inside, or None if there is no limit."""
     return project.root if scope == "project" else None

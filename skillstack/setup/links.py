@@ -1,4 +1,4 @@
-"""Give one host's skill to the others, by links in their own folders."""
+"""Links that make one host's skill available in the folders of other hosts."""
 
 import os
 from pathlib import Path
@@ -12,7 +12,7 @@ from skillstack.language.typos import plain_name
 from skillstack.workspace.workspace import Workspace
 
 VERSION = 1
-BUNDLED = "skillstack"  # Our own skill, which lets an agent search skills and propose profiles.
+BUNDLED = "skillstack"  # This is our own skill, which lets an agent search skills and propose profiles.
 _PURPOSE = "bundled skill"
 
 
@@ -21,49 +21,61 @@ def _register_path() -> Path:
 
 
 def _register(plan: Plan) -> dict[str, files.Json]:
-    """By each link that we made: its target, and the skill's name."""
+    """Return the target and skill name of each link that skillstack made, by the link's path."""
     stored = files.json_object(plan.read(_register_path()) or "", _register_path())
     files.require_version(stored, "version", VERSION, _register_path())
     return {path: files.table(entry) for path, entry in files.table(stored, "links").items()}
 
 
 def made_at(plan: Plan) -> dict[str, float]:
+    """Return the time when each of our existing links was made, by its path."""
     return {path: os.lstat(path).st_mtime for path in _register(plan) if os.path.islink(path)}
 
 
 def linked_names(plan: Plan) -> list[str]:
+    """Return the names of the skills that we linked, and the name of the bundled skill."""
     return [BUNDLED, *(str(entry.get("skill")) for entry in _register(plan).values())]
 
 
 def _save(plan: Plan, links: dict[str, files.Json]) -> None:
+    """Plan to write the register of links, or to delete it if there are none."""
     text = files.to_json({"version": VERSION, "links": links}) + "\n" if links else None
     plan.write(_register_path(), text, is_record=True)
 
 
 def _roots(workspace: Workspace, host: Host, in_project: bool) -> list[Root]:
+    """Return the host's skill folders that may hold a link: the project's, or else the user's."""
     roots = (workspace.project_roots if in_project else workspace.library_roots)[host.name]
     own = [root for root in roots if root.origin in ("user", "project") and root.layout != "commands"]
     return [root for root in own if not in_project or Path(root.path).parent.parent == workspace.project.root]
 
 
 def _places(workspace: Workspace, needy: list[Host], others: list[Host], in_project: bool) -> dict[Path, list[Host]]:
-    """As few folders as serve the needy hosts, and if possible none that a host which has the skill reads too."""
+    """Return a few folders that together serve the `needy` hosts, each with the hosts that it serves.
+
+    Where possible, avoid folders that are also read by a host that already has the skill.
+    """
     read = {host: [root.path for root in _roots(workspace, host, in_project)] for host in [*needy, *others]}
     found: dict[Path, list[Host]] = {}
     for host in needy:
-        if read[host] and not any(host in served for served in found.values()):
-            done = [*others, *(served for hosts in found.values() for served in hosts)]
-            path = min(read[host], key=lambda path: sum(path in read[other] for other in done))
-            found[Path(path)] = [other for other in needy if path in read[other] and other not in done]
+        served = [other for hosts in found.values() for other in hosts]
+        if not read[host] or host in served:
+            continue
+        done = [*others, *served]
+        path = min(read[host], key=lambda path: sum(1 for other in done if path in read[other]))
+        found[Path(path)] = [other for other in needy if path in read[other] and other not in done]
     return found
 
 
 def plan_links(plan: Plan, workspace: Workspace, name: str, hosts: list[Host], installed: list[Host]) -> None:
+    """Plan links to the named skill for those of `hosts` that lack it and can load it."""
     if plain_name(name) == BUNDLED:
         return plan_bundled(plan, workspace, hosts)
     links = _register(plan)
     copies = workspace.copies(name).values()
-    record = min(copies, key=lambda s: (os.path.dirname(s.record.path) in links, bool(s.blocker))).record
+    # Prefer a copy that is not one of our links, and then one that is not blocked.
+    source = min(copies, key=lambda skill: (os.path.dirname(skill.record.path) in links, bool(skill.blocker)))
+    record = source.record
     target = record.real_folder
     _follow_update(plan, links, name, record)
     freed = _remove_dead(plan, links, name)
@@ -77,12 +89,12 @@ def plan_links(plan: Plan, workspace: Workspace, name: str, hosts: list[Host], i
         if link not in freed and (os.path.lexists(link) or link in plan.links):
             plan.warnings.append(f"{link} is taken, so {name} is not linked for {titles}.")
             continue
-        # Within a project the link is relative, so that it can be committed.
-        written = (
-            os.path.relpath(Path(record.path).parents[1].resolve() / record.folder, root.resolve())
-            if is_own
-            else str(target)
-        )
+        if is_own:
+            # Within a project the link is relative, so that it can be committed.
+            folder = Path(record.path).parents[1].resolve() / record.folder
+            written = os.path.relpath(folder, root.resolve())
+        else:
+            written = str(target)
         plan.link(link, written, inside=workspace.project.root if is_own else None)
         links[str(link)] = {"target": written, "skill": name}
         plan.notes.append(f"{name} becomes available to {titles}.")
@@ -91,21 +103,28 @@ def plan_links(plan: Plan, workspace: Workspace, name: str, hosts: list[Host], i
     _save(plan, links)
 
 
+def _is_unchanged(path: str | Path, entry: files.Json) -> bool:
+    """Return True if the path is still a link to the target in its register entry."""
+    return os.path.islink(path) and os.readlink(path) == entry.get("target")
+
+
 def _follow_update(plan: Plan, links: dict[str, files.Json], name: str, record: Record) -> None:
-    """Each version of a plugin has a folder of its own."""
+    """Plan to point our links at a plugin's current version, because each version has its own folder."""
     target = str(record.real_folder)
-    for path, entry in links.items() if record.root.plugin_id else ():
+    if not record.root.plugin_id:
+        return
+    for path, entry in links.items():
         is_same_skill = plain_name(str(entry.get("skill"))) == plain_name(name)
-        if is_same_skill and os.path.islink(path) and os.readlink(path) == entry.get("target") != target:
+        if is_same_skill and _is_unchanged(path, entry) and entry.get("target") != target:
             plan.link(Path(path), target)
             entry |= {"target": target, "skill": name}
 
 
 def _remove_dead(plan: Plan, links: dict[str, files.Json], name: str) -> list[Path]:
-    """Remove our links to a skill that has moved away, and return their places."""
+    """Plan to remove our links to a skill that has moved away, and return their paths."""
     freed = []
     for path, entry in list(links.items()):
-        is_ours = os.path.islink(path) and os.readlink(path) == entry.get("target") and Path(path) not in plan.links
+        is_ours = _is_unchanged(path, entry) and Path(path) not in plan.links
         if is_ours and not os.path.exists(path) and plain_name(str(entry.get("skill"))) == plain_name(name):
             plan.link(Path(path), None)
             del links[path]
@@ -114,7 +133,10 @@ def _remove_dead(plan: Plan, links: dict[str, files.Json], name: str) -> list[Pa
 
 
 def _has(workspace: Workspace, host: Host, name: str, record: Record) -> bool:
-    """Switched off or not: a second copy would undo the user's choice, or be listed twice."""
+    """Return True if the host has the skill, even if it is switched off.
+
+    A second copy would undo the user's choice, or be listed twice.
+    """
     inventory = workspace.inventory(host)
     namesakes = filter(None, map(inventory.find, (name, record.name)))
     same_file = (skill for skill in inventory.skills if skill.record.real_path == record.real_path and skill.loaded)
@@ -124,22 +146,27 @@ def _has(workspace: Workspace, host: Host, name: str, record: Record) -> bool:
 
 
 def _can_load(plan: Plan, host: Host, record: Record) -> bool:
+    """Return True if the host could load the skill through a link. If not, add a warning to the plan."""
     fault = record.issue(host.skills.drops - {"wrong_depth"})
-    why = "It is a command, with no folder of its own." if record.root.layout == "commands" else fault and fault.message
-    if why:
-        plan.warnings.append(f"{host.title} would not load {record.name}, so it gets no link. {why}")
-    return not why
+    if record.root.layout == "commands":
+        why = "It is a command, with no folder of its own."
+    elif fault:
+        why = fault.message
+    else:
+        return True
+    plan.warnings.append(f"{host.title} would not load {record.name}, so it gets no link. {why}")
+    return False
 
 
 def plan_unlinks(plan: Plan, workspace: Workspace, names: list[str], hosts: list[Host]) -> None:
-    """Only links that we made, and that still lead where we aimed them."""
+    """Plan to remove the links to these skills, but only those that we made and nobody has changed."""
     wanted, links = set(map(plain_name, names)), _register(plan)
     roots = {root.path for host in hosts for own in (False, True) for root in _roots(workspace, host, own)}
     for path, entry in list(links.items()):
         link = Path(path)
         if not wanted & {plain_name(str(entry.get("skill"))), plain_name(link.name)}:
             continue
-        is_ours = os.path.islink(link) and os.readlink(link) == entry.get("target")
+        is_ours = _is_unchanged(link, entry)
         if str(link.parent) in roots:
             if is_ours:
                 plan.link(link, None)
@@ -148,14 +175,19 @@ def plan_unlinks(plan: Plan, workspace: Workspace, names: list[str], hosts: list
             remove = shell.run("link", link.name, remove=True, project=link.parents[2], apply=True)
             plan.warnings.append(f"{link} belongs to another project, and stays. {remove}")
     _save(plan, links)
-    for root in sorted(roots) if BUNDLED in wanted else ():
-        copy = Path(root, BUNDLED, "SKILL.md")
-        if (record := undo.load(copy, _PURPOSE, plan)) and plan.read(copy) == record.after:
-            undo.take_back(plan, copy, _PURPOSE)
+    if BUNDLED in wanted:
+        for root in sorted(roots):
+            copy = Path(root, BUNDLED, "SKILL.md")
+            record = undo.load(copy, _PURPOSE, plan)
+            if record and plan.read(copy) == record.after:
+                undo.take_back(plan, copy, _PURPOSE)
 
 
 def plan_bundled(plan: Plan, workspace: Workspace, hosts: list[Host]) -> None:
-    """As a copy, since a link into the package would break when Python is upgraded."""
+    """Plan to copy our own skill to the hosts that lack it.
+
+    A link into the package would break when Python is upgraded.
+    """
     text = files.read_text(files.bundled("examples") / "agent-skill" / BUNDLED / "SKILL.md")
     having = [host for host in hosts if workspace.inventory(host).find(BUNDLED)]
     for root in _places(workspace, [host for host in hosts if host not in having], having, in_project=False):

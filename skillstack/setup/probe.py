@@ -1,4 +1,4 @@
-"""Send the hook a real event, as its host would."""
+"""Test runs of the hook, which send it a real event as its host would."""
 
 import json
 import os
@@ -16,6 +16,8 @@ from skillstack.hosts import hook_events
 
 @dataclass
 class Reply:
+    """The hook's answer to one event, and the time that it took."""
+
     hint: str
     error: str
     seconds: float
@@ -29,6 +31,7 @@ def send(
     environment: dict[str, str] | None = None,
     session: str = "",
 ) -> Reply:
+    """Run the hook with a prompt event and return its reply. A failure is returned in `error`, not raised."""
     event = json.dumps(
         {"hook_event_name": spec.prompt_event, "cwd": str(cwd), "prompt": prompt, "session_id": session}
     ).encode()
@@ -50,14 +53,14 @@ def send(
 
 
 def percentiles(seconds: list[float]) -> Json:
-    """In milliseconds."""
+    """Return the median, the 95th percentile and the maximum, in milliseconds."""
     ordered = sorted(1000 * value for value in seconds) or [0.0]
     figures = {"p50": statistics.median(ordered), "p95": ordered[int(0.95 * len(ordered))], "max": ordered[-1]}
     return {name: round(value, 2) for name, value in figures.items()}
 
 
 def benchmark(spec: HostSpec, argv: list[str], cwd: Path, prompts: list[str], runs: int) -> Json:
-    """Hook and bare interpreter take turns, so that a busy machine slows both alike."""
+    """Time the hook against a bare interpreter. They take turns, so that a busy machine slows both alike."""
     send(spec, argv, cwd, prompts[0])
     hook, bare = [], []
     for number in range(runs):
@@ -66,7 +69,7 @@ def benchmark(spec: HostSpec, argv: list[str], cwd: Path, prompts: list[str], ru
     hook_ms, bare_ms = (percentiles([reply.seconds for reply in replies]) for replies in (hook, bare))
     return {
         "runs": runs,
-        "hints": sum(bool(reply.hint) for reply in hook),
+        "hints": sum(1 for reply in hook if reply.hint),
         "hook_ms": hook_ms,
         "bare_ms": bare_ms,
         "hook_ratio": round(hook_ms["p50"] / bare_ms["p50"], 2),

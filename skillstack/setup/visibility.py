@@ -1,4 +1,4 @@
-"""Switch skills through each host's own controls, and record it in a manifest that can be played backwards."""
+"""Changes to skill visibility, made with each host's own settings and recorded in a manifest for undoing."""
 
 import time
 from pathlib import Path
@@ -16,7 +16,10 @@ from skillstack.workspace import visibility_states
 def plan_states(
     plan: Plan, project: Project, chosen: dict[Host, list[Installed]], state: Visibility, path: Path
 ) -> list[Json]:
-    """Returns what happens to each skill."""
+    """Plan to give the chosen skills a visibility, and record that in the manifest at `path`.
+
+    Return the outcome for each skill.
+    """
     outcomes, entries = [], []
     for host, skills in chosen.items():
         changing = []
@@ -49,10 +52,12 @@ def plan_states(
 
 
 def _lack(host: Host, skill: Installed, state: Visibility) -> str:
+    """Return why the host cannot give the skill this visibility, or "" if it can."""
     return host.controls.lacks(skill, state) if host.controls else NO_SWITCH
 
 
 def _entry(skill: Installed, host: Host, state: Visibility) -> Json:
+    """Return the manifest entry for one skill's change."""
     return {
         "skill": skill.name,
         "skill_dir": str(Path(skill.record.path).parent),
@@ -64,9 +69,10 @@ def _entry(skill: Installed, host: Host, state: Visibility) -> Json:
 
 
 def _file_change(plan: Plan, change: Change) -> Json:
+    """Return the manifest's record of a file's content before and after a change."""
     before, after = change.before, change.after
     if focus := undo.load(change.path, FOCUS, plan):
-        # Recorded as if focus were off, so that either can be undone first.
+        # Record the content as if focus were off, so that either change can be undone first.
         before, after = (documents.reverted(change.path, focus.before, focus.after, text) for text in (before, after))
     return {
         "path": str(change.path),
@@ -79,7 +85,7 @@ def _file_change(plan: Plan, change: Change) -> Json:
 
 
 def plan_restore(plan: Plan, path: Path) -> list[str]:
-    """Returns the names of the skills restored."""
+    """Plan to undo all changes in the manifest, newest first. Return the names of the restored skills."""
     if not plan.read(path):
         return []
     changes = visibility_states.load(path)["changes"]
@@ -95,4 +101,7 @@ def plan_restore(plan: Plan, path: Path) -> list[str]:
 
 
 def _content(stored: Json, moment: str) -> str | None:
-    return str(stored.get(f"{moment}_content") or "") if stored.get(f"{moment}_present") else None
+    """Return a file's recorded content "before" or "after" a change, or None if the file did not exist."""
+    if not stored.get(f"{moment}_present"):
+        return None
+    return str(stored.get(f"{moment}_content") or "")

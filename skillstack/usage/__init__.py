@@ -1,1 +1,1 @@
-"""What the transcripts say about skills and hints. No file format is known here."""
+"""Statistics about skills and hints, taken from transcripts. The file formats are handled in `hosts`."""

@@ -20,7 +20,7 @@ Progress = Callable[[list[tuple[Host, Path]]], Iterable[tuple[Host, Path]]]
 
 @dataclass
 class Coverage:
-    """What one host's transcripts hold."""
+    """The amount of history that one host's transcripts hold."""
 
     files: int = 0
     prompts: int = 0
@@ -36,6 +36,8 @@ class Coverage:
 
 
 class History:
+    """A reader of the hosts' transcripts, which also counts how much it has read."""
+
     def __init__(self, workspace: Workspace, hosts: list[Host], days: int | None = None, *, here: bool = False) -> None:
         self.workspace = workspace
         self.hosts = [host for host in hosts if host.transcripts]
@@ -43,7 +45,8 @@ class History:
         self.coverage = {host: Coverage() for host in self.hosts}
         self.since = time.time() - days * DAY if days else 0.0
         project = workspace.project
-        self._folders, self._only_here = [folder for folder in (project.root, project.main_checkout) if folder], here
+        self._folders = [folder for folder in (project.root, project.main_checkout) if folder]
+        self._only_here = here
         self._is_here = cache(lambda folder: any(map(Path(folder).is_relative_to, self._folders)))
         self._seen: set[int] = set()
         self.name_of = cache(self._name_of)
@@ -52,7 +55,10 @@ class History:
     def conversations(
         self, progress: Progress = iter, newest_bytes: int = 0
     ) -> Iterator[tuple[Host, Iterator[Exchange]]]:
-        """With `newest_bytes`, it stops once it has read about so much."""
+        """Yield the host and the exchanges of each conversation.
+
+        With `newest_bytes`, read the newest files first and stop after about that many bytes.
+        """
         readers = {host: host.transcripts for host in self.hosts if host.transcripts}
         found = [(host, path) for host in readers for path in readers[host].files() if _stat(path)[0] >= self.since]
         if newest_bytes:
@@ -60,8 +66,10 @@ class History:
         spent = 0
         for host, path in progress(found):
             coverage = self.coverage[host]
-            if self._only_here and (folder := folder_of(path)) and not self._is_here(folder):
-                continue
+            if self._only_here:
+                folder = folder_of(path)
+                if folder and not self._is_here(folder):
+                    continue
             coverage.files += 1
             exchanges = readers[host].read(path, coverage.skipped)
             if first := next(exchanges, None):
@@ -73,12 +81,16 @@ class History:
                 return
 
     def is_new(self, *what: str) -> bool:
-        """False for what a resumed or forked conversation has copied from an earlier one."""
+        """Return True the first time that these values are seen.
+
+        A resumed or forked conversation copies exchanges from an earlier one, and they must count only once.
+        """
         known = len(self._seen)
         self._seen.add(hash(what))
         return len(self._seen) > known
 
     def warnings(self) -> list[str]:
+        """Return warnings about transcripts that could not be read."""
         found = [
             f"skillstack cannot read {host.title}'s transcripts, so they are left out." for host in self.unsupported
         ]
@@ -93,20 +105,27 @@ class History:
         return found
 
     def _within_period(self, host: Host, exchanges: Iterator[Exchange]) -> Iterator[Exchange]:
+        """Yield the exchanges that are within the period, and count them in the host's coverage."""
         coverage = self.coverage[host]
-        for exchange in (exchange for exchange in exchanges if exchange.time >= self.since):
+        for exchange in exchanges:
+            if exchange.time < self.since:
+                continue
             if exchange.time:
                 coverage.first = min(coverage.first or exchange.time, exchange.time)
                 coverage.last = max(coverage.last, exchange.time)
-            if any(call.name[:1] == "/" and not self.name_of(host, call) for call, _ in exchange.loads):
-                exchange.prompt = None  # One of the host's own commands.
+            if any(call.name.startswith("/") and not self.name_of(host, call) for call, _ in exchange.loads):
+                exchange.prompt = None  # This is one of the host's own commands, not a prompt.
             if exchange.prompt is not None and self.is_new("prompt", exchange.key):
                 coverage.prompts += 1
-                coverage.prompts_here += self._is_here(exchange.cwd)
+                if self._is_here(exchange.cwd):
+                    coverage.prompts_here += 1
             yield exchange
 
     def _name_of(self, host: Host, reference: SkillRef) -> str:
-        """The installed skill's name, or the one that it had. Nothing for what never was a skill."""
+        """Return the name of the skill that a transcript refers to, or "" if it is not a skill.
+
+        A skill that is no longer installed keeps the name that it had.
+        """
         inventory, path = self.workspace.inventory(host), reference.path
         if path and (name := self._by_path(host).get(os.path.realpath(path))):
             return name
@@ -114,15 +133,21 @@ class History:
         if not reference.name and ("skills" not in Path(path).parts or set("*?${") & set(folder)):
             return ""
         skill = inventory.find(reference.name or folder)
-        return skill.name if skill else "" if reference.name.startswith("/") else reference.name or folder
+        if skill:
+            return skill.name
+        if reference.name.startswith("/"):
+            return ""
+        return reference.name or folder
 
     def _paths_on(self, host: Host) -> dict[str, str]:
+        """Return the host's skill names by real path. If two skills share a path, the first wins."""
         return {skill.record.real_path: skill.name for skill in reversed(self.workspace.inventory(host).skills)}
 
 
 def _stat(path: Path) -> tuple[float, int]:
+    """Return a file's modification time and size."""
     try:
         status = path.stat()
     except OSError:
-        return time.time(), 0  # Reading it will count it as unreadable.
+        return time.time(), 0  # The file is kept, so that the reader counts it as unreadable.
     return status.st_mtime, status.st_size

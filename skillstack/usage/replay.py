@@ -1,4 +1,4 @@
-"""Send past prompts through today's routing, a conversation at a time, as the hook would see them."""
+"""A replay of past prompts through today's routing, one conversation at a time, as the hook would see them."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,29 +21,32 @@ KEPT_IGNORING = 2
 
 @dataclass
 class Miss:
-    """The model loaded a skill by itself, and no hint would have named it."""
+    """A prompt for which the model loaded a skill by itself, and no hint would have named that skill."""
 
     prompt: str
     skill: str
 
 
 class Replay:
+    """A comparison of the hints that past prompts would get today with the skills that were really loaded."""
+
     def __init__(self, history: History, progress: Progress = iter) -> None:
         self.history = history
         self.prompts = self.hinted = 0
         self.hints = Counter[str]()
-        self.unheeded = Counter[str]()  # Today's hints for a skill that the conversation never loaded.
-        self.given, self.ignored = Counter[str](), Counter[str]()  # The same for the hints that it really got.
+        self.unheeded = Counter[str]()  # This counts today's hints for skills that the conversation never loaded.
+        # These are like `hints` and `unheeded`, but for the hints that the conversations really got.
+        self.given, self.ignored = Counter[str](), Counter[str]()
         self.missed = Counter[str]()
         self.misses: list[Miss] = []
         self._decided: dict[int, tuple[list[str], list[str]]] = {}
-        self._loaded: dict[str, set[str]] = {}  # By turn.
+        self._loaded: dict[str, set[str]] = {}  # The key is the turn.
         self._conversations: list[tuple[set[str], list[str], list[str]]] = []
         workspace = history.workspace
         self._view = cache(lambda host: build_view(workspace, host, workspace.profile))
         for host, exchanges in history.conversations(progress):
             self._follow(host, exchanges)
-        # Only now, since a subagent's loads stand in a file of their own.
+        # Count after all files are read, because a subagent's loads are in a separate file.
         for turns, hinted, given in self._conversations:
             loaded = {name for turn in turns for name in self._loaded.get(turn, ())}
             self.hints.update(hinted)
@@ -52,7 +55,10 @@ class Replay:
             self.ignored.update(name for name in given if name not in loaded)
 
     def _route(self, host: Host, prompt: str, folder: str, memory: Memory) -> tuple[list[str], list[str]]:
-        """The skills that are hinted, and all that the model is given. People type the same things again and again."""
+        """Return the skills that are hinted, and all skills that the model is told about.
+
+        Results are cached, because people often type the same prompt.
+        """
         key = hash((host, prompt, folder, *sorted(memory.known)))
         if key not in self._decided:
             view = self._view(host)
@@ -61,6 +67,7 @@ class Replay:
         return self._decided[key]
 
     def _follow(self, host: Host, exchanges: Iterator[Exchange]) -> None:
+        """Route the prompts of one conversation, and record its hints, loads and misses."""
         memory, history = Memory(), self.history
         hinted: list[str] = []
         given: list[str] = []
@@ -79,7 +86,8 @@ class Replay:
             if not history.is_new("replayed", exchange.key):
                 continue
             self.prompts += 1
-            self.hinted += bool(picked)
+            if picked:
+                self.hinted += 1
             hinted += picked
             given += filter(None, (history.name_of(host, hint) for hint in exchange.hints))
             for name, how in uses.items():
@@ -89,7 +97,7 @@ class Replay:
         self._conversations.append((turns, hinted, given))
 
     def to_json(self) -> Json:
-        """It holds no prompt."""
+        """Return the report. It holds no prompt text."""
         return {
             "prompts": self.prompts,
             "hinted": self.hinted,

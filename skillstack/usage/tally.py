@@ -1,4 +1,4 @@
-"""Count each skill's loads against its hints, and find the skills that were never used."""
+"""Counts of each skill's loads and hints, and the skills that were never used."""
 
 import os
 import time
@@ -13,14 +13,16 @@ from skillstack.index.skill import Installed
 from skillstack.usage.history import DAY, History, Progress
 
 WEEKS = 8
-# With less than this, "never used" says nothing.
+# With less history than this, "never used" means nothing.
 LEAST_DAYS, LEAST_PROMPTS = 7, 10
 
 
 @dataclass
 class Use:
-    loads: Counter[str] = field(default_factory=Counter)  # By who loaded it.
-    weeks: Counter[int] = field(default_factory=Counter)  # By how many weeks ago.
+    """The loads and hints of one skill."""
+
+    loads: Counter[str] = field(default_factory=Counter)  # The key is who loaded the skill.
+    weeks: Counter[int] = field(default_factory=Counter)  # The key is how many weeks ago it was loaded.
     last: float = 0.0
     hinted_in: set[int] = field(default_factory=set)
     loaded_in: set[int] = field(default_factory=set)
@@ -39,10 +41,13 @@ class Use:
 
 
 def moment(seconds: float) -> str | None:
+    """Return a Unix time as ISO 8601 text in UTC, or None if the time is not set."""
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds") if seconds > 0 else None
 
 
 class Tally:
+    """The use of every skill, counted from a history."""
+
     def __init__(self, history: History, progress: Progress = iter, newest_bytes: int = 0) -> None:
         self.history = history
         self.uses: dict[str, Use] = defaultdict(Use)
@@ -50,30 +55,38 @@ class Tally:
         now = time.time()
         for host, exchanges in history.conversations(progress, newest_bytes):
             for exchange in exchanges:
-                for name in filter(None, (history.name_of(host, hint) for hint in exchange.hints)):
-                    self.uses[name].hinted_in.add(hash(exchange.turn))
+                for hint in exchange.hints:
+                    if name := history.name_of(host, hint):
+                        self.uses[name].hinted_in.add(hash(exchange.turn))
                 for reference, how in exchange.uses:
-                    if (name := history.name_of(host, reference)) and history.is_new("load", exchange.key, name):
-                        use = self.uses[name]
-                        use.loads[how] += 1
-                        use.weeks[max(0, int((now - exchange.time) // (7 * DAY)))] += 1
-                        use.last = max(use.last, exchange.time)
-                        use.loaded_in.add(hash(exchange.turn))
-                        self._loaded.add((host, name))
+                    name = history.name_of(host, reference)
+                    if not name or not history.is_new("load", exchange.key, name):
+                        continue
+                    weeks_ago = max(0, int((now - exchange.time) // (7 * DAY)))
+                    use = self.uses[name]
+                    use.loads[how] += 1
+                    use.weeks[weeks_ago] += 1
+                    use.last = max(use.last, exchange.time)
+                    use.loaded_in.add(hash(exchange.turn))
+                    self._loaded.add((host, name))
 
     def unused(self, host: Host) -> list[Installed]:
-        """Those in its list that no host loaded. None, if its transcripts hold no prompt."""
+        """Return the host's listed skills that no host loaded, or [] if its transcripts hold no prompt."""
         if host not in self.history.coverage or not self.history.coverage[host].prompts:
             return []
         inventory = self.history.workspace.inventory
         # One file may go by different names on two hosts.
-        used = {skill.record.real_path for on, name in self._loaded if (skill := inventory(on).find(name))}
+        loaded = (inventory(loader).find(name) for loader, name in self._loaded)
+        used = {skill.record.real_path for skill in loaded if skill}
         names = {name for _, name in self._loaded}
         listed = (skill for skill in inventory(host).skills if skill.is_listed)
         return [skill for skill in listed if skill.name not in names and skill.record.real_path not in used]
 
     def safe_to_lower(self, host: Host, linked: dict[str, float]) -> list[Installed]:
-        """The unused skills that were there for the whole period. `linked` tells when some folders were made."""
+        """Return the unused skills that were installed for the whole period. Raise if the history is too short.
+
+        `linked` gives the time when each linked skill folder was made.
+        """
         coverage = self.history.coverage.get(host)
         if not coverage or coverage.days < LEAST_DAYS or coverage.prompts < LEAST_PROMPTS:
             held = f"{coverage.prompts:,} prompts over {coverage.days} days" if coverage else "nothing readable"
@@ -107,9 +120,14 @@ class Tally:
                 "to": moment(max((coverage.last for coverage in periods), default=0)),
             },
             "hosts": [
-                {"host": host.name, "transcripts": got.files, "prompts": got.prompts, "skipped": +got.skipped}
+                {
+                    "host": host.name,
+                    "transcripts": coverage.files,
+                    "prompts": coverage.prompts,
+                    "skipped": +coverage.skipped,
+                }
                 | cost(host)
-                for host, got in history.coverage.items()
+                for host, coverage in history.coverage.items()
             ],
             "unreadable_hosts": [host.name for host in history.unsupported],
             "warnings": history.warnings(),

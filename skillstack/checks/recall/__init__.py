@@ -1,1 +1,1 @@
-"""Test routing against example prompts."""
+"""Tests of routing against example prompts."""

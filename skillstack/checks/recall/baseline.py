@@ -1,4 +1,4 @@
-"""Record a run, and compare a later one with it."""
+"""Baselines: stored runs that a later run is compared with."""
 
 from collections import Counter
 from pathlib import Path
@@ -13,12 +13,13 @@ DEFAULT_PATH = PROFILE.with_name("skill-stack.baseline.json")
 
 
 def to_text(report: Json) -> str:
-    """No timings and no paths, so that it can be committed."""
+    """Return the text of a baseline file. It holds no timings and no paths, so that it can be committed."""
     rows = [{key: row[key] for key in ("task", "passed", "actual")} for row in report["rows"]]
     return files.to_json({"schema": VERSION, "summary": report["summary"], "rows": rows}) + "\n"
 
 
 def load(path: Path) -> list[Json]:
+    """Return the rows of a baseline file."""
     stored = files.json_object(files.read_text(path), path)
     files.require_version(stored, "schema", VERSION, path)
     if "rows" not in stored:
@@ -28,6 +29,7 @@ def load(path: Path) -> list[Json]:
 
 
 def compare(before: list[Json], now: list[Json]) -> Json:
+    """Return the prompts whose result differs between two runs, grouped by the kind of change."""
     old, new = _by_task(before), _by_task(now)
     both = [(old[key], row) for key, row in new.items() if key in old]
     return {
@@ -44,7 +46,7 @@ def compare(before: list[Json], now: list[Json]) -> Json:
 
 
 def _by_task(rows: list[Json]) -> dict[tuple[str, int], Json]:
-    """One prompt may be a case of several skills, so repeats are numbered."""
+    """Return the rows by prompt and repeat number, because one prompt may be a case of several skills."""
     seen = Counter[str]()
     found = {}
     for row in rows:

@@ -1,4 +1,4 @@
-"""Read test prompts, in our format and in those of other tools."""
+"""Test prompts, and readers for our file format and for those of other tools."""
 
 import os
 from dataclasses import dataclass, field
@@ -19,14 +19,16 @@ _NULLS = ("", "null", "~", "none")
 
 @dataclass
 class Case:
+    """A test prompt, with the skills that it should and should not be routed to."""
+
     prompt: str
     kind: str = "prompt"
     expected: list[str] = field(default_factory=list)
     forbidden: list[str] = field(default_factory=list)
     id: str = ""
-    # It speaks of one skill only, so a hint for another is no mistake.
+    # True if the case tests one skill only, so that a hint for another skill is not a mistake.
     allows_others: bool = False
-    # A routing benchmark's row, which is about the whole plan and not only the hint.
+    # The row of a routing benchmark. It tests the whole plan, not only the hint.
     plan_checks: Json = field(default_factory=dict)
 
     def to_json(self) -> Json:
@@ -35,30 +37,39 @@ class Case:
 
 
 def cases_path(profile: Profile) -> Path:
+    """Return the path of the project's case file, or raise if it is not safe to read."""
     path = profile.path.with_name("skill-stack.recall.json")
     untrusted.require_readable(path, profile.folder)
     return path
 
 
 def to_text(cases: list[Case]) -> str:
-    """One case to a line, to be easy to add to."""
+    """Return the text of a case file. Each case has its own line, so that more are easy to add."""
     lines = ",\n".join(f"    {files.to_json(case.to_json(), None)}" for case in cases)
     return f'{{\n  "schema": {VERSION},\n  "cases": [\n{lines}\n  ]\n}}\n'
 
 
 def stage_more(plan: Plan, profile: Profile, more: list[Case]) -> None:
+    """Plan to add cases to the project's case file, and to create the file if it is missing."""
     path = cases_path(profile)
-    if more and (text := plan.read(path)) is None:
+    if not more:
+        return
+    text = plan.read(path)
+    if text is None:
         plan.write(path, to_text(more), inside=profile.folder)
-    elif more:
-        load(path)
-        added = [case.to_json() for case in more]
-        text = documents.edited(text, path, lambda content: documents.child(content, "cases", [], path).extend(added))
-        plan.write(path, text, inside=profile.folder)
+        return
+    load(path)  # This raises if the existing file is invalid.
+    added = [case.to_json() for case in more]
+    text = documents.edited(text, path, lambda content: documents.child(content, "cases", [], path).extend(added))
+    plan.write(path, text, inside=profile.folder)
 
 
 def load(path: Path, skill: str | None = None) -> list[Case]:
-    """`skill` is the one that a `should_trigger` list is about, if neither the list nor its place says."""
+    """Return the cases in a file of any supported format.
+
+    `skill` names the skill for `should_trigger` rows that do not name one. Without it, the skill is the one whose
+    folder holds the file.
+    """
     text, suffix = files.read_text(path), path.suffix.lower()
     if suffix in (".yaml", ".yml"):
         rows = files.items(safe_yaml.load(text, path) or None)
@@ -83,14 +94,18 @@ def load(path: Path, skill: str | None = None) -> list[Case]:
 
 
 def _refuse_typos(content: Any, shape: Json, where: object) -> None:
-    """Other keys are allowed, so a case with a misspelt one would pass without testing what it names."""
+    """Raise if a key looks like a misspelling of a known key.
+
+    Unknown keys are allowed, so a case with a misspelt key would otherwise pass without testing anything.
+    """
     for key, meant in schema.misspelt_keys(content, shape):
-        if meant in ("skill", "id"):  # Nothing goes untested for want of these.
+        if meant in ("skill", "id"):  # The case still tests the same thing without these keys.
             continue
-        raise SkillstackError("invalid_recall", f"{where}: {key} is no key of a case.", f"Did you mean {meant}?")
+        raise SkillstackError("invalid_recall", f"{where}: {key} is not a key of a case.", f"Did you mean {meant}?")
 
 
 def _scenarios(content: Json, path: Path) -> list[Case]:
+    """Return the cases for a file of one skill's positive and negative example prompts."""
     from skillstack.index import corpus
 
     stored = corpus.from_json(content, path)
@@ -101,6 +116,7 @@ def _scenarios(content: Json, path: Path) -> list[Case]:
 
 
 def _other_case(row: Any, where: str, path: Path, skill: str | None) -> Case:
+    """Return the case for a row in another tool's JSON or JSON Lines format."""
     _refuse_typos(row, schema.load("recall")["$defs"]["other_case"], where)
     schema.validate(row, "recall", where, "other_case")
     case = Case(row.get("prompt") or row["query"], id=str(row.get("id", "")))
@@ -108,10 +124,14 @@ def _other_case(row: Any, where: str, path: Path, skill: str | None) -> Case:
     case.forbidden = list(files.items(row.get("forbidden")))
     if "should_trigger" in row:
         owners = (folder.name for folder in path.resolve().parents if os.path.isfile(folder / "SKILL.md"))
-        if not (name := row.get("skill") or skill or next(owners, None)):
+        name = row.get("skill") or skill or next(owners, None)
+        if not name:
             message = f"{where}: nothing says which skill should trigger."
             raise SkillstackError("invalid_recall", message, "Pass --skill NAME, or keep the file in its folder.")
-        (case.expected if row["should_trigger"] else case.forbidden).append(name)
+        if row["should_trigger"]:
+            case.expected.append(name)
+        else:
+            case.forbidden.append(name)
         case.allows_others = True
     if row.get("kind") in KINDS:
         case.kind = row["kind"]
@@ -119,6 +139,7 @@ def _other_case(row: Any, where: str, path: Path, skill: str | None) -> Case:
 
 
 def _benchmark_case(row: Any, where: str) -> Case:
+    """Return the case for a row of a YAML routing benchmark."""
     if isinstance(row, dict):
         row = {key: value for key, value in row.items() if key == "task" or str(value).lower() not in _NULLS}
     _refuse_typos(row, schema.load("recall")["$defs"]["benchmark_case"], where)

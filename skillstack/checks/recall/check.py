@@ -1,4 +1,4 @@
-"""Route every case, and sum up."""
+"""The recall check, which routes every case and sums up the results."""
 
 import copy
 import time
@@ -27,6 +27,7 @@ _RANKED = 20
 def run(
     workspace: Workspace, host: Host, profile: Profile | None, cases: list[Case], *, allow_missing: bool = False
 ) -> Json:
+    """Route and judge every case, and return the report. A muted profile is tested as if it were not muted."""
     is_muted = bool(profile and profile.muted)
     if profile and is_muted:
         profile = copy.deepcopy(profile)
@@ -40,7 +41,7 @@ def run(
     rows, missing, seconds = [], [], []
     for case in cases:
         router = router_for(case.plan_checks.get("platform", host.name))
-        # A case that only forbids would pass for want of its skill.
+        # A case that only forbids a skill would always pass if that skill were not installed.
         if absent := [name for name in case.expected or case.forbidden if not router.inventory.find(name)]:
             missing.append({"task": case.prompt, "skill": absent[0]})
             if allow_missing:
@@ -56,12 +57,14 @@ def run(
         )
     counted = [row for row in rows if row["kind"] != "taught"]
     kinds = {kind: _tally([row for row in rows if row["kind"] == kind]) for kind in _kinds(rows)}
+    uses_our_kinds = any(case.kind in KINDS for case in cases)
+    untested = [kind for kind in KINDS if kind not in kinds] if uses_our_kinds else []
     return {
         "host": host.name,
         "muted": is_muted,
         "summary": _summary(counted),
         "kinds": kinds,
-        "untested": [kind for kind in KINDS if kind not in kinds] if any(c.kind in KINDS for c in cases) else [],
+        "untested": untested,
         **_metrics(counted),
         "latency_ms": percentiles(seconds),
         "allow_missing": allow_missing,
@@ -71,23 +74,35 @@ def run(
 
 
 class _GivenPrompts:
-    """What the profile tells routing in so many words, which therefore proves nothing about other wordings."""
+    """The prompts and intents that are written in the profile.
+
+    A case that repeats one of them proves nothing about other wordings.
+    """
 
     def __init__(self, profile: Profile | None) -> None:
         routes, lessons = (profile.routes, profile.lessons) if profile else ([], [])
-        prompts = [p for route in routes for p in route.examples]
-        prompts += [p for lesson in lessons for p in lesson.examples + lesson.not_for]
-        self.examples = list(filter(None, (failure_terms(prompt) or request_terms(prompt) for prompt in prompts)))
-        self.intents = list(filter(None, (request_terms(route.intent) for route in routes)))
+        prompts = [prompt for route in routes for prompt in route.examples]
+        prompts += [prompt for lesson in lessons for prompt in lesson.examples + lesson.not_for]
+        examples = (failure_terms(prompt) or request_terms(prompt) for prompt in prompts)
+        intents = (request_terms(route.intent) for route in routes)
+        self.examples = [terms for terms in examples if terms]
+        self.intents = [terms for terms in intents if terms]
 
     def kind_of(self, case: Case) -> str:
+        """Return the kind that a case counts as.
+
+        A case that repeats an example is "taught". A paraphrase that repeats an intent is "direct".
+        """
         terms = request_terms(case.prompt)
         if nearest(failure_terms(case.prompt) or terms, self.examples) >= weights.TAUGHT:
             return "taught"
-        return "direct" if case.kind == "paraphrase" and nearest(terms, self.intents) >= weights.TAUGHT else case.kind
+        if case.kind == "paraphrase" and nearest(terms, self.intents) >= weights.TAUGHT:
+            return "direct"
+        return case.kind
 
 
 def _kinds(rows: list[Json]) -> list[str]:
+    """Return the kinds of the rows, with the standard kinds first."""
     present = dict.fromkeys(row["kind"] for row in rows)
     return sorted(present, key=lambda kind: KINDS.index(kind) if kind in KINDS else len(KINDS))
 
@@ -97,6 +112,7 @@ def _tally(rows: list[Json]) -> Json:
 
 
 def _summary(rows: list[Json]) -> Json:
+    """Return the counts of passed and failed cases, and of each kind of fault."""
     tally = _tally(rows)
     faults = Counter(fault for row in rows for fault in row["faults"])
     return tally | {
@@ -107,6 +123,7 @@ def _summary(rows: list[Json]) -> Json:
 
 
 def _metrics(rows: list[Json]) -> Json:
+    """Return precision, recall and F1, with the counts that they come from."""
     expected = sum(len(row["expected"]) for row in rows)
     hits = sum(name in row["emitted"] for row in rows for name in row["expected"])
     false = sum(len(row["false_positives"]) for row in rows)
@@ -124,7 +141,10 @@ def _metrics(rows: list[Json]) -> Json:
 
 
 def strict_shortfalls(report: Json) -> list[str]:
-    """A figure that the cases leave undefined, such as precision with no hint at all, does not fall short."""
+    """Return the reasons why a report fails the strict check.
+
+    An undefined figure does not fail. For example, precision is undefined if no case got a hint.
+    """
     limits = {"precision": STRICT_PRECISION, "f1": STRICT_F1}
     found = [
         f"{name} is {report[name]:.2f}, under {limit:.2f}"
@@ -132,4 +152,8 @@ def strict_shortfalls(report: Json) -> list[str]:
         if report[name] is not None and report[name] < limit
     ]
     hits = sum(len(row["forbidden_hits"]) for row in report["rows"])
-    return found + [f"forbidden hits: {hits}"] * bool(hits) + ["no case counts"] * (not report["prompts"])
+    if hits:
+        found.append(f"forbidden hits: {hits}")
+    if not report["prompts"]:
+        found.append("no case counts")
+    return found

@@ -1,1 +1,1 @@
-"""Propose, edit and check a profile against the installed skills."""
+"""Code that proposes, edits and checks a profile against the installed skills."""

@@ -1,4 +1,4 @@
-"""Change a profile as flags ask."""
+"""The changes to a profile that command-line flags ask for."""
 
 from contextlib import suppress
 
@@ -13,12 +13,17 @@ from skillstack.workspace.workspace import Workspace
 
 
 class Editor:
+    """An editor that changes a profile in memory and checks skill names against the installed skills."""
+
     def __init__(self, workspace: Workspace, profile: Profile) -> None:
         self.workspace = workspace
         self.profile = profile
 
     def spelling(self, name: str) -> str:
-        """How the profile should write it: as it already does, or as typed but in the skill's own letter case."""
+        """Return the name that the profile should use for a skill.
+
+        This is the name that it already uses, or else the typed name in the skill's own letter case.
+        """
         if name in self.profile.skills:
             return name
         copies = self.workspace.copies(name)
@@ -32,35 +37,44 @@ class Editor:
         self.profile.add_skill(self.spelling(name))
 
     def note_origins(self, anew: list[str]) -> None:
-        """A teammate's origin stands, unless the user names the skill again."""
+        """Record where each skill came from.
+
+        An origin that is already recorded, perhaps by a teammate, is kept unless the skill is in `anew`.
+        """
         again = set(map(self.spelling, anew))
         for name in self.profile.skills:
             if name in again or not self.profile.origin(name):
                 with suppress(SkillstackError):
-                    found = filter(None, map(self.workspace.origin_of, self.workspace.copies(name).values()))
-                    if origin := next(found, None):
-                        self.profile.set_origin(name, origin)
+                    for skill in self.workspace.copies(name).values():
+                        if origin := self.workspace.origin_of(skill):
+                            self.profile.set_origin(name, origin)
+                            break
 
     def teach(self, prompt: str, skill: str, *, wanted: bool) -> str:
-        """Returns the skill's name as the profile writes it."""
+        """Record whether a prompt should lead to a skill, and return the skill's name as the profile writes it."""
         if not request_terms(prompt) and not failure_terms(prompt):
             raise SkillstackError("empty_prompt", "That prompt has no word to learn from.", "Teach one with a subject.")
-        self.profile.teach(prompt, name := self.spelling(skill), wanted=wanted)
+        name = self.spelling(skill)
+        self.profile.teach(prompt, name, wanted=wanted)
         return name
 
     def remove(self, name: str) -> None:
-        if (spelling := self.spelling(name)) in self.profile.skills:
+        spelling = self.spelling(name)
+        if spelling in self.profile.skills:
             self.profile.remove_skill(spelling)
 
     def add_route(self, text: str) -> None:
+        """Add or replace a route written as `intent=primary[,helper]`. Its helpers keep their hand-off words."""
         intent, _, names = (part.strip() for part in text.partition("="))
         skills = [self.spelling(name.strip()) for name in names.split(",") if name.strip()]
         if not intent or not skills:
             raise SkillstackError("invalid_route", f"Cannot read the route {text!r}.", "Write intent=primary[,helper].")
-        handoffs = (self.profile.route_for(intent) or Route(intent, skills[0])).helpers
+        existing = self.profile.route_for(intent)
+        handoffs = existing.helpers if existing else {}
         self.profile.set_route(Route(intent, skills[0], {name: handoffs.get(name, "") for name in skills[1:]}))
 
     def add_handoff(self, text: str) -> None:
+        """Set a helper's hand-off words from text written as `helper=words`."""
         name, _, phrase = (part.strip() for part in text.partition("="))
         if not phrase:
             raise SkillstackError("invalid_route", f"Cannot read the hand-off {text!r}.", "Write helper=words.")
@@ -72,7 +86,7 @@ class Editor:
 
 
 def as_command(profile: Profile) -> str:
-    """The flags that add this profile's skills and routes."""
+    """Return the command that adds this profile's skills and routes."""
     routed = {name for route in profile.routes for name in route.skills}
     return shell.ours(
         "profile",

@@ -1,6 +1,4 @@
-"""A profile beside the skills that are really installed."""
-
-from itertools import islice
+"""Checks of a profile against the skills that are really installed."""
 
 from skillstack import files
 from skillstack.changes import shell
@@ -19,7 +17,7 @@ from skillstack.workspace import guidance, provenance
 from skillstack.workspace.workspace import Workspace
 
 _NO_ORIGIN = "The profile does not say where it came from. Ask its author, or drop it with `profile --remove`."
-# Keys that belong elsewhere, and other words for ours.
+# These suggestions are for keys that are in the wrong place, and for synonyms of our keys.
 _LIKELY_KEYS = {
     **{key: f"routing.{key}" for key in ("hints", "outside_search", "calibrated_only", "preference")},
     **{key: f"{key}, in a route" for key in ("intent", "primary", "supporting", "handoffs", "examples")},
@@ -35,25 +33,35 @@ _LIKELY_KEYS = {
 
 
 def _other_origin(workspace: Workspace, recorded: Origin, copies: dict[Host, Installed | None]) -> Origin | None:
-    """The installed skill's, if it is known and no copy has the recorded one."""
-    found = [origin for skill in copies.values() if skill and (origin := workspace.origin_of(skill))]
-    is_same = any(
-        recorded.is_same_source(own)
-        and (own.ref == recorded.ref or (own.installer != recorded.installer and not (own.ref and recorded.ref)))
-        for own in found
-    )
-    return None if is_same or not found else found[0]
+    """Return the installed skill's origin if it is known and no copy has the recorded origin, or None."""
+    origins = (workspace.origin_of(skill) for skill in copies.values() if skill)
+    found = [origin for origin in origins if origin]
+    for own in found:
+        # Another installer may record no ref, so a missing ref is not a difference then.
+        is_ref_unknown = own.installer != recorded.installer and not (own.ref and recorded.ref)
+        if recorded.is_same_source(own) and (own.ref == recorded.ref or is_ref_unknown):
+            return None
+    return found[0] if found else None
 
 
 def _copies(workspace: Workspace, name: str, hosts: list[Host]) -> dict[Host, Installed | None]:
-    """On these hosts, or else on any one that has it, so that it is not called uninstalled."""
+    """Return each host's copy of a skill, with None for a host that lacks it.
+
+    If all these hosts lack it, add the first other host that has it, so that it is not reported as uninstalled.
+    """
     found = {host: workspace.inventory(host).find(name) for host in hosts}
-    others = () if any(found.values()) else (host for host in HOSTS.values() if host not in hosts)
-    elsewhere = ((host, skill) for host in others if (skill := workspace.inventory(host).find(name)))
-    return found | dict(islice(elsewhere, 1))
+    if any(found.values()):
+        return found
+    for host in HOSTS.values():
+        if host in hosts:
+            continue
+        if skill := workspace.inventory(host).find(name):
+            return found | {host: skill}
+    return found
 
 
 def skill_states(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[Json]:
+    """Return a row for each of the profile's skills: its summary, and the hosts that can use it."""
     states = []
     for name in profile.skills:
         copies = {host: skill for host, skill in _copies(workspace, name, hosts).items() if skill}
@@ -68,8 +76,21 @@ def skill_states(workspace: Workspace, profile: Profile, hosts: list[Host]) -> l
     return states
 
 
+def _fix_for_missing(workspace: Workspace, profile: Profile, name: str, hosts: list[Host]) -> str:
+    """Return advice for a profile skill that is not installed: how to install it, or which name to use."""
+    known = [skill.name for host in hosts for skill in workspace.inventory(host).skills]
+    origin = profile.origin(name)
+    command = install_command(origin, name, hosts) if origin else ""
+    if command:
+        return f"It came from {origin}. If you trust that, run `{command}`."
+    namesakes = {other for other in known if other.endswith(f":{name}")}
+    if len(namesakes) > 1:
+        return f"Name one of them: {', '.join(sorted(namesakes))}."
+    return unknown("skill", name, known, _NO_ORIGIN).fix
+
+
 def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[Json]:
-    """A skill that no host can use is an error. Routing skips it and goes on."""
+    """Return the profile's problems. A skill that no host can use is an error, although routing just skips it."""
     found = []
 
     def add(severity: str, code: str, message: str, fix: str) -> None:
@@ -79,15 +100,12 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
         copies = _copies(workspace, name, hosts)
         usable = any(skill and not skill.blocker for skill in copies.values())
         if not any(copies.values()):
-            known = [skill.name for host in hosts for skill in workspace.inventory(host).skills]
-            fix = unknown("skill", name, known, _NO_ORIGIN).fix
-            if (origin := profile.origin(name)) and (command := install_command(origin, name, hosts)):
-                fix = f"It came from {origin}. If you trust that, run `{command}`."
-            elif len(namesakes := {other for other in known if other.endswith(f":{name}")}) > 1:
-                fix = f"Name one of them: {', '.join(sorted(namesakes))}."
+            fix = _fix_for_missing(workspace, profile, name, hosts)
             add("error", "skill_not_installed", f"{name} is not installed on this machine, and is skipped.", fix)
             continue
-        if (origin := profile.origin(name)) and (own := _other_origin(workspace, origin, copies)):
+        origin = profile.origin(name)
+        own = _other_origin(workspace, origin, copies) if origin else None
+        if own:
             fix = f"Install that one, or record yours with `{shell.ours('profile', skill=name, apply=True)}`."
             add("warning", "origin_differs", f"Your {name} is from {own}, and the profile's from {origin}.", fix)
         for host, skill in copies.items():
@@ -117,5 +135,5 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
         add("warning", "rule_unconfirmed", message, "Read and confirm it with `skillstack profile --apply`.")
     for rule in profile.rules:
         for message in guidance.rule_warnings(rule, [workspace.inventory(host) for host in hosts]):
-            add("warning", "rule_without_effect", message, "Mend it with `skillstack policy set-rule --in-profile`.")
+            add("warning", "rule_without_effect", message, "Fix it with `skillstack policy set-rule --in-profile`.")
     return found

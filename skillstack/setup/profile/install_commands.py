@@ -12,9 +12,9 @@ PLUGIN_SUFFIX = "-plugin"
 
 
 def install_command(origin: Origin, name: str, hosts: list[Host]) -> str:
-    """Nothing for an installer that this version does not know."""
+    """Return the shell command that installs a skill, or "" if no safe command is known for its origin."""
     skill = origin.skill or name.rpartition(":")[2]
-    if not is_plain(skill):  # A profile's names are anyone's text too.
+    if not is_plain(skill):  # Anyone may have written the names in a profile, so they are not trusted.
         return ""
     if origin.installer.endswith(PLUGIN_SUFFIX) and origin.plugin:
         owner = HOSTS.get(origin.installer.removesuffix(PLUGIN_SUFFIX))
@@ -27,20 +27,28 @@ def install_command(origin: Origin, name: str, hosts: list[Host]) -> str:
         return shell.line(["npx", "skills", "add", source, "--skill", skill, "-a", *agents, "-g", "-y"])
     if origin.installer == "gh":
         start = ["gh", "skill", "install", origin.source, f"{origin.path}/SKILL.md" if origin.path else skill]
-        ending = ["--scope", "user", *(["--pin", origin.ref] if origin.ref else [])]
-        ending += ["--allow-hidden-dirs"] * any(part.startswith(".") for part in Path(origin.path).parts)
-        return shell.line(*([*start, "--agent", host.spec.installer_name, *ending] for host in hosts))
-    return _clone_command(origin, skill, hosts) if origin.installer == "git" else ""
+        ending = ["--scope", "user"]
+        if origin.ref:
+            ending += ["--pin", origin.ref]
+        if any(part.startswith(".") for part in Path(origin.path).parts):
+            ending.append("--allow-hidden-dirs")
+        commands = [[*start, "--agent", host.spec.installer_name, *ending] for host in hosts]
+        return shell.line(*commands)
+    if origin.installer == "git":
+        return _clone_command(origin, skill, hosts)
+    return ""
 
 
 def _clone_command(origin: Origin, skill: str, hosts: list[Host]) -> str:
+    """Return the command that clones a skill's repository and links the skill into each host's folder."""
     address = origin.source if ":" in origin.source else f"https://github.com/{origin.source}"
     folder = Path(skill).name
     clone = config.data_folder() / "sources" / folder
     roots = list(dict.fromkeys(host.user_root for host in hosts))
-    return shell.line(
-        ["git", "clone", address, clone],
-        *([["git", "-C", clone, "checkout", origin.ref]] if origin.ref else []),
-        ["mkdir", "-p", *roots],
-        *(["ln", "-s", clone / origin.path, root / folder] for root in roots),
-    )
+    commands: list[list[str | Path]] = [["git", "clone", address, clone]]
+    if origin.ref:
+        commands.append(["git", "-C", clone, "checkout", origin.ref])
+    commands.append(["mkdir", "-p", *roots])
+    for root in roots:
+        commands.append(["ln", "-s", clone / origin.path, root / folder])
+    return shell.line(*commands)

@@ -1,4 +1,4 @@
-"""Propose a whole profile, with no questions."""
+"""The proposal of a whole profile, made without asking the user anything."""
 
 from collections.abc import Iterator
 
@@ -10,20 +10,20 @@ from skillstack.setup.profile.proposals import Adviser, Proposal
 from skillstack.workspace.guidance import intent_kinds
 
 MAX_SKILLS = 14
-MAX_OWN = 4  # Of those that the project holds, and again of those that it uses.
+MAX_OWN = 4  # This limit applies separately to the skills that the project holds and to those that it uses.
 MAX_FOR_STACK = 3
-FIRST_KINDS = 8  # The commonest kinds of work come before the stack.
+FIRST_KINDS = 8  # This many of the most common kinds of work come before the project's technologies.
 
 
 def propose(adviser: Adviser, profile: Profile) -> list[Proposal]:
-    """What to add to the profile. A kind of work that it has a route for is left as it is."""
+    """Return the proposals to add to the profile. Kinds of work that already have a route are skipped."""
     chosen = {skill.name: skill for skill in adviser.inventory.candidates_among(profile.skills)}
     served = {kind for route in profile.routes for kind in intent_kinds(route.intent, adviser.view)}
     routed = {skill.name for skill in adviser.inventory.candidates_among([route.primary for route in profile.routes])}
     absent = len(profile.skills) - len(chosen)
     common = kinds.common_kinds()
     proposals: list[Proposal] = []
-    # The generators look at `chosen` as it grows.
+    # The generators are lazy, so each one sees what was added to `chosen` and `served` before it.
     for group in (
         _own(adviser, served),
         _for_kinds(adviser, common[:FIRST_KINDS], served, chosen),
@@ -43,7 +43,12 @@ def propose(adviser: Adviser, profile: Profile) -> list[Proposal]:
 
 
 def _own(adviser: Adviser, served: set[str]) -> Iterator[Proposal]:
-    used = [(s, f"loaded {n:,} time{'s' * (n > 1)} in this project") for s, n in adviser.used_here if adviser.suits(s)]
+    """Yield proposals for the skills that were used in this project, then for those installed in it."""
+    used = []
+    for skill, count in adviser.used_here:
+        if adviser.suits(skill):
+            times = "times" if count > 1 else "time"
+            used.append((skill, f"loaded {count:,} {times} in this project"))
     held = [(skill, "installed in this project") for skill in adviser.inventory.candidates if skill.record.root.project]
     for skill, reason in [*used[:MAX_OWN], *held[:MAX_OWN]]:
         fits = {kind: fit for kind, fit in skill.record.kinds.items() if kind not in served}
@@ -52,20 +57,29 @@ def _own(adviser: Adviser, served: set[str]) -> Iterator[Proposal]:
 
 
 def _by_name(skill: Installed) -> str:
+    """Return an intent made from the words of the skill's name."""
     return " ".join(words(skill.name.rpartition(":")[2])) or skill.name
 
 
 def _for_kinds(
     adviser: Adviser, names: list[str], served: set[str], chosen: dict[str, Installed]
 ) -> Iterator[Proposal]:
+    """Yield the best skill for each of these kinds of work that has no route yet."""
     for name in names:
-        if name not in served and (ranked := adviser.for_kind(name, set(chosen))):
-            kind = kinds.all_kinds()[name]
-            why = "; ".join(filter(None, [f"it is for {kind.label}", adviser.technology(ranked[0])]))
-            yield Proposal(ranked[0], why, kind.intent)
+        if name in served:
+            continue
+        ranked = adviser.for_kind(name, set(chosen))
+        if not ranked:
+            continue
+        kind = kinds.all_kinds()[name]
+        reason = f"it is for {kind.label}"
+        if evidence := adviser.technology(ranked[0]):
+            reason += f"; {evidence}"
+        yield Proposal(ranked[0], reason, kind.intent)
 
 
 def _for_stack(adviser: Adviser, chosen: dict[str, Installed]) -> Iterator[Proposal]:
+    """Yield a general skill for each of the project's technologies, up to MAX_FOR_STACK skills."""
     found = 0
     for name, evidence in adviser.stack.items():
         general = [
@@ -76,7 +90,8 @@ def _for_stack(adviser: Adviser, chosen: dict[str, Installed]) -> Iterator[Propo
             and not skill.record.kinds
             and skill.name not in chosen
         ]
-        if general and (found := found + 1) <= MAX_FOR_STACK:
+        if general and found < MAX_FOR_STACK:
+            found += 1
             technology = kinds.technologies()[name]
             intent = f"write {technology.word} code" if technology.is_language else f"work with {technology.word}"
             yield Proposal(min(general, key=lambda skill: len(skill.name)), evidence, intent)
