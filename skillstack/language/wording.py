@@ -4,7 +4,7 @@ from functools import cache
 from itertools import chain
 
 from skillstack.language.sentences import sentences
-from skillstack.language.tokens import fold, is_unspaced, words
+from skillstack.language.tokens import fold, is_unspaced, split_humps, words
 
 STOP, PAUSE = ".", ","
 _MARKS = ".,;:!?()[]\"'`*"
@@ -58,7 +58,7 @@ def _chunk_words(bare: str, chunk: str) -> list[str]:
         return ["errorname"]
     stem, dot, ending = bare.rpartition("/")[2].partition(":")[0].rpartition(".")
     if dot and ending.lower() == "md":
-        return [*words(stem), "md"] if "docs/" not in bare else ["docs"]
+        return [*words(split_humps(stem)), "md"] if "docs/" not in bare else ["docs"]
     if bare.lstrip("vV").replace(".", "").isdecimal() and len(bare) != 3 + ("." in bare):
         return ["number"]
     is_path = bare.count("/") > 1 or (dot and ("/" in bare or ending == "go"))

@@ -15,11 +15,12 @@ BODY_PHRASE = 0.42
 SHORTLIST = 15
 
 # Choosing. Evidence is in log-odds, and a match needs it above zero.
-SPECIALIST = 0.5  # The evidence that a skill needs to follow the profile's general one.
 NEARLY_ENOUGH = 2.0  # A match that lacks at most this much evidence is no accident.
-AS_GOOD = 0.85  # A profile's skill takes the place of an outside skill if it reaches this share of that one's score.
-MANY_SKILLS = 20  # If it does so among this many outside skills...
-STANDING_OUT = -3.0  # ...this much evidence is enough.
+STANDING_IN = 0.75  # A profile's skill replaces an outside pick if it reaches this share of that one's score.
+AS_GOOD = 0.85  # It is also taken if it reaches this share of the best score...
+MANY_SKILLS = 20  # ...among at least this many outside skills...
+STANDING_OUT = -3.5  # ...and has this much evidence.
+SECOND_NEED = -0.7  # The evidence that a skill needs for the part of a request that the profile leaves uncovered.
 SNUG = 0.45  # It covers the part where its score is highest for this power of the length.
 UNCOVERED = 0.5  # A part is uncovered if the chosen skills reach less than this share of its best score.
 ALTERNATIVE = 0.8  # A skill that reaches this share of another one's score is its rival.

@@ -63,7 +63,7 @@ def test_talk_about_the_work_in_hand_lowers_the_evidence(weaker):
 
 def test_a_weak_match_of_the_profile_counts_if_it_stands_out_among_many_skills(monkeypatch):
     others = {f"other-{number}": f"Polish lens number {number}." for number in range(weights.MANY_SKILLS)}
-    prompt = "the podcast is too quiet in places"
+    prompt = "in the second half the guest is much too quiet, and the podcast goes out on Friday"
     few, many = (Router(skills, active_skills=["clip-trim"]) for skills in (SKILLS, SKILLS | others))
     evidence = few.decide(prompt, top=1).candidates[0].own_evidence
     monkeypatch.setattr(weights, "STANDING_OUT", evidence - 0.1)

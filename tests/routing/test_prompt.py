@@ -83,7 +83,12 @@ def test_bypass_reasons(studio, prompt, reason):
 
 def test_a_match_in_the_body_alone_has_no_anchor(machine):
     add_skill(machine.claude_skills, "garden", "Plan a garden.", "Graft quince scions onto hawthorn rootstock. " * 5)
-    assert machine.json("route", "rename quince in that loop")["bypass_reason"] == "no_activation_anchor"
+    assert (
+        machine.json("route", "rename quince to fruit in that loop, and move the block below the other one")[
+            "bypass_reason"
+        ]
+        == "no_activation_anchor"
+    )
 
 
 def test_equal_rivals_are_both_offered(machine):

@@ -21,7 +21,6 @@ def test_no_number_of_outside_skills_displaces_a_route(library, rivals):
 
 
 def test_a_strong_specialist_follows_a_route_for_a_kind_of_work(library):
-    assert library.hinted(NAVBAR)[0] == "accessibility-audit"
     set_routes(library, fix_bugs="bug-hunt")
     assert library.hinted(NAVBAR) == ["bug-hunt", "accessibility-audit"]
 

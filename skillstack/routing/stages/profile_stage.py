@@ -57,7 +57,8 @@ class ProfileStage:
         for match in self.ranker.ranking(span, self.candidates.active, 2)[:1]:
             if outsider.quotes_trigger and match.evidence < -weights.NEARLY_ENOUGH:
                 break
-            if match.anchors and match.score >= weights.AS_GOOD * (outsider.base_score + outsider.bonus):
+            needed = weights.STANDING_IN if match.anchors else weights.AS_GOOD
+            if match.score >= needed * (outsider.base_score + outsider.bonus):
                 return match
         return None
 
@@ -186,7 +187,7 @@ class ProfileStage:
         # Any span may prove the match, but it covers only the one that it fits best.
         if any(match.quotes_trigger or match.own_evidence >= 0 for match, _ in matches):
             return matches[0][1]
-        if any(self._stands_out(match) for match, span in matches if span in (self.ranker.whole, matches[0][1])):
+        if any(self._stands_out(match) for match, _ in matches):
             return matches[0][1]
         return None
 

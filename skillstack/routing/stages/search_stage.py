@@ -27,7 +27,7 @@ class SearchStage:
         if any(not pick.kind for pick in chosen.picks):
             return self._with_second_need(chosen, chosen.uncovered)
         # A general skill covers the work, but not its subject. So a strong specialist may follow it.
-        needed = weights.SPECIALIST if chosen.picks else 0.0
+        needed = weights.SECOND_NEED if chosen.picks else 0.0
         for span in self.ranker.whole_and_ends():
             ranking = self._ranking(span, chosen)
             if ranking and self.candidates.passes(ranking[0], needed):
@@ -36,6 +36,10 @@ class SearchStage:
 
     def alternatives(self, chosen: Chosen) -> Chosen:
         for match in self._ranking(self.ranker.whole, chosen)[:3]:
+            if not chosen.picks and (own := self.profile.as_good_as(match, match.span)):
+                chosen = self.profile.standing_in(chosen, own, match.span)
+                if not self.candidates.request.wants_alternatives:
+                    break
             if match.anchors:
                 role = "alternative" if chosen.picks else "primary"
                 chosen = chosen.plus(Pick(match, role, "fallback", "it asks for other skills"))
@@ -87,16 +91,15 @@ class SearchStage:
         covered = self.ranker.span(clause for clause in self.clauses if clause not in uncovered)
         if not covered.terms:
             return chosen
+        needed = weights.SECOND_NEED if any(pick.source != "fallback" for pick in chosen.picks) else 0.0
         before = self.clauses[: self.clauses.index(covered.clauses[0])]
         after = [clause for clause in uncovered if clause not in before]
         for span in sorted(map(self.ranker.span, (after, before)), key=lambda span: -span.length):
             # A lone word is an afterthought ("and push"), not a need.
             ranking = self._ranking(span, chosen) if len(span.terms) > 1 else []
-            if (
-                ranking
-                and self.candidates.passes(ranking[0])
-                and self._is_another_need(chosen, ranking[0], span, covered)
-            ):
+            if not ranking or not self.candidates.passes(ranking[0], needed):
+                continue
+            if self._is_another_need(chosen, ranking[0], span, covered):
                 if own := self.profile.as_good_as(ranking[0], span):
                     return self.profile.standing_in(chosen, own, span)
                 return chosen.plus(Pick(ranking[0], "primary", "fallback", "it fits a part that nothing else covers"))
