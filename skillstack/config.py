@@ -35,6 +35,7 @@ def visibility_manifest() -> Path:
 
 
 def load_config() -> Json:
+    """Return the user's validated config, or an empty dict if there is none."""
     path = config_path()
     config = files.read_settings(path)
     if config:
@@ -56,17 +57,22 @@ def valid_settings() -> Json:
 
 
 def expand(path: str | Path, base: Path | None = None) -> str:
+    """Return an absolute path with `~` and variables expanded. A relative path starts at `base`."""
     return os.path.abspath(os.path.join(base or "", os.path.expandvars(os.path.expanduser(path))))
 
 
 def configured_folders(config: Json, key: str, *variables: str) -> list[str]:
+    """Return the folders listed in the environment variables, followed by those under `key` in the config."""
     from_environment = [part for name in variables for part in os.environ.get(name, "").split(os.pathsep) if part]
     return [*map(expand, from_environment), *(expand(path, config_path().parent) for path in config.get(key, []))]
 
 
 @dataclass
 class Sources:
-    """`roots` maps a folder to the one project it serves, or to "" if it serves all."""
+    """The extra places that the index is built from.
+
+    `roots` maps a folder to the one project that it serves, or to "" if it serves all projects.
+    """
 
     roots: dict[str, str] = field(default_factory=dict)
     agent_folders: list[str] = field(default_factory=list)
@@ -83,10 +89,11 @@ class Sources:
 
     @classmethod
     def remembered(cls) -> "Sources":
+        """Return the saved sources."""
         return cls.from_json(files.read_settings(sources_path()), sources_path())
 
     def add_pack(self, pack: str) -> str:
-        """Note its agents, and return the root of its skills."""
+        """Add a pack's agents folder if it has one, and return the path of its skills folder."""
         skills, agents = os.path.join(pack, "skills"), os.path.join(pack, "agents")
         if not os.path.isdir(skills) and not os.path.isdir(agents):
             raise SkillstackError("not_a_pack", f"{pack} has no skills/ or agents/ folder.", "Use --root instead.")
@@ -95,6 +102,7 @@ class Sources:
         return skills
 
     def forget(self, path: str) -> None:
+        """Remove a root, a pack or a manifest. Raise an error if the path is not among the sources."""
         before = self.to_json()
         meant = (path, os.path.join(path, "skills"), os.path.join(path, "agents"))
         self.roots = {root: project for root, project in self.roots.items() if root not in meant}

@@ -1,8 +1,8 @@
-"""The one expected failure."""
+"""The exception for all expected failures."""
 
 
 class SkillstackError(Exception):
-    """A fault that the user can mend: what is wrong, a stable code, and what to do."""
+    """An error that the user can fix. It has a stable code, a message that says what is wrong, and a fix."""
 
     def __init__(self, code: str, message: str, fix: str = "") -> None:
         super().__init__(message)

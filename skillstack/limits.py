@@ -1,4 +1,4 @@
-"""Bounds on input, each far above real use. docs/limits.md lists them."""
+"""Limits on input, each far above real use. docs/limits.md lists them."""
 
 FILE_BYTES = 2_000_000
 SETTINGS_BYTES = 50_000_000

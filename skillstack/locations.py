@@ -1,4 +1,4 @@
-"""Folders and switches that the environment decides. On the hook's path: strings, not pathlib."""
+"""Folders and switches that come from the environment. The hook imports this, so it uses strings, not pathlib."""
 
 import os
 import sys
@@ -12,6 +12,7 @@ _OFF = ("0", "false", "no", "off")
 
 
 def folder_from(variable: str, default: str) -> str:
+    """Return the absolute path in an environment variable, or `default` if the variable is unset or empty."""
     return os.path.abspath(os.path.expanduser(os.environ.get(variable) or default))
 
 
@@ -20,6 +21,7 @@ def home() -> str:
 
 
 def host_home(spec: HostSpec) -> str:
+    """Return the folder that holds a host's user settings."""
     if os.environ.get(spec.home_variable):
         return os.path.normpath(os.path.join(folder_from(spec.home_variable, ""), spec.under_variable))
     return os.path.join(home(), os.path.normpath(spec.home_folder))
@@ -30,7 +32,10 @@ def index_path() -> str:
 
 
 def cache() -> str:
-    """Where platformdirs puts it; importing that would cost the hook a third of its time."""
+    """Return the cache folder.
+
+    The default is the same as in platformdirs. Importing that package would cost the hook a third of its time.
+    """
     for variable in ("SKILLSTACK_CACHE", "SKILL_ROUTER_DATA_DIR", "BM25_DATA_DIR"):
         if os.environ.get(variable):
             return folder_from(variable, "")
@@ -41,11 +46,15 @@ def cache() -> str:
 
 
 def switched_off(variable: str) -> bool:
+    """Return True if an environment variable is set to 0, false, no or off."""
     return os.environ.get(variable, "").strip().lower() in _OFF
 
 
 def stamp(path: str) -> str:
-    """Changes when the file does, even if an edit keeps its size and restores its mtime."""
+    """Return a string that changes whenever the file does, or "" if the file is missing.
+
+    It changes even if an edit keeps the size and restores the modification time.
+    """
     try:
         status = os.stat(path)
     except (OSError, ValueError):

@@ -10,15 +10,18 @@ from skillstack import locations
 from skillstack.errors import SkillstackError
 
 PROFILE = Path(locations.PROFILE_FOLDER, "skill-stack.json")
-GIT = ("git", "-c", "core.fsmonitor=false", "--literal-pathspecs")  # A repository's config may name a program there.
+GIT = ("git", "-c", "core.fsmonitor=false", "--literal-pathspecs")  # A repository can set fsmonitor to any program.
 
 
 @dataclass(frozen=True)
 class Project:
+    """The project that a working directory belongs to."""
+
     cwd: Path
 
     @classmethod
     def at(cls, folder: Path | str | None = None) -> "Project":
+        """Return the project for `folder`, or else for SKILL_ROUTER_CWD, or else for the current folder."""
         path = Path(os.path.realpath(os.path.expanduser(folder or os.environ.get("SKILL_ROUTER_CWD") or ".")))
         if not os.path.isdir(path):
             raise SkillstackError("no_such_folder", f"{path} is not a folder.", "Check the path.")
@@ -30,7 +33,7 @@ class Project:
 
     @cached_property
     def ancestors(self) -> list[Path]:
-        """From here up to the git root, or to the top without one. A home folder is no project."""
+        """Return the folders from here up to the git root, or to the top without git. Home folders are left out."""
         folders = [self.cwd, *self.cwd.parents]
         if self.git_root:
             folders = folders[: folders.index(self.git_root) + 1]
@@ -39,14 +42,16 @@ class Project:
 
     @property
     def folders(self) -> list[Path]:
-        """Those whose project settings apply here: without git, only this one."""
+        """Return the folders whose project settings apply here. Without git, that is only the working directory."""
         return self.ancestors if self.git_root else [folder for folder in self.ancestors if folder == self.cwd]
 
     @property
     def root(self) -> Path:
+        """Return the git root, or the working directory if there is no git root or it is a home folder."""
         return self.git_root if self.git_root in self.ancestors and self.git_root else self.cwd
 
     def require_root(self) -> Path:
+        """Return the project's root. Raise an error if that is a home folder."""
         if self.root not in self.ancestors:
             raise SkillstackError(
                 "not_a_project", f"{self.root} is your home folder.", "Run this in a project, or pass --project DIR."
@@ -55,7 +60,7 @@ class Project:
 
     @cached_property
     def git_dir(self) -> Path | None:
-        """The one that all worktrees share."""
+        """Return the git directory that all worktrees share, or None outside a repository."""
         if not self.git_root:
             return None
         folder = self.git_root / ".git"
@@ -67,14 +72,17 @@ class Project:
 
     @property
     def main_checkout(self) -> Path | None:
-        """Set only in a linked worktree."""
+        """Return the main checkout if this is a linked worktree, or else None."""
         if self.git_dir and self.git_dir.name == ".git" and self.git_dir.parent != self.git_root:
             return self.git_dir.parent
         return None
 
     @property
     def profile_places(self) -> list[Path]:
-        """Nearest first. A worktree lacks untracked files, so the main checkout's profile comes last."""
+        """Return the paths where a profile may be, nearest first.
+
+        A worktree lacks untracked files, so the paths in the main checkout are added at the end.
+        """
         folders = list(self.ancestors)
         if self.main_checkout and self.git_root:
             folders += [self.main_checkout / folder.relative_to(self.git_root) for folder in self.ancestors]
@@ -82,11 +90,14 @@ class Project:
 
     @property
     def profile_path(self) -> Path | None:
-        found = (path for path in self.profile_places if os.path.lexists(path))
-        return next((path for path in found if not self._is_a_strangers(path)), None)
+        """Return the nearest profile, or None. A profile that another user put above this folder is skipped."""
+        for path in self.profile_places:
+            if os.path.lexists(path) and not self._belongs_to_stranger(path):
+                return path
+        return None
 
-    def _is_a_strangers(self, path: Path) -> bool:
-        """Whether another user put a file into a shared folder above this one, outside a repository of ours."""
+    def _belongs_to_stranger(self, path: Path) -> bool:
+        """Return True if another user put this file into a shared folder above us, outside a repository of ours."""
         if not hasattr(os, "geteuid"):
             return False
         known = {os.geteuid(), os.stat(self.cwd).st_uid}
@@ -95,6 +106,7 @@ class Project:
         return os.lstat(path).st_uid not in known
 
     def tracks(self, path: Path) -> bool:
+        """Return True if git tracks this path, or the file that it links to."""
         if not self.git_dir or not self.git_root:
             return False
         try:

@@ -21,33 +21,40 @@ BOM = "\ufeff"
 
 @dataclass
 class Change:
-    """Text exactly as it is on disk, BOM and line ends included. None is an absent file."""
+    """A change to one file.
+
+    The texts are exactly as on disk, with byte order mark and line endings. None means that the file does not exist.
+    """
 
     path: Path
     before: str | None
     after: str | None
     inside: Path | None = None
-    is_record: bool = False  # Our own bookkeeping, which the preview leaves out.
+    is_record: bool = False  # The preview leaves out skillstack's own records.
 
     @property
     def action(self) -> str:
-        return "create" if self.before is None else "delete" if self.after is None else "update"
+        if self.before is None:
+            return "create"
+        return "delete" if self.after is None else "update"
 
     @property
     def target(self) -> Path | None:
-        """The file that is really written, if a link makes that another."""
+        """Return the file that is really written if the path or its folder is a link, or else None."""
         is_linked = os.path.islink(self.path) or os.path.islink(self.path.parent)
         return Path(os.path.realpath(self.path)) if is_linked and not isinstance(self, LinkChange) else None
 
     @property
     def diff(self) -> str:
+        """Return the change as a unified diff, with credentials masked."""
         before, after = ((text or "").removeprefix(BOM).splitlines() for text in (self.before, self.after))
-        return credentials.masked("\n".join(list(difflib.unified_diff(before, after, lineterm="", n=2))[2:]))
+        lines = list(difflib.unified_diff(before, after, lineterm="", n=2))
+        return credentials.masked("\n".join(lines[2:]))  # The first two lines are headers for file names.
 
 
 @dataclass
 class LinkChange(Change):
-    """`before` and `after` are a link's targets."""
+    """A change to a symbolic link. `before` and `after` are its targets."""
 
     @property
     def action(self) -> str:
@@ -59,6 +66,8 @@ class LinkChange(Change):
 
 
 class Plan:
+    """The staged changes of one command, with notes and warnings for the user. Only `apply` writes files."""
+
     def __init__(self) -> None:
         self.notes: list[str] = []
         self.warnings: list[str] = []
@@ -71,17 +80,21 @@ class Plan:
 
     @property
     def visible(self) -> list[Change]:
+        """Return the changes that the preview shows."""
         return [change for change in self.changes if not change.is_record]
 
     def read(self, path: Path) -> str | None:
-        """The file as it would be after the changes so far."""
+        """Return a file's text as it would be after the changes so far, or None if it would not exist."""
         if path not in self._staged:
             text = _exact_text(path)
             self._staged[path] = Change(path, text, text)
         return self._staged[path].after
 
     def write(self, path: Path, text: str | None, *, inside: Path | None = None, is_record: bool = False) -> None:
-        """Pass a project's folder as `inside`: its links are not ours to trust."""
+        """Stage a file's new text, or its deletion if `text` is None.
+
+        For a project's file, pass the project's folder as `inside`, because its links cannot be trusted.
+        """
         if closed := files.closed_folder(path):
             message = f"Cannot write {path}: you may not enter {closed}."
             raise SkillstackError("cannot_write", message, "Check that folder's owner and permissions.")
@@ -91,7 +104,7 @@ class Plan:
         require_inside(path, inside)
 
     def link(self, path: Path, target: str | None, *, inside: Path | None = None) -> None:
-        """Make a link, aim it elsewhere, or remove it."""
+        """Stage a link to `target`, or the removal of the link if `target` is None."""
         require_inside(path.parent, inside)
         self.links[path] = LinkChange(path, _link_target(path), target)
 
@@ -99,8 +112,7 @@ class Plan:
         """Write everything, and return the backups."""
         from filelock import FileLock
 
-        # Killed at any point, a changed file still has its undo record: records come first and go last.
-        changes = sorted(self.changes, key=lambda c: 1 if not c.is_record else 2 if c.after is None else 0)
+        changes = sorted(self.changes, key=_write_order)
         path = config.state_folder()
         try:
             with ExitStack() as stack:
@@ -121,49 +133,69 @@ class Plan:
         return backups
 
 
+def _write_order(change: Change) -> int:
+    """Return a sort key that writes records first and deletes them last.
+
+    A changed file then has its undo record, even if the process is killed halfway.
+    """
+    if not change.is_record:
+        return 1
+    return 2 if change.after is None else 0
+
+
 def _cannot_write(path: Path, error: OSError) -> SkillstackError:
+    """Return the error for a failed write, with the fix that fits its cause."""
     target, cause = os.path.realpath(path), error.strerror or error
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return SkillstackError("cannot_write", f"Cannot write {path}: {cause}.", "Free some space, and run this again.")
     if (target != str(path) and os.path.islink(path)) or os.path.islink(path.parent):
-        message = f"Cannot write {path}, which leads by a link to {target}: {cause}."
+        message = f"Cannot write {path}, which resolves through a link to {target}: {cause}."
         return SkillstackError("cannot_write", message, "If a tool manages that file, make the previewed change there.")
-    fix = "Check its permissions. An agent's sandbox can also be in the way; then run this in your own terminal."
+    fix = "Check its permissions. If an agent's sandbox blocks the write, run this in your own terminal."
     return SkillstackError("cannot_write", f"Cannot write {path}: {cause}.", fix)
 
 
 def _link_target(path: Path) -> str | None:
-    return os.readlink(path) if os.path.islink(path) else "" if os.path.exists(path) else None
+    """Return a link's target, "" if the path exists but is not a link, or None if it does not exist."""
+    if os.path.islink(path):
+        return os.readlink(path)
+    return "" if os.path.exists(path) else None
 
 
 def require_inside(path: Path, folder: Path | None) -> None:
+    """Raise an error if a link leads `path` out of `folder`, into `.git`, or to a file with another suffix."""
     if not folder:
         return
     target, folder = Path(os.path.realpath(path)), folder.resolve()
-    # Through a link, a cloned repository could aim us at its own .git or at any file in it.
-    if target != folder / path.relative_to(folder) and (
-        not target.is_relative_to(folder) or ".git" in target.relative_to(folder).parts or target.suffix != path.suffix
-    ):
+    if target == folder / path.relative_to(folder):
+        return
+    # With a link, a cloned repository could make us write to its .git folder or to any of its files.
+    if not target.is_relative_to(folder) or ".git" in target.relative_to(folder).parts or target.suffix != path.suffix:
         message = f"{path} is a link to {target}, which skillstack will not write for this project."
         raise SkillstackError("link_leaves_project", message, "Replace the link with a real file or folder.")
 
 
 def _exact_text(path: Path) -> str | None:
+    """Return a file's text with its byte order mark and line endings, or None if the file is missing."""
     if not os.path.exists(path):
         return None
     data = files.read_bytes(path)
-    return BOM * data.startswith(BOM.encode()) + files.decode(data, path)
+    text = files.decode(data, path)
+    return BOM + text if data.startswith(BOM.encode()) else text
 
 
 def _check(change: Change) -> None:
+    """Raise an error if the file changed after the preview or cannot be written."""
     require_inside(change.path, change.inside)
     is_link = isinstance(change, LinkChange)
-    if (_link_target if is_link else _exact_text)(change.path) != change.before:
+    current = _link_target(change.path) if is_link else _exact_text(change.path)
+    if current != change.before:
         message = f"{change.path} changed after the preview, so nothing was written."
         raise SkillstackError("changed_since_preview", message, "Run the command again.")
     target = Path(os.path.realpath(change.path.parent if is_link else change.path))
     folders_above = [target, *target.parents] if is_link else target.parents
-    for path in (target, next(folder for folder in folders_above if os.path.exists(folder))):
+    nearest_folder = next(folder for folder in folders_above if os.path.exists(folder))
+    for path in (target, nearest_folder):
         if os.path.exists(path) and not os.access(path, os.W_OK):
             raise PermissionError(0, "it is read-only")
 
@@ -174,7 +206,7 @@ def back_up(contents: dict[Path, bytes]) -> list[Path]:
         return []
     folder, now = config.state_folder() / "backups", time.strftime("%Y%m%d-%H%M%S-")
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    # One that is dated in the future was made under a wrong clock, and counts as the oldest.
+    # A backup with a future date was made while the clock was wrong, so it counts as the oldest.
     earlier = sorted(files.matching(folder, "*-*-*"), key=lambda old: (old.name[: len(now)] <= now, old.name))
     new = Path(tempfile.mkdtemp(prefix=now, dir=folder))
     copies = []
@@ -191,7 +223,8 @@ def _write(change: Change) -> None:
     if not is_link:
         atomic.sweep(Path(os.path.realpath(change.path)).parent)
     if change.after is None:
-        (change.path if is_link else Path(os.path.realpath(change.path))).unlink()
+        removed = change.path if is_link else Path(os.path.realpath(change.path))
+        removed.unlink()
         folders.remove_if_ours_and_empty(change.path.parent)
         return
     folders.note_if_new(change.path.parent)
@@ -200,6 +233,6 @@ def _write(change: Change) -> None:
         change.path.unlink(missing_ok=True)
         change.path.symlink_to(change.after, target_is_directory=True)
     else:
-        # A project's file is drafted outside it, so that a killed run leaves nothing there to commit.
+        # The temporary file goes outside the project, so that a killed run leaves nothing there to commit.
         drafts = config.state_folder() if change.inside else None
         atomic.write(change.path, change.after.encode(), private=change.is_record, drafts=drafts)

@@ -1,4 +1,4 @@
-"""Remember what a change did to a file, so that it can be taken back."""
+"""Undo records, which store what a change did to a file so that it can be taken back."""
 
 import hashlib
 import os
@@ -17,13 +17,15 @@ MOVED_SHARE = 0.8
 
 @dataclass
 class Undo:
+    """The text of one file before and after the changes made for one purpose."""
+
     path: str
     purpose: str
     before: str | None
     after: str | None
-    # What `after` replaces, since the file still holds that if we are killed between the two writes.
+    # The file still holds this text if the process is killed after writing the record and before writing the file.
     replaces: str | None = None
-    mode: str = ""  # How it was set, where the file cannot tell.
+    mode: str = ""  # This says which mode was set, for cases where the file does not show it.
 
 
 def record_path(path: Path, purpose: str) -> Path:
@@ -48,32 +50,39 @@ def _from_text(text: str, source: Path) -> Undo:
 
 
 def load(path: Path, purpose: str, plan: Plan | None = None) -> Undo | None:
+    """Return the undo record for a file and a purpose, or None. With a plan, staged records count too."""
     plan, source = plan or Plan(), record_path(path, purpose)
     text = plan.read(source)
     return _from_text(text, source) if text else _from_elsewhere(path, purpose, plan)
 
 
 def _from_elsewhere(path: Path, purpose: str, plan: Plan) -> Undo | None:
-    """The record of a project that was moved or copied here, known by the lines that we added to its file."""
-    for record in all_records() if os.path.isfile(path) else ():
+    """Return the record of a project that was moved or copied here, or None.
+
+    The record is recognized by the lines that skillstack added to the file.
+    """
+    if not os.path.isfile(path):
+        return None
+    for record in all_records():
         old = Path(record.path)
         if record.purpose != purpose or old == path or old.parts[-2:] != path.parts[-2:]:
             continue
         now = plan.read(path)
         added = _lines(record.after) - _lines(record.before)
         has_moved = not os.path.exists(old) and len(added & _lines(now)) > MOVED_SHARE * len(added)
-        # We never write a tracked file, so that one only imitates ours.
+        # skillstack never writes a tracked file, so a tracked file can only look like ours.
         if (has_moved or now == record.after) and not Project(path.parent.resolve()).tracks(path):
             return record
     return None
 
 
 def _lines(text: str | None) -> set[str]:
+    """Return the lines that contain a letter, without the spaces and commas around them."""
     return {line.strip(" \t,") for line in (text or "").splitlines() if any(map(str.isalpha, line))}
 
 
 def _forget(plan: Plan, path: Path, record: Undo | None) -> None:
-    """A copied project leaves its original's record alone."""
+    """Plan to delete a record. If the project is a copy, the record belongs to the original and stays."""
     if record and (record.path == str(path) or not os.path.exists(record.path)):
         plan.write(record_path(Path(record.path), record.purpose), None, is_record=True)
 
@@ -83,7 +92,7 @@ def all_records() -> list[Undo]:
 
 
 def without(plan: Plan, path: Path, purpose: str) -> str | None:
-    """The file's text with this purpose's changes taken back."""
+    """Return the file's text with the changes for this purpose undone."""
     now, undo = plan.read(path), load(path, purpose, plan)
     if not undo:
         return now
@@ -117,12 +126,13 @@ def change(
 def edit(
     plan: Plan, path: Path, purpose: str, apply: documents.Edit, inside: Path | None = None, mode: str = ""
 ) -> None:
-    """Redo this purpose's changes from the start, so that what it no longer needs goes away."""
+    """Undo the earlier changes for this purpose and stage `apply` instead, so that no outdated entry stays."""
     before = without(plan, path, purpose)
     change(plan, path, purpose, before, documents.edited(before, path, apply), inside, mode)
 
 
 def take_back(plan: Plan, path: Path, purpose: str, inside: Path | None = None) -> None:
+    """Plan to undo the changes for this purpose and to delete their record."""
     if record := load(path, purpose, plan):
         plan.write(path, without(plan, path, purpose), inside=inside)
         _forget(plan, path, record)

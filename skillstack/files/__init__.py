@@ -1,4 +1,4 @@
-"""Read users' files. A fault names the file, the line and the cause."""
+"""Functions that read users' files. Each error names the file, the line and the cause."""
 
 import codecs
 import glob
@@ -17,11 +17,12 @@ from skillstack.host_specs import SPECS
 
 Json = dict[str, Any]
 
-# tomllib's time and memory grow with the square of a key's parts.
+# tomllib's time and memory grow with the square of the number of parts in a key.
 _DEEP_TOML_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){30}""")
 
 
 def read_bytes(path: Path, limit: int = limits.SETTINGS_BYTES) -> bytes:
+    """Return a file's bytes. Raise an error unless it is a readable regular file of at most `limit` bytes."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -39,16 +40,20 @@ def read_bytes(path: Path, limit: int = limits.SETTINGS_BYTES) -> bytes:
 
 
 def matching(folder: Path, pattern: str) -> list[Path]:
-    """Return the paths in a folder that match a glob, sorted. A folder that cannot be entered holds none."""
+    """Return the sorted paths in a folder that match a glob. Folders that cannot be entered are skipped."""
     return sorted(folder / name for name in glob.glob(pattern, root_dir=folder, recursive=True, include_hidden=True))
 
 
 def closed_folder(path: Path) -> Path | None:
     """Return the folder at or above a path that this user may not enter, if there is one."""
-    return next((up for up in (path, *path.parents) if os.path.isdir(up) and not os.access(up, os.X_OK)), None)
+    for folder in (path, *path.parents):
+        if os.path.isdir(folder) and not os.access(folder, os.X_OK):
+            return folder
+    return None
 
 
 def decode(data: bytes, path: Path) -> str:
+    """Return UTF-8 bytes as text, without a byte order mark. `path` is only for error messages."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise SkillstackError("utf16", f"{path} is UTF-16 text, as PowerShell's `>` writes it.", "Save it as UTF-8.")
     try:
@@ -63,6 +68,8 @@ def read_text(path: Path, limit: int = limits.SETTINGS_BYTES) -> str:
 
 
 def parse_json(text: str, path: Path, first_line: int = 1, *, unique_keys: bool = False) -> Any:
+    """Return the value in JSON text. `path` and `first_line` tell error messages where the text comes from."""
+
     def without_repeats(pairs: list[tuple[str, Any]]) -> Json:
         table: Json = {}
         for key, value in pairs:
@@ -76,8 +83,8 @@ def parse_json(text: str, path: Path, first_line: int = 1, *, unique_keys: bool 
     except json.JSONDecodeError as error:
         _refuse_conflict(text, path)
         at, cause, fix = _json_fault(text, error)
-        where = f"{path}, line {text.count(chr(10), 0, at) + first_line}"
-        raise SkillstackError("invalid_json", f"{where}: not valid JSON ({cause}).", fix) from error
+        line = first_line + text.count("\n", 0, at)
+        raise SkillstackError("invalid_json", f"{path}, line {line}: not valid JSON ({cause}).", fix) from error
     except (RecursionError, ValueError) as error:
         raise SkillstackError("invalid_json", f"{path}: a value is too deep or too long.", "Simplify it.") from error
 
@@ -90,18 +97,23 @@ def _refuse_conflict(text: str, path: Path) -> None:
 
 
 def _json_fault(text: str, error: json.JSONDecodeError) -> tuple[int, str, str]:
-    """The parser reports what it expected after a stray comma or at a comment. Say what is there."""
+    """Return the position, the cause and the fix of a JSON syntax error.
+
+    The parser only says what it expected. For common mistakes, this says what is there instead.
+    """
     rest, before = text[error.pos :], text[: error.pos].rstrip()
     if rest.startswith(("//", "/*", "#")):
         return error.pos, "a comment", "This file cannot hold comments. Remove it."
     if (before.endswith(",") and rest.startswith(("]", "}"))) or "trailing comma" in error.msg:
-        return len(before) - before.endswith(","), "a trailing comma", "Remove the comma after the last entry."
+        comma_at = len(before.removesuffix(","))
+        return comma_at, "a trailing comma", "Remove the comma after the last entry."
     if rest.startswith(("'", "“", "‘")):
         return error.pos, "the wrong kind of quotation mark", 'Use straight double quotes (").'
-    return error.pos, error.msg, "Mend that line."
+    return error.pos, error.msg, "Fix that line."
 
 
 def allows_comments(path: Path) -> bool:
+    """Return True if this is a host's JSON file in which that host accepts comments."""
     return any(
         path.name.startswith(spec.name)
         or path.parent.name == spec.home_folder
@@ -112,6 +124,7 @@ def allows_comments(path: Path) -> bool:
 
 
 def json_object(text: str, path: Path, *, unique_keys: bool = False) -> Json:
+    """Return the JSON object in a file's text. Blank text counts as an empty object."""
     text = commented_json.plain(text) if allows_comments(path) else text
     value = parse_json(text, path, unique_keys=unique_keys) if text.strip() else {}
     if not isinstance(value, dict):
@@ -120,6 +133,7 @@ def json_object(text: str, path: Path, *, unique_keys: bool = False) -> Json:
 
 
 def json_lines(text: str, path: Path) -> list[tuple[int, Any]]:
+    """Return the line number and the value of each non-blank line of JSON Lines text."""
     lines = enumerate(text.split("\n"), 1)
     return [(number, parse_json(line, path, number)) for number, line in lines if line.strip()]
 
@@ -131,18 +145,22 @@ def parse_toml(text: str, path: Path) -> Json:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         _refuse_conflict(text, path)
-        raise SkillstackError("invalid_toml", f"{path}: not valid TOML: {error}.", "Mend that line.") from error
+        raise SkillstackError("invalid_toml", f"{path}: not valid TOML: {error}.", "Fix that line.") from error
 
 
 def read_settings(path: Path) -> Json:
-    """A JSON or TOML file's content; nothing if it is absent."""
+    """Return the content of a JSON or TOML file, or an empty dict if the file is missing."""
     if not os.path.exists(path):
         return {}
-    return (parse_toml if path.suffix == ".toml" else json_object)(read_text(path), path)
+    text = read_text(path)
+    return parse_toml(text, path) if path.suffix == ".toml" else json_object(text, path)
 
 
 def peek_settings(path: Path) -> Json:
-    """Like the hosts, go on without another program's broken file. `doctor` reports it."""
+    """Return the content of a settings file, or an empty dict if it is missing or broken.
+
+    The hosts also continue without a broken file. `doctor` reports it.
+    """
     try:
         return read_settings(path)
     except (SkillstackError, OSError):
@@ -150,24 +168,27 @@ def peek_settings(path: Path) -> Json:
 
 
 def table(value: Any, *keys: str) -> Json:
-    """The mapping under `keys`, or an empty one if anything on the way is no mapping."""
+    """Return the dict found by following `keys`, or an empty one if a value on the way is not a dict."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value if isinstance(value, dict) else {}
 
 
 def items(value: Any) -> list[Any]:
-    """A setting that may be one value or a list of them."""
-    return value if isinstance(value, list) else [] if value is None else [value]
+    """Return a setting as a list. The setting may be a list, one value or None."""
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def to_json(value: Any, indent: int | str | None = 2) -> str:
-    """Readable JSON. A lone surrogate, which UTF-8 cannot hold, stays an escape."""
+    """Return readable JSON. A lone surrogate is written as an escape, because UTF-8 cannot hold it."""
     text = json.dumps(value, indent=indent, ensure_ascii=False)
     return text if text.isascii() else re.sub("[\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def require_version(document: Json, key: str, newest: int, path: Path) -> None:
+    """Raise an error if the format version under `key` is higher than `newest`."""
     version = document.get(key)
     if isinstance(version, int) and version > newest:
         raise SkillstackError(
@@ -178,6 +199,9 @@ def require_version(document: Json, key: str, newest: int, path: Path) -> None:
 
 
 def bundled(name: str) -> Path:
-    """Schemas, templates and examples: inside the package when installed, beside it in a checkout."""
+    """Return the path of bundled schemas, templates or examples.
+
+    They are inside the package when it is installed, and beside it in a checkout.
+    """
     package = Path(__file__).parent.parent
     return package / "data" / name if os.path.isdir(package / "data") else package.parent / name

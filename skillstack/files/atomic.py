@@ -1,4 +1,4 @@
-"""Replace a file in one step."""
+"""Atomic writes, which replace a file in one step."""
 
 import errno
 import glob
@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-SUFFIX = ".skillstack-tmp"  # It proves that a leftover is ours.
+SUFFIX = ".skillstack-tmp"  # This shows that skillstack made a leftover file.
 
 
 @contextmanager
 def replacing(path: Path, drafts: Path | None = None) -> Iterator[Path]:
-    """Give a temporary path beside `path` or in `drafts`, and rename it into place if the block succeeds."""
+    """Yield a temporary path beside `path` or in `drafts`, and rename it to `path` if the block succeeds."""
     temporary = (drafts or path.parent) / f".{path.name}.{os.getpid()}{SUFFIX}"
     temporary.unlink(missing_ok=True)
     try:
@@ -24,14 +24,17 @@ def replacing(path: Path, drafts: Path | None = None) -> Iterator[Path]:
 
 
 def write(path: Path, data: bytes, *, private: bool = False, drafts: Path | None = None) -> None:
-    """Write through any links, keeping the owner of a file that exists, and its mode unless it must be private."""
+    """Write a file atomically, following any links.
+
+    An existing file keeps its owner. It also keeps its mode, unless `private` is set.
+    """
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
     old = target.stat() if os.path.exists(target) else None
     try:
         _write(target, data, private, old, drafts)
     except OSError as error:
-        if error.errno != errno.EXDEV:  # A rename stays within one file system.
+        if error.errno != errno.EXDEV:  # EXDEV means that `drafts` is on another file system.
             raise
         _write(target, data, private, old, None)
 
@@ -50,14 +53,17 @@ def _write(target: Path, data: bytes, private: bool, old: os.stat_result | None,
 
 
 def sweep(folder: Path) -> None:
-    """Remove what killed writes left in a folder."""
-    for leftover in (folder / name for name in glob.glob(f".*{SUFFIX}", root_dir=folder)):
+    """Remove the temporary files that interrupted writes left in a folder."""
+    for name in glob.glob(f".*{SUFFIX}", root_dir=folder):
+        leftover = folder / name
         with suppress(OSError, ValueError, OverflowError):
-            if _has_ended(int(leftover.name.split(".")[-2])) or time.time() - leftover.stat().st_mtime > 3600:
+            process_id = int(name.split(".")[-2])
+            if _has_ended(process_id) or time.time() - leftover.stat().st_mtime > 3600:
                 leftover.unlink()
 
 
 def _has_ended(process: int) -> bool:
+    """Return True if no process has this id. Outside POSIX there is no check, and the result is False."""
     try:
         if os.name == "posix":
             os.kill(process, 0)

@@ -1,14 +1,14 @@
-"""Mask credentials in text that is about to be shown or committed."""
+"""Masking of credentials in text that is about to be shown or committed."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
 MASK = "********"
-_PIECE_CHARS = 1000  # Some of the library's patterns are slow on long text, so it gets overlapping pieces.
-_RANDOM_BITS = 4.5  # For each character. detect-secrets' own limit for Base64.
+_PIECE_CHARS = 1000  # Some detect-secrets patterns are slow on long text, so they get overlapping pieces.
+_RANDOM_BITS = 4.5  # This is the limit of detect-secrets for Base64, in bits of entropy per character.
 _RANDOM_WORD = re.compile(r"(?<![\w+/=.~-])[A-Za-z0-9][A-Za-z0-9+/=_-]{23,}")
-# The library knows no such name as GITHUB_TOKEN, and no value without quotes.
+# detect-secrets misses names such as GITHUB_TOKEN, and values without quotes.
 _NAMED_VALUE = re.compile(
     r"""(?ix)
     (?: (?:[_-]|api|access|auth|private) (?:key|token) | ["']token | \btoken(?==) | secret | passw(?:or)?d
@@ -50,15 +50,18 @@ def _places(text: str) -> Iterator[tuple[int, int]]:
 
 @cache
 def _known_formats() -> list[re.Pattern[str]]:
-    """Return the library's patterns for the keys of well-known services."""
+    """Return the detect-secrets patterns for the keys of well-known services."""
     from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
     from detect_secrets.plugins.base import RegexBasedDetector
 
-    skipped = ("BasicAuthDetector", "IPPublicDetector")  # The first is read apart, and an address is no credential.
+    # `_places` handles basic authentication separately, and an IP address is not a credential.
+    skipped = ("BasicAuthDetector", "IPPublicDetector")
     detectors: dict[str, type] = get_mapping_from_secret_type_to_class()
-    return [
-        pattern
-        for detector in detectors.values()
-        if detector.__name__ not in skipped and isinstance(instance := detector(), RegexBasedDetector)
-        for pattern in instance.denylist
-    ]
+    patterns: list[re.Pattern[str]] = []
+    for detector_class in detectors.values():
+        if detector_class.__name__ in skipped:
+            continue
+        detector = detector_class()
+        if isinstance(detector, RegexBasedDetector):
+            patterns.extend(detector.denylist)
+    return patterns

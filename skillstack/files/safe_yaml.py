@@ -1,4 +1,4 @@
-"""YAML with bounds on its shape. Every scalar stays text, so `name: 404` and `name: no` survive."""
+"""A YAML reader with limits on depth and size. Every scalar stays text, even in `name: 404` and `name: no`."""
 
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,8 @@ from skillstack.errors import SkillstackError
 
 
 def load(text: str, path: Path, first_line: int = 1) -> Any:
-    import yaml  # An unchanged build reads none.
+    """Return the value in YAML text. `path` and `first_line` tell error messages where the text comes from."""
+    import yaml  # This is imported late, because a build with no changed skills reads no YAML.
 
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
@@ -24,11 +25,12 @@ def load(text: str, path: Path, first_line: int = 1) -> Any:
 
 
 def _check_shape(text: str, path: Path, loader: Any) -> None:
-    """Count what the document would expand to, before anything is built."""
+    """Raise an error if the document nests too deeply or its aliases expand too far. No values are built."""
     import yaml
 
-    if "&" not in text and sum(map(text.count, ("[", "{", ": ", ":\n", "- ", "-\n", "?"))) < limits.YAML_DEPTH // 2:
-        return  # Too few signs to nest deeply, and no anchor to expand.
+    nesting_marks = sum(text.count(mark) for mark in ("[", "{", ": ", ":\n", "- ", "-\n", "?"))
+    if "&" not in text and nesting_marks < limits.YAML_DEPTH // 2:
+        return  # The text cannot nest deeply, and it has no anchor to expand.
     sizes: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []
     nodes = 0
@@ -51,5 +53,10 @@ def _check_shape(text: str, path: Path, loader: Any) -> None:
 
 
 def flag(value: Any) -> bool | None:
+    """Return the boolean that a YAML scalar spells, or None if it spells neither."""
     word = value.strip().lower() if isinstance(value, str) else ""
-    return True if word in ("true", "yes", "on", "1") else False if word in ("false", "no", "off", "0") else None
+    if word in ("true", "yes", "on", "1"):
+        return True
+    if word in ("false", "no", "off", "0"):
+        return False
+    return None

@@ -1,4 +1,4 @@
-"""Decide which files a project may have us read. A cloned repository chooses where its links lead."""
+"""A check on the links in a project, because a cloned repository can point them at any file."""
 
 import os
 import re
@@ -11,14 +11,18 @@ _MARKDOWN_FOLDERS = {"commands", "agents"}
 
 
 def require_readable(path: Path | str, project: Path | str) -> None:
-    """Raise an error if a link leads from a project's file to a file of another sort. No project means the user's."""
+    """Raise an error if a project's file is a link to a different kind of file.
+
+    An empty `project` means that the file is the user's own, and it is not checked.
+    """
     path, target = Path(path), Path(os.path.realpath(path))
-    if project and not _is_same_sort(path, target, Path(os.path.realpath(project))):
-        message = f"{path} leads by a link to another sort of file, so it is not read."
+    if project and not _is_same_kind(path, target, Path(os.path.realpath(project))):
+        message = f"{path} is a link to a different kind of file, so it is not read."
         raise SkillstackError("link_not_followed", message, "Replace the link with the real file.")
 
 
-def _is_same_sort(path: Path, target: Path, project: Path) -> bool:
+def _is_same_kind(path: Path, target: Path, project: Path) -> bool:
+    """Return True if `target` is the kind of file that `path` appears to be."""
     if target.suffix.lower() != path.suffix.lower():
         return False
     if target.is_relative_to(project):
@@ -31,6 +35,7 @@ def _is_same_sort(path: Path, target: Path, project: Path) -> bool:
 
 
 def _has_skill_header(path: Path) -> bool:
+    """Return True if the file starts with frontmatter that has a name and a description."""
     try:
         before, _, rest = files.read_text(path, limits.FILE_BYTES).partition("---")
     except SkillstackError:

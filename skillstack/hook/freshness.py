@@ -1,4 +1,4 @@
-"""Start a refresh in the background when one is due. On the hook's path."""
+"""The check that starts a background refresh when one is due. It runs on every prompt, so it imports little."""
 
 import os
 import sys
@@ -8,28 +8,34 @@ from skillstack import locations
 from skillstack.store import cache_files, quick_json, watch
 
 CHECK_SECONDS = 60.0
-CLAIM_SECONDS = 60.0  # A refresh that died holds the next one off for this long...
-BACK_OFF_SECONDS = 600.0  # ...and one that failed for this much longer.
+CLAIM_SECONDS = 60.0  # After a refresh dies, the next one waits this long.
+BACK_OFF_SECONDS = 600.0  # After a refresh cannot write the cache, the next one waits this much longer.
 
 
 def _is_due(host: str) -> bool:
+    """Return True if the last check is too old, or if the host's roots or settings have changed since."""
     milliseconds = os.environ.get("SKILL_ROUTER_DEEP_CHECK_MS", "")
     interval = int(milliseconds) / 1000 if milliseconds.isdecimal() else CHECK_SECONDS
     try:
         with open(cache_files.checked(), "rb") as file:
             age = time.time() - os.fstat(file.fileno()).st_mtime
-            return not -1 < age < interval or watch.has_changed(quick_json.loads(file.read().decode())[host])
+            if not -1 < age < interval:
+                return True
+            watches = quick_json.loads(file.read().decode())
+            return watch.has_changed(watches[host])
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return True
 
 
 def _claim() -> bool:
-    """True for one of any number of hooks that ask at once."""
+    """Try to claim the next refresh. If several hooks try at once, only one gets True."""
     path = cache_files.refresh_claim()
     try:
         os.makedirs(locations.cache(), mode=0o700, exist_ok=True)
-        if os.path.exists(path) and not -BACK_OFF_SECONDS - 5 < time.time() - os.path.getmtime(path) < CLAIM_SECONDS:
-            os.unlink(path)
+        if os.path.exists(path):
+            age = time.time() - os.path.getmtime(path)  # This is negative after `back_off`.
+            if not -BACK_OFF_SECONDS - 5 < age < CLAIM_SECONDS:
+                os.unlink(path)
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except OSError:
         return False
@@ -37,12 +43,13 @@ def _claim() -> bool:
 
 
 def back_off() -> None:
-    """Only the claim's time is set, which a full disk still allows."""
-    os.utime(cache_files.refresh_claim(), (time.time() + BACK_OFF_SECONDS,) * 2)
+    """Delay the next refresh by dating the claim file in the future. This works even on a full disk."""
+    until = time.time() + BACK_OFF_SECONDS
+    os.utime(cache_files.refresh_claim(), (until, until))
 
 
 def cache_fault() -> str:
-    """Return a sentence if the cache cannot be written, as far as that shows without writing."""
+    """Return a message if the cache seems unwritable, or else "". The check itself writes nothing."""
     folder, claim = locations.cache(), cache_files.refresh_claim()
     while not os.path.exists(folder):
         folder = os.path.dirname(folder)
@@ -53,7 +60,7 @@ def cache_fault() -> str:
 
 
 def last_failure() -> str:
-    """Return why the last refresh failed, if it did. It leaves the cause in its claim."""
+    """Return why the last refresh failed, or "". A failed refresh leaves the cause in the claim file."""
     try:
         with open(cache_files.refresh_claim(), encoding="utf-8", errors="replace") as claim:
             return claim.read(1000)
@@ -67,11 +74,14 @@ def note_failure(cause: str) -> None:
 
 
 def resume() -> None:
-    if os.path.lexists(path := cache_files.refresh_claim()) and os.path.getmtime(path) > time.time():
+    """End the delay that `back_off` started."""
+    path = cache_files.refresh_claim()
+    if os.path.lexists(path) and os.path.getmtime(path) > time.time():
         os.unlink(path)
 
 
 def refresh_if_due(host: str, cwd: str, force: bool) -> None:
+    """Start a background refresh if one is due or forced, unless another process has claimed it."""
     last_check = locations.stamp(cache_files.checked())
     if not (force or _is_due(host)) or not _claim():
         return
@@ -80,8 +90,8 @@ def refresh_if_due(host: str, cwd: str, force: bool) -> None:
         return
     import subprocess
 
-    # It stays in this folder, against which a relative variable was read.
-    # It holds no pipe of the host's, or the host would wait for it.
+    # The child keeps our working directory, because environment variables may hold relative paths.
+    # It must not inherit the host's pipes, or the host would wait for it.
     subprocess.Popen(
         [sys.executable, "-E", "-P", "-m", "skillstack.hook.refresh", host, cwd],
         stdin=subprocess.DEVNULL,

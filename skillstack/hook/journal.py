@@ -1,4 +1,4 @@
-"""What the hook leaves on disk about itself: its last error, and a log if asked. Never a prompt's text."""
+"""The hook's own records: its last error, and an optional log. They never hold a prompt's text."""
 
 import json
 import os
@@ -16,16 +16,19 @@ LOG_BYTES = 1_000_000
 
 
 def cause_of(error: BaseException) -> str:
-    """Return a sentence about an error. An arbitrary exception's own text might quote the prompt, and is left out."""
+    """Return a sentence about an error. An unexpected exception's text is left out, as it might quote the prompt."""
     import traceback
 
     if isinstance(error, SkillstackError):
         return error.message
     frames = traceback.extract_tb(error.__traceback__)
-    return type(error).__name__ + "".join(f" in {frame.name}, line {frame.lineno}" for frame in frames[-1:]) + "."
+    if not frames:
+        return f"{type(error).__name__}."
+    return f"{type(error).__name__} in {frames[-1].name}, line {frames[-1].lineno}."
 
 
 def record_error(error: BaseException, host: str, cwd: str) -> None:
+    """Save an error as the hook's last one, for `doctor` to show."""
     from skillstack.store import writing
 
     note = {"time": time.time(), "host": host, "cwd": cwd, "message": cause_of(error)}
@@ -33,6 +36,7 @@ def record_error(error: BaseException, host: str, cwd: str) -> None:
 
 
 def log_decision(host: str, decision: "Decision", seconds: float) -> None:
+    """Append a decision to the log, unless logging is switched off. A full log is renamed first."""
     if locations.switched_off("SKILL_ROUTER_LOG"):
         return
     given = os.path.expanduser(os.environ.get("SKILL_ROUTER_LOG", ""))

@@ -1,4 +1,4 @@
-"""Answer one event. Whatever happens: exit 0, within the deadline, with one valid hint or nothing."""
+"""The hook, which answers one event. It always exits 0 within the deadline, with one valid hint or nothing."""
 
 from __future__ import annotations
 
@@ -21,10 +21,12 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 
-_GRACE_SECONDS = 0.3  # Before the deadline, to say that time ran out.
+_GRACE_SECONDS = 0.3  # The hook stops this long before the deadline, so that it can report the timeout.
 
 
 class _Run:
+    """The state of one run of the hook, shared by the main thread and the thread that watches the deadline."""
+
     def __init__(self, spec: HostSpec) -> None:
         self.spec = spec
         self.started = time.monotonic()
@@ -36,7 +38,7 @@ class _Run:
         self.allow(limits.PROMPT_SECONDS)
 
     def allow(self, seconds: float) -> None:
-        """Set the deadline, counted from the start. The kernel enforces it, since C code can starve any thread."""
+        """Set the deadline, counted from the start. The kernel enforces it, because C code can block all threads."""
         self.deadline = self.started + seconds
         if hasattr(_signal, "setitimer"):
             _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
@@ -44,13 +46,15 @@ class _Run:
             _signal.setitimer(_signal.ITIMER_REAL, max(0.001, self.deadline - time.monotonic()))
 
     def watch_deadline(self) -> None:
+        """Sleep until shortly before the deadline, and then end the run with a timeout error."""
         while (left := self.deadline - _GRACE_SECONDS - time.monotonic()) > 0:
             time.sleep(left)
         self.ending.acquire()
-        self.needs_refresh = True  # What was too slow for a prompt is finished in the background.
+        self.needs_refresh = True  # The background refresh finishes the work that was too slow.
         self.end(SkillstackError("timeout", "The hook ran out of time."))
 
     def answer(self) -> None:
+        """Read the event from standard input and answer it."""
         event = hook_events.Event(self.spec, _read_event())
         if not event.cwd:
             return
@@ -62,35 +66,40 @@ class _Run:
             if not event.is_subagent and not event.continues:
                 self.memory.forget(owes_start=event.compacts)
             if event.starts:
-                # Without the cache, no prompt can remember having said this.
+                # This is reported at the start, because without a cache every prompt would repeat it.
                 fault = "" if event.is_subagent else freshness.cache_fault()
                 self.say(hook_events.reply(self.spec, event.name, self.start(event), fault=fault))
 
     def start(self, event: hook_events.Event) -> str:
+        """Return the text for the start of a session, and extend the deadline to allow for it."""
         self.allow(limits.SESSION_SECONDS)
         from skillstack.hook.session import session_context
 
         return session_context(self.spec, event)
 
     def hint(self, event: hook_events.Event) -> None:
+        """Answer a prompt."""
         from skillstack.hook.prompt import Answer
 
         answer = Answer(self.spec, event, self.memory)
-        context = "\n\n".join(filter(None, [self.start(event) if self.memory.owes_start else "", answer.text]))
+        start_text = self.start(event) if self.memory.owes_start else ""
+        context = "\n\n".join(text for text in (start_text, answer.text) if text)
         fault = self.news(answer.fault)
         self.say(hook_events.reply(self.spec, event.name, context, answer.notice, answer.listed, fault))
         self.needs_refresh = answer.needs_refresh
         answer.record()
 
     def news(self, fault: str) -> str:
-        """Return the fault, unless this conversation has heard of it."""
+        """Return the fault, or "" if this conversation was already told about it."""
         return fault if fault and self.memory.is_news(fault) else ""
 
     def say(self, reply: dict[str, Any]) -> None:
+        """Write the reply while holding the lock, so that a timeout cannot interrupt it."""
         with self.ending:
             self.write(reply)
 
     def write(self, reply: dict[str, Any]) -> None:
+        """Write the reply, unless it is empty or one was already written. The caller must hold `ending`."""
         if reply and not self.has_answered:
             self.has_answered = True
             sys.stdout.buffer.write(quick_json.dumps(reply).encode() + b"\n")
@@ -108,23 +117,32 @@ class _Run:
         journal.record_error(error, self.spec.name, self.cwd)
 
     def end(self, error: BaseException | None) -> NoReturn:
+        """Report any error, start a refresh if one is due, and exit with status 0."""
         try:
             if self.cwd:
                 if error:
                     self.report(error)
                 freshness.refresh_if_due(self.spec.name, self.cwd, self.needs_refresh)
         finally:
-            os._exit(0)  # Also skips the interpreter's clean-up, a tenth of the run.
+            os._exit(0)  # This also skips the interpreter's clean-up, which takes 10% of the run.
 
 
 def _read_event() -> dict[str, Any]:
-    """Stop at the end of a whole JSON object, in case the host never closes its end of the pipe."""
+    """Return the event on standard input, or an empty dict if it is invalid or too large.
+
+    Reading stops at the end of a whole JSON object, because a host may never close the pipe.
+    """
     data = bytearray()
-    while len(data) < limits.EVENT_BYTES and (chunk := os.read(0, 1 << 20)):
+    while len(data) < limits.EVENT_BYTES:
+        chunk = os.read(0, 1 << 20)
+        if not chunk:
+            return _parse(data)
         data += chunk
-        if chunk.rstrip().endswith(b"}") and (event := _parse(data)):
-            return event
-    return _parse(data) if len(data) < limits.EVENT_BYTES else {}
+        if chunk.rstrip().endswith(b"}"):
+            event = _parse(data)
+            if event:
+                return event
+    return {}
 
 
 def _parse(data: bytearray) -> dict[str, Any]:
@@ -136,13 +154,16 @@ def _parse(data: bytearray) -> dict[str, Any]:
 
 
 def _host(arguments: list[str]) -> str:
+    """Return the host's name from `--host`, or else from SKILL_ROUTER_HOST."""
     words = " ".join(arguments).replace("=", " ").split()
-    given = words[words.index("--host") + 1 :][:1] if "--host" in words else []
-    return "".join(given) or os.environ.get("SKILL_ROUTER_HOST", "")
+    if "--host" in words[:-1]:
+        return words[words.index("--host") + 1]
+    return os.environ.get("SKILL_ROUTER_HOST", "")
 
 
 def main() -> NoReturn:
-    if not (spec := SPECS.get(_host(sys.argv[1:]))):
+    spec = SPECS.get(_host(sys.argv[1:]))
+    if not spec:
         os._exit(0)
     run, failure = _Run(spec), None
     try:

@@ -1,4 +1,4 @@
-"""Answer a prompt."""
+"""The hook's answer to a prompt."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class Answer:
+    """The routing decision for one prompt, and the texts that the hook sends for it."""
+
     def __init__(self, spec: HostSpec, event: Event, memory: Memory) -> None:
         self.spec = spec
         self.started = time.monotonic()
@@ -27,41 +29,44 @@ class Answer:
         turn = Turn(event.prompt, self.memory.known, event.cwd)
         try:
             view = current_view(spec, event.cwd)
-            decision = view and decide(turn, view, view.guidance)
-        except Exception:  # Whatever is wrong with a saved view, a new one does not have it.
+            decision = decide(turn, view, view.guidance) if view else None
+        except Exception:  # Rebuilding fixes anything that is wrong with a saved view.
             view = decision = None
         if not view:
             from skillstack.hook.refresh import rebuild_view
 
             view = rebuild_view(spec, event.cwd)
-            decision = view and decide(turn, view, view.guidance)
+            decision = decide(turn, view, view.guidance) if view else None
         self.view, self.decision = view, decision
         self.text = hint_text(decision.picks, spec, view.guidance["has_profile"]) if view and decision else ""
 
     @property
     def notice(self) -> str:
-        """The one line that the user sees."""
+        """Return the line that tells the user which skills were hinted, or "" if there is none to show."""
         if not (self.text and self.decision and self.view and self.view.meta["announce"]):
             return ""
         return "skillstack: " + ", ".join(pick.skill.name for pick in self.decision.picks)
 
     @property
     def fault(self) -> str:
-        """What is broken, if routing had to do without it."""
-        return str((self.view and self.view.meta["fault"]) or freshness.last_failure())
+        """Return a message about a broken file that routing skipped, or about a failed refresh, or else ""."""
+        if self.view and self.view.meta["fault"]:
+            return str(self.view.meta["fault"])
+        return freshness.last_failure()
 
     @property
     def listed(self) -> str:
+        """Return the skills that stay listed under focus, one on each line, for a host whose hook filters its list."""
         return "\n".join(self.view.meta["listed"]) if self.view else ""
 
     @property
     def needs_refresh(self) -> bool:
-        """With no catalog, or with a stack that is unread or out of date."""
+        """Return True if the index is missing, or the project's manifests are unread or have changed."""
         manifests = self.view.meta["manifests"] if self.view else None
         return manifests is None or watch.has_changed(manifests)
 
     def record(self) -> None:
-        """Only once the hint is out, so that none is remembered that never arrived."""
+        """Remember and log the decision. Call this after sending the hint, so that an unsent hint is not remembered."""
         if not self.view or not self.decision:
             return
         if self.decision.bypass_reason != "host_message":

@@ -1,4 +1,4 @@
-"""The slower work behind a prompt: remaking a view at once, and the whole refresh in the background."""
+"""The hook's slower work: rebuilding a view during a prompt, and the full refresh in the background."""
 
 import os
 import sys
@@ -19,7 +19,10 @@ from skillstack.workspace.workspace import Workspace
 
 
 def workspace_as_indexed(cwd: str) -> Workspace | None:
-    """With the project's own skills read now, and the rest as last read. None before the first build."""
+    """Return a workspace that uses the saved library, or None before the first build.
+
+    Only the project's own skills are read again.
+    """
     workspace = Workspace(Project.at(cwd), forgiving=True)
     catalog = Catalog.open(workspace.library_path)
     if not catalog:
@@ -31,9 +34,13 @@ def workspace_as_indexed(cwd: str) -> Workspace | None:
 
 
 def rebuild_view(spec: HostSpec, cwd: str) -> View | None:
-    """For the folder whose view this one can share, and failing that for this one."""
+    """Build, save and return a view for `cwd`, or return None before the first build.
+
+    The folder whose view `cwd` may share is tried first, and then `cwd` itself.
+    """
     for folder in dict.fromkeys([shared_folder(spec, cwd), cwd]):
-        if not (workspace := workspace_as_indexed(folder)):
+        workspace = workspace_as_indexed(folder)
+        if not workspace:
             break
         view = build_view(workspace, HOSTS[spec.name], workspace.profile, save=True)
         if view.serves(spec, cwd):
@@ -42,6 +49,7 @@ def rebuild_view(spec: HostSpec, cwd: str) -> View | None:
 
 
 def refresh(host: str, cwd: str) -> None:
+    """Update the index and the view, and release the claim. After a failure, record the error and keep the claim."""
     from skillstack.workspace import index_file
 
     try:

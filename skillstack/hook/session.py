@@ -1,4 +1,4 @@
-"""What a conversation starts with: the brief, and under focus the skills that the host no longer lists."""
+"""The text that starts a conversation: the brief and, under focus, the skills that the host no longer lists."""
 
 import os
 from pathlib import Path
@@ -18,6 +18,7 @@ from skillstack.workspace.workspace import Workspace
 
 
 def session_context(spec: HostSpec, event: Event) -> str:
+    """Return the text for the start of a conversation, or "" if there is no profile and no focus to describe."""
     host, project = HOSTS[spec.name], Project.at(event.cwd)
     mode = host.focus_mode(project) if host.controls and host.controls.supplies else None
     if not mode and not project.profile_path:
@@ -28,7 +29,7 @@ def session_context(spec: HostSpec, event: Event) -> str:
     except Exception as error:
         if not mode:
             raise
-        # The host's own list is off, so anything is better than silence.
+        # The host's own list of skills is off, so an old list or a list of folders is better than nothing.
         record_error(error, host.name, event.cwd)
         folders = ", ".join(root.path for root in host.skills.library_roots() if os.path.isdir(root.path))
         pointer = f"The installed skills are in {folders}. When a task fits one, read its SKILL.md first and follow it."
@@ -39,6 +40,7 @@ def session_context(spec: HostSpec, event: Event) -> str:
 
 
 def _context(host: Host, workspace: Workspace, mode: str | None) -> str:
+    """Return the brief, followed by the lists of skills that the focus mode needs."""
     parts = [brief(workspace, host)]
     if mode:
         inventory = workspace.inventory(host)

@@ -1,4 +1,7 @@
-"""The intents and rules that this user has written or read. Any other is a repository's, and does not steer."""
+"""The intents and rules that this user has written or read.
+
+All others come from a repository, and are not trusted to instruct the model.
+"""
 
 import hashlib
 from collections.abc import Iterable
@@ -20,18 +23,20 @@ def _digest(intent: str) -> str:
 
 
 def _stored() -> list[str]:
+    """Return the digests of all confirmed texts."""
     stored = files.peek_settings(path())
     files.require_version(stored, "version", VERSION, path())
     return list(map(str, files.items(stored.get("intents"))))
 
 
 def unconfirmed(intents: Iterable[str]) -> list[str]:
+    """Return the intents that this user has not confirmed, without duplicates."""
     known = set(_stored())
     return [intent for intent in dict.fromkeys(intents) if _digest(intent) not in known]
 
 
 def rule_text(rule: Rule) -> str:
-    """Return all that a rule does, as the user reads it and confirms it."""
+    """Return the full description of a rule, which the user reads and confirms."""
     return f"The rule {rule.id}: {rule.summary}"
 
 
@@ -41,6 +46,7 @@ def unconfirmed_rules(rules: list[Rule]) -> list[Rule]:
 
 
 def confirm(plan: Plan, intents: Iterable[str]) -> None:
+    """Plan to record these intents as confirmed."""
     if new := unconfirmed(intents):
         content = {"version": VERSION, "intents": [*_stored(), *map(_digest, new)]}
         plan.write(path(), files.to_json(content) + "\n", is_record=True)

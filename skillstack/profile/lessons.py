@@ -1,7 +1,8 @@
-"""What a taught prompt is about, without the words that merely came with it."""
+"""Functions that reduce a taught prompt to the parts that matter."""
 
 import os
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from skillstack import locations
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from skillstack.language.lookup import Lexicon
     from skillstack.routing.library import Terms
 
-# The folders of a file on someone's machine. "/api/orders" is no such thing.
+# These match the folders in a path on someone's machine, but not a URL path such as "/api/orders".
 _ROOTS = r"[A-Za-z]:\\|~[/\\]|/(?:home|Users|root|tmp|var|usr|opt|private|mnt|srv|Volumes|workspaces?)/"
 _PATH = rf"(?<![\w:/])(?:{_ROOTS})(?:[^\s/\\'\":]+(?: [A-Z][^\s/\\'\":]*)?[/\\])*"
 
@@ -32,20 +33,38 @@ def storable(prompt: str) -> str:
 
 
 def point(prompt: str, description: str, lexicon: "Lexicon") -> "Terms":
-    """The terms of the part that asks for something. Among several, the one nearest to the skill's own words."""
+    """Return the terms of the part of a prompt that asks for something.
+
+    If several parts do, prefer the one closest to the skill's description. If none clearly does, use the whole request.
+    """
     if failure_terms(prompt):
         return []
     verbs, described = kinds.request_verbs(), set(terms(description))
     asking, asides = grammar_list(lexicon, "asking"), grammar_list(lexicon, "asides")
     candidates = []
-    for phrase in (p for sentence in sentences(request_text(prompt)) for p in re.split(r"[,:]\s|\s[-–—]\s", sentence)):
-        # What follows an aside's first words says when, why or for whom, and not what.
-        for number, part in enumerate(split_at(phrase.rstrip(".!?;"), asides)):
+    for phrase in _phrases(prompt):
+        # An aside says when, why or for whom. It does not say what to do.
+        for number, part in enumerate(split_at(phrase, asides)):
             *before, asked = split_at(part, asking)
-            if found := request_terms(asked):
-                is_request = bool(before) or found[0] in verbs
-                is_aside = number > 0 and not before
-                signs = is_request + min(2, len(described.intersection(found)))
-                candidates.append(((not is_aside, len(found) > 1, signs), found))
-    (_, is_whole, signs), best = max(candidates, key=lambda pair: pair[0], default=((True, False, 0), []))
-    return best if is_whole and signs else request_terms(prompt)
+            found = request_terms(asked)
+            if not found:
+                continue
+            is_aside = number > 0 and not before
+            evidence = min(2, len(described.intersection(found)))
+            if before or found[0] in verbs:
+                evidence += 1
+            rank = (not is_aside, len(found) > 1, evidence)
+            candidates.append((rank, found))
+    if candidates:
+        best_rank, best = max(candidates, key=lambda candidate: candidate[0])
+        _, has_several_terms, evidence = best_rank
+        if has_several_terms and evidence:
+            return best
+    return request_terms(prompt)
+
+
+def _phrases(prompt: str) -> Iterator[str]:
+    """Yield the sentences of a prompt's request, split at commas, colons and dashes."""
+    for sentence in sentences(request_text(prompt)):
+        for phrase in re.split(r"[,:]\s|\s[-–—]\s", sentence):
+            yield phrase.rstrip(".!?;")

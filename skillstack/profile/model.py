@@ -1,4 +1,4 @@
-"""`.codex/skill-stack.json`, schema 1. Edits go to the document itself, so unknown keys survive."""
+"""The profile in `.codex/skill-stack.json`, schema 1. Edits change the document itself, so unknown keys are kept."""
 
 import os
 from dataclasses import dataclass, field
@@ -19,9 +19,11 @@ _CHOICES = ("preference", "outside_search")
 
 @dataclass(frozen=True)
 class Route:
+    """An intent, with the primary skill and the helper skills that serve it."""
+
     intent: str
     primary: str
-    helpers: dict[str, str] = field(default_factory=dict)  # Each with the words at which it joins, if any.
+    helpers: dict[str, str] = field(default_factory=dict)  # Each helper maps to the words that bring it in, or to "".
     examples: list[str] = field(default_factory=list)
 
     @classmethod
@@ -31,15 +33,19 @@ class Route:
 
     @property
     def skills(self) -> list[str]:
+        """Return the primary skill, followed by its helpers."""
         return [self.primary, *self.helpers]
 
     @property
     def handoffs(self) -> dict[str, str]:
+        """Return the helpers that have words to bring them in, with those words."""
         return {name: words for name, words in self.helpers.items() if words}
 
 
 @dataclass(frozen=True)
 class Lesson:
+    """The prompts that a skill was taught to be for, and not to be for."""
+
     skill: str
     examples: list[str]
     not_for: list[str]
@@ -47,6 +53,8 @@ class Lesson:
 
 @dataclass
 class Profile:
+    """A project's profile: the path of its file, and its JSON content."""
+
     path: Path
     data: Json
 
@@ -56,17 +64,21 @@ class Profile:
 
     @classmethod
     def load(cls, path: Path) -> "Profile":
+        """Read and validate a profile. One in the camelCase format is converted."""
         untrusted.require_readable(path, path.parent.parent)
         data = files.json_object(files.read_text(path, limits.FILE_BYTES), path, unique_keys=True)
         files.require_version(data, "schema", VERSION, path)
         if "active_skills" not in data and "activeSkills" in data:
             data = _from_camel_case(data, path)
         routing = files.table(data, "routing")
-        routing.update({key: routing[key].lower() for key in _CHOICES if isinstance(routing.get(key), str)})
+        for key in _CHOICES:
+            if isinstance(routing.get(key), str):
+                routing[key] = routing[key].lower()
         schema.validate(data, "profile", path)
         return cls(path, data)
 
     def stage(self, plan: Plan) -> None:
+        """Validate the profile and plan to write it, unless the file already has this content."""
         schema.validate(self.data, "profile", self.path)
         before = plan.read(self.path)
         try:
@@ -76,7 +88,7 @@ class Profile:
             if error.code == "newer_format":
                 raise
             if os.path.islink(self.path):
-                message = f"{self.path} is a link to {self.path.resolve()}, which is no profile and is left alone."
+                message = f"{self.path} is a link to {self.path.resolve()}, which is not a profile and is left alone."
                 raise SkillstackError("link_to_other_file", message, "Remove the link, and run this again.") from error
             before = None  # Only `--replace` gets this far with a broken file, which is backed up.
 
@@ -116,7 +128,7 @@ class Profile:
 
     @property
     def skills(self) -> list[str]:
-        """A skill that only a route or an example names is active too."""
+        """Return the names of the active skills, including those that only a route or a taught example names."""
         routed = (name for route in self.routes for name in route.skills)
         taught = (lesson.skill for lesson in self.lessons if lesson.examples)
         return list(dict.fromkeys([*self.data["active_skills"], *routed, *taught]))
@@ -125,6 +137,7 @@ class Profile:
         return origins.Origin.checked(files.table(self.data, origins.KEY, name))
 
     def set_origin(self, name: str, origin: origins.Origin | None) -> None:
+        """Store where a skill came from, or remove that entry if `origin` is None."""
         stored = files.table(self.data, origins.KEY)
         if origin:
             self.data[origins.KEY] = stored | {name: origin.to_json()}
@@ -139,10 +152,12 @@ class Profile:
 
     @property
     def strict(self) -> bool:
+        """Return True if the profile forbids searching for skills outside it."""
         return self.routing.get("outside_search") == "never"
 
     @property
     def muted(self) -> bool:
+        """Return True if the profile turns hints off."""
         return self.routing.get("hints") is False
 
     def set_strict(self, strict: bool) -> None:
@@ -160,6 +175,7 @@ class Profile:
             self.data["active_skills"].append(name)
 
     def remove_skill(self, name: str) -> None:
+        """Remove a skill with its origin, its examples, the routes that it leads, and its place as a helper."""
         self.data["active_skills"] = [other for other in self.data["active_skills"] if other != name]
         self.set_origin(name, None)
         for stored, route in zip(self._routes, self.routes, strict=True):
@@ -177,12 +193,15 @@ class Profile:
         return next((route for route in self._routes if route["intent"].casefold() == intent.casefold()), None)
 
     def set_route(self, route: Route, replacing: str = "") -> None:
-        """Add a route, or change the one with its intent or with the intent that it replaces."""
+        """Add a route, or update the one with the same intent. With `replacing`, update the one with that intent."""
         stored = self._stored_route(replacing or route.intent)
-        if replacing and (twin := self._stored_route(route.intent)) and twin is not stored:
-            self.drop_route(route.intent)
+        if replacing:
+            same_intent = self._stored_route(route.intent)
+            if same_intent and same_intent is not stored:
+                self.drop_route(route.intent)
         if stored is None:
-            self.data.setdefault("routes", []).append(stored := {})
+            stored = {}
+            self.data.setdefault("routes", []).append(stored)
         if replacing or not stored:
             stored["intent"] = route.intent
         stored["primary"] = route.primary
@@ -190,6 +209,7 @@ class Profile:
         self._set_helpers(stored, {name: words for name, words in route.helpers.items() if name != route.primary})
 
     def set_handoff(self, helper: str, words: str) -> None:
+        """Set the words that bring in a helper, in every route that has this helper."""
         for stored, route in zip(self._routes, self.routes, strict=True):
             if helper in route.helpers:
                 stored.setdefault("handoffs", {})[helper] = words
@@ -206,7 +226,7 @@ class Profile:
             del stored["handoffs"]
 
     def teach(self, prompt: str, skill: str, *, wanted: bool) -> None:
-        """The newest lesson about a prompt replaces any that contradict it."""
+        """Record that a skill is or is not wanted for a prompt, and remove earlier lessons that contradict this."""
         if wanted:
             self.add_skill(skill)
             for other in set(self._taught) - {skill}:
@@ -222,10 +242,12 @@ class Profile:
             prompts.append(prompt)
 
     def forget(self, prompt: str, skill: str) -> None:
+        """Remove a prompt from a skill's lessons."""
         for key in ("examples", "not_for"):
             self._unteach(skill, key, [prompt])
 
     def _unteach(self, skill: str, key: str, prompts: list[str]) -> None:
+        """Remove prompts from one list of a skill's lesson, and remove the lesson if it is then empty."""
         lesson = self._taught.get(skill, {})
         if any(prompt in prompts for prompt in lesson.get(key, ())):
             lesson[key] = [prompt for prompt in lesson[key] if prompt not in prompts]
@@ -244,6 +266,7 @@ def _blank(name: str) -> Json:
 
 
 def _from_camel_case(data: Json, path: Path) -> Json:
+    """Return a profile in the camelCase format converted to the current format."""
     schema.validate(data, "profile", path, "camel_case")
     layered = [name for names in data.get("layers", {}).values() for name in names]
     profile = _blank(data.pop("name", "") or path.parent.parent.name)

@@ -1,4 +1,4 @@
-"""Where a skill came from. A profile is committed, so an origin never holds a local path or a credential."""
+"""The origins of skills. A profile is committed, so an origin never holds a local path or a credential."""
 
 import re
 from dataclasses import asdict, dataclass, fields
@@ -18,37 +18,47 @@ _WORD = r"(?!.*\.\.)[\w.][\w .@+#/-]{0,200}"
 
 @dataclass(frozen=True)
 class Origin:
-    installer: str  # skills, gh, git, or a host's name and "-plugin".
-    source: str = ""  # owner/repository on GitHub, or an address.
+    """The installer and the source that a skill came from."""
+
+    installer: str  # This is "skills", "gh", "git", or a host's name followed by "-plugin".
+    source: str = ""  # This is owner/repository on GitHub, or an address.
     ref: str = ""
-    path: str = ""  # The skill's folder in the source.
-    skill: str = ""  # Its name there.
-    plugin: str = ""  # plugin@marketplace
-    upstream: str = ""  # Where the marketplace gets the plugin.
+    path: str = ""  # This is the skill's folder in the source.
+    skill: str = ""  # This is the skill's name in the source.
+    plugin: str = ""  # This has the form plugin@marketplace.
+    upstream: str = ""  # This is where the marketplace gets the plugin.
 
     @classmethod
     def checked(cls, given: object) -> "Origin | None":
-        """Lock files, frontmatter and profiles are anyone's text. A value that is not plain is dropped."""
-        values = {f.name: value for f in fields(cls) if isinstance(value := table(given).get(f.name), str)}
-        clean = {
-            key: public_address(value) if key in ("source", "upstream") else value
-            for key, value in values.items()
-            if key in ("source", "upstream") or is_plain(value)
-        }
-        return cls(**clean) if clean.get("installer") and (clean.get("source") or clean.get("plugin")) else None
+        """Return an origin made from the safe values in `given`, or None if they are not enough.
+
+        The values come from lock files, frontmatter and profiles, which anyone may have written.
+        """
+        clean = {}
+        for field in fields(cls):
+            value = table(given).get(field.name)
+            if not isinstance(value, str):
+                continue
+            if field.name in ("source", "upstream"):
+                clean[field.name] = public_address(value)
+            elif is_plain(value):
+                clean[field.name] = value
+        if clean.get("installer") and (clean.get("source") or clean.get("plugin")):
+            return cls(**clean)
+        return None
 
     def to_json(self) -> Json:
         return {key: value for key, value in asdict(self).items() if value}
 
     def is_same_source(self, other: "Origin") -> bool:
-        return (
-            not self._sources.isdisjoint(other._sources)
-            if self.source and other.source
-            else self.plugin == other.plugin
-        )
+        """Return True if both origins name the same repository. If either has no source, compare their plugins."""
+        if self.source and other.source:
+            return not self._sources.isdisjoint(other._sources)
+        return self.plugin == other.plugin
 
     @property
     def _sources(self) -> set[str]:
+        """Return the source and the upstream in a form that is the same for HTTPS, SSH and short addresses."""
         bare = (
             re.sub(r"^(\w+://)?([\w.-]+@)?|\.git/?$|/$", "", address.lower())
             for address in (self.source, self.upstream)
@@ -56,10 +66,12 @@ class Origin:
         return {address.replace(":", "/").removeprefix("github.com/") for address in bare if address}
 
     def __str__(self) -> str:
-        return (self.source or self.plugin) + (f" at {self.ref}" if self.ref else "")
+        name = self.source or self.plugin
+        return f"{name} at {self.ref}" if self.ref else name
 
 
 def is_plain(word: str) -> bool:
+    """Return True if a value is a short name or relative path, without `..` or unusual characters."""
     return bool(re.fullmatch(_WORD, word))
 
 
@@ -69,10 +81,11 @@ def public_address(text: str) -> str:
         return ""
     if re.fullmatch(_REPOSITORY, text):
         return text
-    is_short_ssh = "://" not in text and "@" in text.partition(":")[0]  # As in git@host:owner/repository.
+    is_short_ssh = "://" not in text and "@" in text.partition(":")[0]  # An example is git@host:owner/repository.
     try:
         url = urlsplit("ssh://" + text.replace(":", "/", 1) if is_short_ssh else text)
-        host, port = url.hostname or "", f":{url.port}" if url.port else ""
+        host = url.hostname or ""
+        port = f":{url.port}" if url.port else ""
     except ValueError:
         return ""
     is_public = url.scheme in _SCHEMES and re.fullmatch(_HOST, host) and re.fullmatch(_PATH, url.path)

@@ -11,9 +11,11 @@ CONDITIONS = ("when_any", "when_all", "when_none")
 
 @dataclass(frozen=True)
 class Rule:
+    """A rule that prefers, allows, suppresses or forbids skills when a prompt meets its conditions."""
+
     id: str
     conditions: dict[str, list[str]] = field(default_factory=dict)
-    effects: list[tuple[str, str]] = field(default_factory=list)  # Each an action and its target.
+    effects: list[tuple[str, str]] = field(default_factory=list)  # Each effect is an action and its target.
     priority: int = 0
     mode: str = "soft"
     anchor: str = "none"
@@ -29,10 +31,14 @@ class Rule:
 
     @property
     def summary(self) -> str:
-        """What it does, and when."""
+        """Return a phrase that says what the rule does, and when."""
         effects = ", ".join(f"{action} {target}" for action, target in self.effects)
-        conditions = [f"{key.replace('_', ' ')} of {', '.join(map(repr, got))}" for key, got in self.conditions.items()]
-        return f"{effects}, {' and '.join(conditions) or 'always'}"
+        conditions = []
+        for key, keywords in self.conditions.items():
+            quoted = ", ".join(map(repr, keywords))
+            conditions.append(f"{key.replace('_', ' ')} of {quoted}")
+        when = " and ".join(conditions) if conditions else "always"
+        return f"{effects}, {when}"
 
     def targets(self, *actions: str) -> set[str]:
         return {target for action, target in self.effects if action in actions}
@@ -40,14 +46,14 @@ class Rule:
 
 @dataclass(frozen=True)
 class Policy:
-    """With no name, it is what holds while no policy is active."""
+    """A named set of rules and routing settings. The policy without a name applies while none is active."""
 
     name: str | None = None
     stored: Json = field(default_factory=dict)
 
     @classmethod
     def select(cls, config: Json, name: str | None = None) -> "Policy":
-        """The named policy, or else the active one."""
+        """Return the named policy, or else the active one, or else the policy without a name."""
         name = name or config.get("active_policy")
         policies = table(config, "policies")
         if name and name not in policies:
@@ -73,5 +79,5 @@ class Policy:
 
 
 def in_force(rules: list[Rule]) -> list[Rule]:
-    """Highest priority first."""
+    """Return the enabled rules, highest priority first."""
     return sorted((rule for rule in rules if rule.enabled), key=lambda rule: -rule.priority)

@@ -1,4 +1,4 @@
-"""Edit the policies in the user's config, keeping its comments."""
+"""Edits to the policies in the user's config. They keep the file's comments."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +13,7 @@ from skillstack.language.typos import unknown
 
 
 def edit_config(plan: Plan, edit: Callable[[Any], object]) -> None:
+    """Plan an edit to the user's config. Raise an error if the result would be invalid."""
     path = config.config_path()
     before = plan.read(path)
     start = f"version = {config.VERSION}\n" if before is None else before
@@ -23,6 +24,7 @@ def edit_config(plan: Plan, edit: Callable[[Any], object]) -> None:
 
 
 def policy_table(document: Any, name: str) -> Any:
+    """Return a policy's TOML table, and create it if it is missing."""
     path = config.config_path()
     policies = documents.child(document, "policies", tomlkit.table(is_super_table=True), path)
     is_inline = isinstance(policies, tomlkit.items.InlineTable)
@@ -30,13 +32,14 @@ def policy_table(document: Any, name: str) -> Any:
 
 
 def rules_of(document: Any, name: str) -> Any:
+    """Return a policy's TOML list of rules, and create it if it is missing."""
     policy = policy_table(document, name)
     is_inline = isinstance(policy, tomlkit.items.InlineTable)
     return documents.child(policy, "rules", tomlkit.array() if is_inline else tomlkit.aot(), config.config_path())
 
 
 def put_rule(rules: Any, rule: Json) -> None:
-    """Replace the rule with that id, or add it."""
+    """Replace the rule that has the same id, or add the rule if there is none."""
     existing = next((other for other in rules if other["id"] == rule["id"]), None)
     if existing is None:
         rules.append(rule)

@@ -14,7 +14,7 @@ def bundled_names() -> list[str]:
 
 
 def load(name: str) -> Json:
-    """A bundled template by name, or a user's by path."""
+    """Return a validated template. `name` is the name of a bundled one, or the path of a `.toml` file."""
     if name.lower().endswith(".toml"):
         path = Path(config.expand(name))
     elif name.lower() in bundled_names():

@@ -1,1 +1,1 @@
-"""The cache: every SQL statement, every file name, and how a stale or damaged file is known."""
+"""The cache. This package holds all SQL, all cache file names, and the checks for outdated or damaged files."""

@@ -1,4 +1,4 @@
-"""The names of the cache's files. Shells that see different skills get different files, and do not fight."""
+"""The names of the cache's files. Shells that see different skills use different files."""
 
 import os
 import zlib
@@ -21,42 +21,52 @@ _SOURCE_VARIABLES = (
 
 
 def cache_file(kind: str, *key: str) -> str:
+    """Return the path of a cache file. Its name depends on `key` and on the variables that say where skills are."""
     homes = [locations.host_home(spec) for spec in SPECS.values() if os.environ.get(spec.home_variable)]
-    usual = {os.path.join(locations.home(), spec.home_folder) for spec in SPECS.values()} if homes else ()
+    if homes:
+        usual = {os.path.join(locations.home(), spec.home_folder) for spec in SPECS.values()}
+        homes = [home for home in homes if home not in usual]
     variables = [os.environ.get(name, "") for name in _SOURCE_VARIABLES]
-    data = os.fsencode("\0".join([locations.home(), *(home for home in homes if home not in usual), *variables, *key]))
-    # Two checksums in place of hashlib, which loads OpenSSL.
+    data = os.fsencode("\0".join([locations.home(), *homes, *variables, *key]))
+    # Two checksums are used because importing hashlib loads OpenSSL, which is slow.
     return os.path.join(locations.cache(), f"{kind}-{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}")
 
 
 def view(host: str, folder: str) -> str:
-    """A view vouches for the code that made it by that code's files, so each installation has its own."""
+    """Return the path of a view. Each installation has its own, because a view watches the code that made it."""
     return cache_file("view", PACKAGE, host, folder)
 
 
 def checked() -> str:
-    """Its age is the time since the last content check. It holds a watch on each host's roots and settings."""
+    """Return the path of the file that is written at each content check.
+
+    Its age is the time since the last check. It holds a watch on each host's roots and settings.
+    """
     return cache_file("checked")
 
 
 def refresh_claim() -> str:
+    """Return the path of the file that lets only one background refresh run at a time."""
     return cache_file("refreshing")
 
 
 def export_note(target: str) -> str:
+    """Return the path of the note about the last export of the index to `target`."""
     return cache_file("exported", target)
 
 
 def session_list(*key: str) -> str:
+    """Return the path of the text that was last given at the start of a session."""
     return cache_file("session", *key)
 
 
 def conversation(host: str, session: str) -> str:
-    """A session's id is anyone's text, and reaches the name only as a checksum."""
+    """Return the path of a conversation's memory. The session id is untrusted, so only its checksum is used."""
     return cache_file("conversation", host, ascii(session[:1000]))
 
 
 def stack(folder: str) -> str:
+    """Return the path of the note about the technologies of the project in `folder`."""
     return cache_file("stack", folder)
 
 

@@ -1,4 +1,4 @@
-"""Read a catalog: the skills of some roots, with the postings that rank them."""
+"""The reader for catalogs."""
 
 from __future__ import annotations
 
@@ -18,11 +18,13 @@ TEXT_FIELDS = ("name", "description", "opening", "body")
 
 
 class Catalog(Database):
-    save_fault = ""  # Why it exists in memory only.
+    """A database of the skills in some roots, with the postings that rank them."""
+
+    save_fault = ""  # If the catalog could not be saved, this says why.
 
     @property
     def size(self) -> int:
-        """The number of documents. Identical copies of a skill share one."""
+        """Return the number of documents. Identical copies of a skill share one."""
         return int(self.meta["size"])
 
     @property
@@ -33,44 +35,51 @@ class Catalog(Database):
         return self.rows("SELECT field, ids, impacts FROM postings WHERE term = ?", [term], unpacked)
 
     def look_up(self, keys: Iterable[str]) -> dict[str, Any]:
+        """Return the vocabulary entries for those keys that have any."""
         query = "SELECT key, entries FROM vocabulary WHERE key IN"
         return dict(self.rows_among(query, keys, lambda key, text: (key, quick_json.loads(text))))
 
     def terms_from(self, first_letter: str) -> list[str]:
-        """The terms of names and descriptions that start with a letter."""
+        """Return the terms in names and descriptions that start with this letter."""
         query = "SELECT term FROM postings WHERE term >= ? AND term < ? AND field IN ('name', 'description')"
         return self.rows(query, [first_letter, chr(ord(first_letter) + 1)], str)
 
     def document(self, number: int) -> tuple[str, str, str, Signals]:
-        """Its name, description and body as terms, and its author's signals."""
+        """Return a document's name, description and body as terms, and its author's signals."""
         query = "SELECT signals, name, description, body FROM documents WHERE id = ?"
-        found: list[tuple[str, str, str, Signals]] = self.rows(query, [number], lambda s, *t: (*t, quick_json.loads(s)))
+        found: list[tuple[str, str, str, Signals]] = self.rows(
+            query, [number], lambda signals, *texts: (*texts, quick_json.loads(signals))
+        )
         return found[0]
 
     def records(self) -> list[tuple[int, int, Json]]:
-        """Each skill's root, document and record."""
+        """Return each skill's root number, document number and record."""
         return self.rows(
-            "SELECT root, document, record FROM skills", (), lambda a, b, text: (a, b, quick_json.loads(text))
+            "SELECT root, document, record FROM skills",
+            (),
+            lambda root, document, text: (root, document, quick_json.loads(text)),
         )
 
     def listings(self) -> list[Json]:
-        """In the order of the records."""
+        """Return each skill's listing, in the same order as `records`."""
         return self.rows("SELECT listing FROM skills", (), quick_json.loads)
 
     def outlines(self) -> list[tuple[str, str, str, int]]:
-        """Each skill's root, real path, name and number of issues, at a fraction of the cost of its record."""
+        """Return each skill's root, real path, name and number of issues. This is much faster than `records`."""
         columns = "root, json_extract(record, '$.real_path', '$.name'), json_array_length(record, '$.issues')"
         roots = self.meta["roots"]
         return self.rows(
-            f"SELECT {columns} FROM skills", (), lambda r, t, n: (roots[r]["path"], *quick_json.loads(t), n)
+            f"SELECT {columns} FROM skills",
+            (),
+            lambda root, path_and_name, issues: (roots[root]["path"], *quick_json.loads(path_and_name), issues),
         )
 
     def identities(self) -> list[tuple[int, list[str]]]:
-        """Each row, and what tells whether its skill has changed."""
+        """Return each skill's row number, and the values that show whether the skill has changed."""
         return self.rows("SELECT rowid, identity FROM skills", (), lambda row, text: (row, quick_json.loads(text)))
 
     def entry(self, row: int) -> tuple[Json, Json, str, dict[str, str], Json, Json | None]:
-        """A skill's record and listing, and its document's key, fields, signals and corpus."""
+        """Return a skill's record and listing, and its document's key, fields, signals and corpus."""
 
         def read(record: str, listing: str, key: str, signals: str, corpus: str, *texts: str) -> tuple[Any, ...]:
             fields = dict(zip(TEXT_FIELDS, texts, strict=True))
@@ -89,4 +98,5 @@ class Catalog(Database):
 
 
 def unpacked(field: str, ids: bytes, impacts: bytes) -> Postings:
+    """Return stored postings with their bytes read as integer ids and float impacts."""
     return field, memoryview(ids).cast("I"), memoryview(impacts).cast("f")

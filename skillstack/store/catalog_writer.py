@@ -1,4 +1,4 @@
-"""Fill a new catalog."""
+"""The writer for catalogs."""
 
 import json
 from collections.abc import Iterable
@@ -17,6 +17,8 @@ _TABLES = """
 
 
 class CatalogWriter:
+    """A new catalog that is being filled. `finish` makes it readable."""
+
     def __init__(self) -> None:
         self._connection = writing.new_database(_TABLES)
 
@@ -32,6 +34,7 @@ class CatalogWriter:
         self._connection.execute("UPDATE documents SET signals = ? WHERE id = ?", [json.dumps(signals), number])
 
     def texts(self, field: str) -> list[str]:
+        """Return one text field of every document, in the order of their ids."""
         return [text for (text,) in self._connection.execute(f"SELECT {field} FROM documents ORDER BY id")]
 
     def add_postings(self, field: str, postings: Iterable[tuple[str, bytes, bytes]]) -> None:
@@ -42,6 +45,7 @@ class CatalogWriter:
         self._connection.executemany("INSERT INTO vocabulary VALUES (?, ?)", rows)
 
     def finish(self, meta: Json, path: str, *, save: bool) -> Catalog:
+        """Return the finished catalog. With `save`, also try to write it to `path`."""
         self._connection.execute("CREATE INDEX by_term ON postings (term)")
         fault = writing.seal(self._connection, meta, path if save else None)
         catalog = Catalog(self._connection, path)

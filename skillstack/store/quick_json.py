@@ -1,4 +1,4 @@
-"""JSON straight from the standard library's C core. Importing `json` loads `re`: a fifth of a prompt's time."""
+"""JSON through the standard library's C module. Importing `json` loads `re`, which takes 20% of a prompt's time."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 
 class _Settings:
+    """The attributes of a `json.JSONDecoder` that the C scanner reads."""
+
     strict = True
     object_hook = object_pairs_hook = array_hook = None
     parse_float = parse_constant = float
@@ -23,7 +25,7 @@ def loads(text: str) -> Any:
     text = text.strip(" \t\r\n")
     try:
         value, end = _scan(text, 0)
-    except (StopIteration, SystemError) as error:  # Its own error class lives in `json`.
+    except (StopIteration, SystemError) as error:  # The scanner's usual error class is in `json`, which is not loaded.
         raise ValueError("not valid JSON") from error
     if end < len(text):
         raise ValueError("text after the JSON")
@@ -31,7 +33,7 @@ def loads(text: str) -> Any:
 
 
 def dumps(value: str | dict[str, Any]) -> str:
-    """Text, or objects of it, in ASCII."""
+    """Return ASCII JSON for a string, or for nested dicts of strings."""
     if isinstance(value, str):
         return encode_basestring_ascii(value)
     return "{" + ", ".join(f"{dumps(key)}: {dumps(inner)}" for key, inner in value.items()) + "}"

@@ -1,4 +1,4 @@
-"""The cache's version is a digest of the code that writes it, so nobody has to remember to raise it."""
+"""The cache's version. It is a digest of the code that writes the cache, so nobody has to raise it by hand."""
 
 import hashlib
 from functools import cache
@@ -15,14 +15,14 @@ def _sources(*packages: str) -> list[Path]:
 
 @cache
 def code_digest() -> str:
-    """Return a digest of all that decides what a catalog holds."""
-    loose = sorted(Path(cache_files.PACKAGE).glob("*.py"))
-    sources = [*loose, *_sources("files", "index", "language", "routing", "store")]
+    """Return a digest of all the code and data that decide what a catalog holds."""
+    top_level = sorted(Path(cache_files.PACKAGE).glob("*.py"))
+    sources = [*top_level, *_sources("files", "index", "language", "routing", "store")]
     return hashlib.sha256(b"\0".join(map(Path.read_bytes, sources))).hexdigest()
 
 
 def reading_code() -> list[Path]:
-    """Return the files that read a view on a prompt. There is no time to hash them then, so a view watches them."""
+    """Return the source files that read a view during a prompt. A view watches them, as hashing is too slow."""
     return [path for path in _sources("language", "routing", "store") if path.suffix == ".py"]
 
 

@@ -1,6 +1,6 @@
-"""A view: all that routing needs for one host in one folder, worked out ahead.
+"""Views: everything that routing needs for one host in one folder, computed in advance.
 
-It watches the files that it was made from. While none of them changes, a prompt parses no profile and no skill.
+A view watches the files that it was made from. While none of them changes, a prompt parses no profile and no skill.
 """
 
 from __future__ import annotations
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class View:
+    """The skills that one host can use in one folder, with their catalogs joined into one range of ids."""
+
     def __init__(self, database: Database, catalogs: list[Catalog]) -> None:
         self._database = database
         self.meta = database.meta
@@ -37,6 +39,7 @@ class View:
         self._skills: dict[int, Skill | None] = {}
 
     def postings(self, term: str) -> list[Postings]:
+        """Return a term's postings from all catalogs, merged by field."""
         fields: dict[str, Postings] = {}
         for first_id, catalog in self._catalogs:
             for field, ids, impacts in catalog.postings(term):
@@ -55,42 +58,58 @@ class View:
         return self._skills[skill_id]
 
     def _load(self, skill_id: int) -> Skill | None:
-        for name, path, by_path in self._database.rows(
-            "SELECT name, path, by_path FROM cards WHERE id = ?", [skill_id]
-        ):
-            if os.path.exists(path):
-                first_id, catalog = self._catalogs[-1 if skill_id >= self._catalogs[-1][0] else 0]
-                return Skill(
-                    os.fsdecode(name), os.fsdecode(path), bool(by_path), *catalog.document(skill_id - first_id)
-                )
-        return None
+        """Read a skill. Return None if it is not in this view, or if its file no longer exists."""
+        cards = self._database.rows("SELECT name, path, by_path FROM cards WHERE id = ?", [skill_id])
+        if not cards:
+            return None
+        name, path, by_path = cards[0]
+        if not os.path.exists(path):
+            return None
+        first_id, catalog = self._catalogs[-1]
+        if skill_id < first_id:
+            first_id, catalog = self._catalogs[0]
+        return Skill(os.fsdecode(name), os.fsdecode(path), bool(by_path), *catalog.document(skill_id - first_id))
 
     def named(self, names: Iterable[str]) -> dict[str, int]:
+        """Return the skill id for each of these spellings that names a skill."""
         return dict(self._database.rows_among("SELECT spelling, id FROM names WHERE spelling IN", names))
 
     def look_up(self, keys: Iterable[str]) -> dict[str, Any]:
         return self._catalogs[0][1].look_up(keys)
 
     def serves(self, spec: HostSpec, cwd: str) -> bool:
-        """Whether it holds in its own folder, or in a bare one below that, as `shared_folder` finds them."""
+        """Return True if this view is valid in `cwd`.
+
+        `cwd` must be the view's own folder, or a subfolder that `shared_folder` maps to it. A subfolder needs its own
+        view if a root was added for it, or if it has settings in the main checkout of this worktree.
+        """
         folder, twin = self.meta["folder"], self.meta["twin"]
         if cwd == folder:
             return True
         if any((cwd + os.sep).startswith(apart + os.sep) for apart in self.meta["apart"]):
             return False
-        return not twin or len(_nearest_marked(spec, twin + cwd[len(folder) :])) <= len(twin)
+        if not twin:
+            return True
+        cwd_in_main_checkout = twin + cwd[len(folder) :]
+        return len(_nearest_marked(spec, cwd_in_main_checkout)) <= len(twin)
 
 
 def shared_folder(spec: HostSpec, cwd: str) -> str:
-    """In a repository, folders with nothing of their own share the view of the nearest one that has something."""
+    """Return the folder whose view `cwd` can use.
+
+    In a repository, a folder without settings or skills shares the view of the nearest folder above that has some.
+    """
     marked = above = _nearest_marked(spec, cwd)
     while not os.path.exists(os.path.join(above, ".git")):
-        if above == (above := os.path.dirname(above)):
+        parent = os.path.dirname(above)
+        if parent == above:
             return cwd
+        above = parent
     return marked if spec.looks_up and above != os.path.realpath(locations.home()) else cwd
 
 
 def _nearest_marked(spec: HostSpec, folder: str) -> str:
+    """Return the nearest folder at or above this one with `.git` or a settings folder, or else the top folder."""
     marks = {".git", locations.PROFILE_FOLDER, *spec.project_folders}
     while not any(os.path.lexists(os.path.join(folder, mark)) for mark in marks) and folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)
@@ -98,14 +117,17 @@ def _nearest_marked(spec: HostSpec, folder: str) -> str:
 
 
 def current_view(spec: HostSpec, cwd: str) -> View | None:
-    """A saved view, unless something that it was made from has changed."""
+    """Return the saved view for `cwd`, or None if there is none or a file that it was made from has changed."""
     view = _saved(spec, cwd)
-    if not view and (folder := shared_folder(spec, cwd)) != cwd:
-        view = _saved(spec, folder)
+    if not view:
+        folder = shared_folder(spec, cwd)
+        if folder != cwd:
+            view = _saved(spec, folder)
     return view if view and view.serves(spec, cwd) else None
 
 
 def _saved(spec: HostSpec, folder: str) -> View | None:
+    """Return the view that was saved for exactly this folder, or None if it is missing or out of date."""
     database = Database.open(cache_files.view(spec.name, folder))
     if not database or database.meta["folder"] != folder or watch.has_changed(database.meta["watch"]):
         return None

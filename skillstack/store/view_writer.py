@@ -1,4 +1,4 @@
-"""Write a view."""
+"""The writer for views."""
 
 import os
 from array import array
@@ -28,11 +28,12 @@ class Card(NamedTuple):
 def write_view(
     catalogs: list[Catalog], cards: dict[int, Card], names: dict[str, int], meta: Json, path: str | None = None
 ) -> View:
+    """Return a new view. If `path` is given, also try to save it there."""
     connection = writing.new_database(_TABLES)
     connection.execute("INSERT INTO candidates VALUES (?)", [array("I", cards).tobytes()])
     connection.executemany(
         "INSERT INTO cards VALUES (?, ?, ?, ?)",
-        ((i, os.fsencode(s.name), os.fsencode(s.path), s.by_path) for i, s in cards.items()),
+        ((number, os.fsencode(card.name), os.fsencode(card.path), card.by_path) for number, card in cards.items()),
     )
     connection.executemany("INSERT INTO names VALUES (?, ?)", names.items())
     writing.seal(connection, meta | {"catalogs": [(catalog.path, catalog.digest) for catalog in catalogs]}, path)

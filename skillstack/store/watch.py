@@ -1,4 +1,4 @@
-"""Tell whether the files that something was made from have changed since, in a way that matters."""
+"""Watches, which tell whether the files that something was made from have changed in a way that matters."""
 
 from __future__ import annotations
 
@@ -14,26 +14,37 @@ if TYPE_CHECKING:
     from typing import Any
 
     Keys = Sequence[Sequence[str]]  # Each is a path into a settings file.
-    # By path: the stamp, the keys that matter (none if all of the file does), and their values.
+    # A watch maps each path to its stamp, the keys that matter and their values. No keys means the whole file.
     Watch = dict[str, tuple[str, Keys, str]]
 
 _CLOCK_TICK_NS = 20_000_000  # File times lag the clock by up to a tick of the kernel's.
 
 
 def taken(paths: Iterable[tuple[object, Keys]], read_from_ns: int | None = None) -> Watch:
-    """A file that changed after reading began may have been read before that, so it counts as changed."""
+    """Return a watch on the current state of these files.
+
+    A file that changed after `read_from_ns` may have been read before that change, so it counts as changed.
+    """
     import time
 
     watch: Watch = {}
-    for path, keys in ((str(path), keys) for path, keys in paths):
-        values, stamp = _values(path, keys) if keys else "", locations.stamp(path)
-        is_racy = read_from_ns and stamp and read_from_ns - _CLOCK_TICK_NS <= int(stamp.split(":")[1]) <= time.time_ns()
-        watch[path] = ("racy", (), "") if is_racy else (stamp, keys, values)
+    for given, keys in paths:
+        path = str(given)
+        values = _values(path, keys) if keys else ""
+        stamp = locations.stamp(path)
+        watch[path] = (stamp, keys, values)
+        if read_from_ns and stamp:
+            changed_ns = int(stamp.split(":")[1])
+            if read_from_ns - _CLOCK_TICK_NS <= changed_ns <= time.time_ns():
+                watch[path] = ("racy", (), "")  # No real stamp equals this one.
     return watch
 
 
 def has_changed(watch: Watch) -> bool:
-    """Hosts rewrite their settings all day, mostly in parts that have nothing to do with skills."""
+    """Return True if a watched file has changed. If the watch has keys for a file, only their values count.
+
+    Hosts often rewrite their settings, mostly in parts that have nothing to do with skills.
+    """
     return any(
         locations.stamp(path) != stamp and (not keys or _values(path, keys) != values)
         for path, (stamp, keys, values) in watch.items()
@@ -41,6 +52,7 @@ def has_changed(watch: Watch) -> bool:
 
 
 def _values(path: str, keys: Keys) -> str:
+    """Return the values of these keys in a settings file as one string, or the file's stamp if it is unreadable."""
     try:
         content = _content(path)
     except (OSError, ValueError, RecursionError, SkillstackError):
@@ -55,6 +67,7 @@ def _values(path: str, keys: Keys) -> str:
 
 
 def _content(path: str) -> Any:
+    """Return the content of a JSON or TOML file, or an empty dict if it is missing."""
     if not os.path.isfile(path):
         return {}
     with open(path, encoding="utf-8-sig") as file:

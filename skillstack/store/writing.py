@@ -1,4 +1,4 @@
-"""Write the cache. A command works without it, but the hook does not."""
+"""Functions that write the cache. Commands work without the cache, but the hook does not."""
 
 import json
 import os
@@ -23,15 +23,16 @@ _BLOCK = 1 << 16
 
 
 def new_database(tables: str) -> sqlite3.Connection:
-    connection = sqlite3.connect("")  # In memory, spilling to a temporary file when large.
+    """Return a temporary database with these tables and a `meta` table."""
+    connection = sqlite3.connect("")  # SQLite keeps this in memory, and uses a temporary file when it grows large.
     connection.executescript("PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA cache_size = -64000")
     connection.executescript(f"CREATE TABLE meta (json TEXT); {tables}")
     return connection
 
 
 def seal(connection: sqlite3.Connection, meta: Json, path: str | None) -> str:
-    """Finish a database, and save it if a path is given. Returns why it could not be saved."""
-    sealed = int(time.time()) // 2 * 2 - 10  # Even and past, for file systems with coarse clocks.
+    """Finish a database, and save it if a path is given. Return why it could not be saved, or ""."""
+    sealed = int(time.time()) // 2 * 2 - 10  # An even second in the past also works on file systems with coarse times.
     stored = json.dumps({**meta, "code": code_digest(), "sealed": sealed})
     connection.execute("INSERT INTO meta VALUES (?)", [stored])
     connection.commit()
@@ -39,7 +40,7 @@ def seal(connection: sqlite3.Connection, meta: Json, path: str | None) -> str:
         if path:
             make_folder()
             with replacing(Path(path)) as temporary:
-                temporary.touch()  # The system says better than SQLite why it cannot.
+                temporary.touch()  # If this fails, the system's error is clearer than SQLite's.
                 with closing(sqlite3.connect(temporary)) as copy:
                     copy.execute("PRAGMA journal_mode = OFF")
                     connection.backup(copy)
@@ -50,13 +51,15 @@ def seal(connection: sqlite3.Connection, meta: Json, path: str | None) -> str:
 
 
 def unwritable(cause: str) -> SkillstackError:
+    """Return the error for a cache that cannot be written."""
     message = f"Cannot write the cache in {locations.cache()}: {cause}. Hints need it."
     return SkillstackError(
-        "cache_unwritable", message, "Free some space or mend its permissions, or set SKILLSTACK_CACHE."
+        "cache_unwritable", message, "Free some space or fix its permissions, or set SKILLSTACK_CACHE."
     )
 
 
 def require_room(size: int) -> None:
+    """Raise an error unless `size` bytes can be written to the cache folder."""
     try:
         make_folder()
         with tempfile.TemporaryFile(dir=locations.cache(), buffering=0) as file:
@@ -71,6 +74,7 @@ def make_folder() -> None:
 
 
 def write_note(path: str, content: Json) -> None:
+    """Write a small JSON file to the cache. A failed write is ignored."""
     with suppress(OSError):
         make_folder()
         with replacing(Path(path)) as temporary:
@@ -83,23 +87,24 @@ def build_lock(path: str) -> Iterator[None]:
     from filelock import FileLock
 
     with ExitStack() as stack:
-        with suppress(OSError):  # Timeout included: the lock only saves work.
+        with suppress(OSError):  # This includes a timeout. The lock only avoids duplicate work.
             make_folder()
             stack.enter_context(FileLock(_lock_path(path), timeout=LOCK_SECONDS))
         yield
 
 
 def _lock_path(path: str) -> str:
-    """Projects are many and their catalogs small, so they share one."""
-    return (
-        cache_files.cache_file("projects") + ".lock"
-        if os.path.basename(path).startswith("project-")
-        else path + ".lock"
-    )
+    """Return the lock file for a catalog. Project catalogs share one, because they are many and small."""
+    if os.path.basename(path).startswith("project-"):
+        return cache_files.cache_file("projects") + ".lock"
+    return path + ".lock"
 
 
 def prune(in_use: list[str]) -> None:
-    """The folder may be one that the user keeps other things in, so a file goes only if it is provably ours."""
+    """Delete old cache files, except those in `in_use`.
+
+    The user may keep other things in the same folder, so a file is deleted only if skillstack clearly wrote it.
+    """
     with suppress(OSError):
         sweep(Path(locations.cache()))
         old = [path for path in _files_of("conversation") if time.time() - os.path.getmtime(path) > memory.SECONDS]
@@ -109,7 +114,13 @@ def prune(in_use: list[str]) -> None:
             is_database = path.name.startswith(("library", "project", "view"))
             if str(path) not in in_use and os.path.isfile(path) and (not is_database or Database.open(str(path))):
                 path.unlink(missing_ok=True)
-        for lock in (lock for kind in KEPT for lock in _files_of(kind, ".lock")):
+        _remove_idle_locks()
+
+
+def _remove_idle_locks() -> None:
+    """Delete old, empty lock files whose cache file no longer exists."""
+    for kind in KEPT:
+        for lock in _files_of(kind, ".lock"):
             is_idle = time.time() - os.path.getmtime(lock) > LOCK_SECONDS and not os.path.exists(lock.with_suffix(""))
             if is_idle and not lock.stat().st_size:
                 lock.unlink()
