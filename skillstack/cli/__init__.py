@@ -1,1 +1,1 @@
-"""The commands. Each one gathers data, and `output` prints it."""
+"""The command line. Each command gathers data, and `output` prints it."""

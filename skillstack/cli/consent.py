@@ -1,4 +1,4 @@
-"""The one way to change a user's file: show the plan, and write it only when told to."""
+"""The one way to change a user's file: show the plan, and write it only if the user agrees."""
 
 import sys
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 
 DIFF_LINES = 120
-SHORT_DIFF = 40  # For a change with one like line for each of hundreds of skills.
+SHORT_DIFF = 40  # This is for a change that repeats a similar line for hundreds of skills.
 
 
 def has_terminal() -> bool:
@@ -26,6 +26,8 @@ def confirm(question: str, default: bool = False) -> bool:
 
 @dataclass
 class Consent:
+    """The flags that say whether a command may write, and whether it must ask first."""
+
     apply: bool
     yes: bool = False
     dry_run: bool = False
@@ -41,7 +43,10 @@ class Consent:
         return not self.yes and not self.as_json and has_terminal()
 
     def settle(self, plan: Plan, question: str = "Apply these changes?") -> Json:
-        """The result's status is `unchanged`, `preview`, `declined` or `applied`."""
+        """Show the plan, apply it if the user agrees, and return the result as JSON data.
+
+        The result's status is `unchanged`, `preview`, `declined` or `applied`.
+        """
         if not self.as_json:
             self._show(plan)
         status = self._decide(plan, question)
@@ -53,7 +58,7 @@ class Consent:
         return {
             "status": status,
             "changes": [
-                {"path": str(c.path), "action": c.action, "diff": c.diff, "target": c.target and str(c.target)}
+                {"path": str(c.path), "action": c.action, "diff": c.diff, "target": str(c.target) if c.target else None}
                 for c in plan.visible
             ],
             "notes": plan.notes,
@@ -62,12 +67,13 @@ class Consent:
         }
 
     def finish(self, plan: Plan) -> None:
-        """Settle a plan that is all that its command does."""
+        """Settle the plan and print the result, for a command that has nothing else to report."""
         result = self.settle(plan)
         if self.as_json:
             output.print_json(result)
 
     def _decide(self, plan: Plan, question: str) -> str:
+        """Return the result's status. Ask the user if the flags do not decide it."""
         if not plan.changes:
             return "unchanged"
         if not self.apply:
@@ -79,9 +85,10 @@ class Consent:
 
     def _show(self, plan: Plan) -> None:
         for change in plan.visible:
-            output.heading(
-                f"{change.action.capitalize()} {change.path}" + f", a link to {change.target}" * bool(change.target)
-            )
+            title = f"{change.action.capitalize()} {change.path}"
+            if change.target:
+                title += f", a link to {change.target}"
+            output.heading(title)
             output.diff(change.diff, self.diff_lines)
             output.say()
         for note in plan.notes:

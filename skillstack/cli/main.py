@@ -1,4 +1,4 @@
-"""The `skillstack` program: find the command, run it, and turn a failure into a message."""
+"""The `skillstack` program, which finds the command, runs it, and turns a failure into a message."""
 
 import gc
 import importlib
@@ -7,21 +7,20 @@ import sys
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperGroup, TyperOption
 
 from skillstack import __version__
-from skillstack.cli import other_tools_flags, output
+from skillstack.cli import options, other_tools_flags, output
 from skillstack.errors import SkillstackError
 from skillstack.store.database import DatabaseError
 
-# In the order of the help, each with its module. Only the module of the command that runs is imported.
+# The groups of the help screen, in order. Each maps a command to its module in cli/commands.
 GROUPS = {
-    "Start here": {"demo": "demo", "profile": "profile", "hook": "hook", "route": "route", "doctor": "doctor"},
-    "See what happens": {"usage": "usage", "replay": "replay", "recall-check": "recall_check", "graph": "graph"},
-    "Find and check skills": {"list": "list_skills", "search": "search", "audit": "audit", "index": "index"},
-    "Change what agents see": {
-        "focus": "focus",
-        "link": "link",
+    "Set up": {"demo": "demo", "profile": "profile", "hook": "hook", "focus": "focus"},
+    "Find skills": {"search": "search", "list": "list_skills", "audit": "audit"},
+    "Check the hints": {"route": "route", "doctor": "doctor", "usage": "usage", "recall-check": "recall_check"},
+    "Advanced": {"index": "index", "link": "link", "replay": "replay", "graph": "graph"},
+    "From other tools": {
         "enable": "visibility",
         "disable": "visibility",
         "visibility": "visibility",
@@ -29,17 +28,40 @@ GROUPS = {
     },
 }
 COMMANDS = {name: module for group in GROUPS.values() for name, module in group.items()}
+# Typer's own help for these options takes more than one line.
+_COMPLETION_HELP = {
+    "install_completion": "Install tab completion for your shell.",
+    "show_completion": "Print the script for tab completion.",
+}
 
 
 class LazyCommands(TyperGroup):
+    """The top-level commands. A command's module is imported only when it is needed, for a fast start."""
+
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
 
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        for option in self.params:
+            if isinstance(option, TyperOption) and option.name in _COMPLETION_HELP:
+                option.help = _COMPLETION_HELP[option.name]
+        super().format_options(ctx, formatter)
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Write each group of commands, with the first sentence of each command's help."""
         width = max(map(len, COMMANDS))
         for title, names in GROUPS.items():
+            rows = []
+            for name in names:
+                summary = self.get_command(ctx, name).get_short_help_str(limit=200)
+                rows.append((name.ljust(width), summary))
             with formatter.section(title):
-                formatter.write_dl([(n.ljust(width), self.get_command(ctx, n).get_short_help_str(200)) for n in names])
+                formatter.write_dl(rows)
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        """Write the example with no indent, so that it does not look like part of the last group."""
+        formatter.write_paragraph()
+        formatter.write_text(self.epilog)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
@@ -61,30 +83,32 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]}, epilog=options.example("demo"))
 def skillstack(
     version: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
     ] = False,
 ) -> None:
-    """Help your coding agent find the right skill among hundreds.
-
-    Start with `skillstack demo`, or with `skillstack profile --apply` in a project.
-    """
+    """Help your coding agent find the right skill among hundreds."""
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # We make many small records and few cycles; the default costs a tenth of a refresh.
+    # We make many small records and few cycles. With the default threshold, collecting takes a tenth of a refresh.
+    gc.set_threshold(100_000)
     output.prepare_streams()
     arguments = other_tools_flags.translate(sys.argv[1:])
     try:
         _run(arguments)
-    except OSError as error:  # Of standard output itself.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it exits.
-        sys.exit(1 if isinstance(error, BrokenPipeError) else f"Error: cannot write the output: {error.strerror}.")
+    except OSError as error:
+        # Writing to standard output failed. Redirect it, or Python reports the failure again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        sys.exit(f"Error: cannot write the output: {error.strerror}.")
 
 
 def _run(arguments: list[str]) -> None:
+    """Run the command, and print an expected error as a message instead of a traceback."""
     try:
         app(arguments, prog_name="skillstack")
     except BrokenPipeError:

@@ -1,4 +1,4 @@
-"""Options that several commands share, and the workspace that they open."""
+"""Options that several commands share, and the functions that open a workspace for them."""
 
 import os
 from contextlib import suppress
@@ -38,11 +38,18 @@ OnlyRoots = Annotated[list[Path] | None, typer.Option("--root", hidden=True)]
 Days = Annotated[int | None, typer.Option("--days", min=1, max=36500, metavar="N", help="Only the last N days.")]
 Apply = Annotated[bool, typer.Option("--apply", help="Ask, then write. Without it, only preview.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="With --apply, do not ask.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Only preview (the default).")]
+# Every command previews by default. Only other tools need this flag.
+DryRun = Annotated[bool, typer.Option("--dry-run", hidden=True)]
+
+
+def example(arguments: str) -> str:
+    """Return an epilog that ends a command's help with one example. Every command has one."""
+    # The first line tells Typer not to wrap the paragraph, so that the example can be copied.
+    return f"\b\nExample:\n  skillstack {arguments}"
 
 
 def open_workspace(folder: Path | None, index: Path | None = None, roots: list[Path] | None = None) -> Workspace:
-    """For a command that reads: the index is brought up to date first."""
+    """Open the workspace for a command that only reads, and bring the index up to date."""
     project = Project.at(folder)
     sources = given_sources(index, roots)
     if sources:
@@ -58,21 +65,26 @@ def open_workspace(folder: Path | None, index: Path | None = None, roots: list[P
 
 def show_backups(backups: list[Path]) -> None:
     for backup in backups:
-        output.say(f"The index took the place of another tool's file, which is kept in {backup}", stderr=True)
+        output.say(f"The index replaced another tool's file, which is kept in {backup}", stderr=True)
 
 
 def given_sources(index: Path | None, roots: list[Path] | None) -> Sources | None:
+    """Return the sources that --root or --index names, or None if neither flag was given."""
     if roots:
         return Sources({existing_folder(root): "" for root in roots})
-    return index_file.stored_sources(index_file.index_file(Path(config.expand(index)))) if index else None
+    if index:
+        path = index_file.index_file(Path(config.expand(index)))
+        return index_file.stored_sources(path)
+    return None
 
 
 def preview_workspace(folder: Path | None) -> Workspace:
-    """For a command that asks first: until the answer is yes, not even the index is written."""
+    """Open the workspace for a command that asks before it writes. Not even the index is saved."""
     return Workspace(Project.at(folder), save=False, progress=output.progress)
 
 
 def existing_folder(path: Path) -> str:
+    """Return the expanded path. Raise an error if it is not a folder."""
     folder = config.expand(path)
     if not os.path.isdir(Path(folder)):
         raise SkillstackError("no_such_folder", f"{folder} is not a folder.", "Check the path.")
@@ -80,12 +92,18 @@ def existing_folder(path: Path) -> str:
 
 
 def hosts_with_history(name: str | None) -> list[Host]:
-    """Those whose transcripts we can read, and the installed ones, to say so where we cannot."""
+    """Return the named agent, or else each agent that is installed or whose transcripts we can read.
+
+    An installed agent with no readable transcripts is included so that the report can say so.
+    """
+    if name:
+        return [HOSTS[name]]
     installed = installed_hosts()
-    return [HOSTS[name]] if name else [host for host in HOSTS.values() if host.transcripts or host in installed]
+    return [host for host in HOSTS.values() if host.transcripts or host in installed]
 
 
 def chosen_hosts(name: str | None) -> list[Host]:
+    """Return the named agent, or else the installed ones. Raise an error if there is none."""
     hosts = [HOSTS[name]] if name else installed_hosts()
     if not hosts:
         message = f"Found none of these on this machine: {', '.join(host.title for host in HOSTS.values())}."

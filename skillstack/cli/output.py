@@ -1,4 +1,4 @@
-"""The one renderer. Whatever it is given stays text: no markup is read, and no control character gets through."""
+"""All printing. Text is never read as markup, and control characters never reach the terminal."""
 
 import io
 import os
@@ -22,6 +22,7 @@ SEVERITY_STYLES = {"error": "red", "warning": "yellow", "info": "dim", "ok": "gr
 
 
 def prepare_streams() -> None:
+    """Replace closed standard streams with the null device, and make all output UTF-8."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # It was closed.
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
@@ -43,30 +44,37 @@ def _is_terminal(stderr: bool = False) -> bool:
 
 
 def _width(stderr: bool = False) -> int:
-    """Outside a terminal nothing is wrapped or cut, unless SKILLSTACK_COLUMNS asks for it."""
+    """Return the output's width. Outside a terminal it is unlimited, unless SKILLSTACK_COLUMNS sets it."""
     if (given := os.environ.get(COLUMNS_VARIABLE, "")).isdecimal():
         return max(20, int(given))
     return console(stderr).width if _is_terminal(stderr) else sys.maxsize
 
 
 def clean(text: object) -> str:
-    # The two joiners are part of Persian words and of emoji, and the wide space of Japanese names.
-    return "".join(
-        c if c.isprintable() or c in "\u200c\u200d\u3000" else " " if c.isspace() else "\ufffd" for c in str(text)
-    )
+    """Return the text with unprintable characters replaced, so that it is safe to show in a terminal."""
+    return "".join(map(_printable, str(text)))
+
+
+def _printable(character: str) -> str:
+    # Persian words and emoji need the two joiners, and Japanese names need the wide space.
+    if character.isprintable() or character in "\u200c\u200d\u3000":
+        return character
+    return " " if character.isspace() else "\ufffd"
 
 
 def tilde(text: object) -> str:
-    """Shorten paths in the home folder."""
+    """Return the text with `~` in place of the home folder at the start of each path."""
     home = locations.home().rstrip(os.sep)
     return re.sub(rf"(?<![^ (]){re.escape(home + os.sep)}", lambda _: "~" + os.sep, str(text)) if home else str(text)
 
 
 def count(number: int, noun: str) -> str:
+    """Return the number with its noun, such as "1 skill" or "2 skills"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def some(names: Sequence[str], limit: int = 5) -> str:
+    """Return the first names, and how many more there are, such as "a, b and 3 more"."""
     return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")
 
 
@@ -75,7 +83,7 @@ def shortened(text: str, limit: int) -> str:
 
 
 def fitted(text: str, width: int) -> str:
-    """As clean text of at most so many columns."""
+    """Return the text cleaned, and cut to at most `width` columns."""
     from rich.cells import cell_len, set_cell_size
 
     text = clean(text)
@@ -83,7 +91,7 @@ def fitted(text: str, width: int) -> str:
 
 
 def padded(text: str, width: int) -> str:
-    """In exactly so many columns. A long name loses its middle, since names differ at both ends."""
+    """Return the text in exactly `width` columns. A long name loses its middle, as names differ at the ends."""
     from rich.cells import cell_len, set_cell_size
 
     text = clean(text)
@@ -94,6 +102,7 @@ def padded(text: str, width: int) -> str:
 
 
 def column_width(cells: Iterable[str]) -> int:
+    """Return the width of the widest cell, but at most two fifths of the output or 16, whichever is more."""
     from rich.cells import cell_len
 
     widest = max(map(cell_len, map(clean, cells)), default=0)
@@ -101,7 +110,7 @@ def column_width(cells: Iterable[str]) -> int:
 
 
 def verbatim(line: str = "", style: str = "", *, stderr: bool = False) -> None:
-    """One line, never wrapped, so that it can be copied."""
+    """Print one line without wrapping it, so that it can be copied."""
     if _is_terminal(stderr):
         console(stderr).print(clean(line), style=style or None, soft_wrap=True)
     else:
@@ -109,17 +118,26 @@ def verbatim(line: str = "", style: str = "", *, stderr: bool = False) -> None:
 
 
 def say(text: str = "", style: str = "", *, indent: int = 0, hang: int = 0, stderr: bool = False) -> None:
-    """A paragraph. In a terminal it wraps between words, and never inside a path or a `command`."""
+    """Print a paragraph. In a terminal it wraps between words, but never inside a path or a `command`."""
     width = min(100, _width(stderr)) if _is_terminal(stderr) else _width(stderr)
     first, later = " " * indent, " " * (indent + hang)
     wrapper = textwrap.TextWrapper(width, first, later, break_long_words=False, break_on_hyphens=False)
-    # Every second part is a command. One with quotes stays as it is, since a ~ means nothing in them.
-    parts = re.split("(`[^`]+`)", clean(text))
-    glued = "".join(
-        tilde(p) if n % 2 == 0 else (p if "'" in p else tilde(p)).replace(" ", "\0") for n, p in enumerate(parts)
-    )
-    for line in wrapper.wrap(glued) or [""]:
+    for line in wrapper.wrap(_prepare_for_wrapping(text)) or [""]:
         verbatim(line.replace("\0", " "), style, stderr=stderr)
+
+
+def _prepare_for_wrapping(text: str) -> str:
+    """Clean the text, shorten its paths, and replace each space in a `command` with NUL so that it cannot wrap."""
+    parts = []
+    for number, part in enumerate(re.split("(`[^`]+`)", clean(text))):
+        is_command = number % 2 == 1
+        if not is_command:
+            parts.append(tilde(part))
+        elif "'" in part:  # A shell does not expand ~ inside quotes.
+            parts.append(part.replace(" ", "\0"))
+        else:
+            parts.append(tilde(part).replace(" ", "\0"))
+    return "".join(parts)
 
 
 def heading(text: str) -> None:
@@ -137,7 +155,7 @@ def finding(found: files.Json) -> None:
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Aligned columns. In a terminal, what is too long is cut to fit."""
+    """Print aligned columns. In a terminal, text that is too long is cut to fit."""
     lines = [[tilde(clean(cell)) for cell in row] for row in [columns, *rows]]
     widths = list(map(column_width, zip(*lines, strict=True)))
     for number, (*cells, last) in enumerate(lines):
@@ -146,6 +164,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def diff(text: str, limit: int) -> None:
+    """Print a diff in color. If it is much longer than `limit` lines, leave out its middle."""
     lines = text.split("\n")
     hidden = len(lines) - limit
     if hidden > 5:
@@ -159,6 +178,7 @@ def transcript_progress(items: list[Item]) -> Iterable[Item]:
 
 
 def progress(items: list[Item], title: str = "Indexing skills", least: int = PROGRESS_FROM) -> Iterable[Item]:
+    """Return the items to loop over, with a progress bar if there are many and a terminal can show it."""
     if len(items) < least or not _is_terminal(stderr=True):
         return items
     from rich.progress import track
@@ -168,11 +188,12 @@ def progress(items: list[Item], title: str = "Indexing skills", least: int = PRO
 
 def print_json(data: Any, indent: int | None = 2) -> None:
     text = files.to_json(data, indent)
-    # JSON escapes C0 controls only, and a terminal obeys more than those.
+    # JSON escapes only the C0 control characters, but a terminal also acts on these.
     print(text.translate({code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}))
 
 
 def report(data: Item, as_json: bool, render: Callable[[Item], None]) -> None:
+    """Print the data as JSON, or as text through `render`."""
     if as_json:
         print_json(data)
     else:
@@ -180,6 +201,7 @@ def report(data: Item, as_json: bool, render: Callable[[Item], None]) -> None:
 
 
 def fail(error: SkillstackError, as_json: bool) -> NoReturn:
+    """Print the error and its fix, and exit with status 1."""
     if as_json:
         print_json({"error": {"code": error.code, "message": error.message, "fix": error.fix}})
     say(f"Error: {error.message}", "red", stderr=True)

@@ -1,4 +1,4 @@
-"""`audit`."""
+"""The `audit` command."""
 
 from typing import Annotated
 
@@ -12,10 +12,10 @@ from skillstack.hosts.registry import HOSTS, named_or_installed
 from skillstack.language.typos import unknown
 
 app = typer.Typer()
-DETAILED = 8  # Errors shown with their paths. The rest is summed up by kind.
+DETAILED = 8  # This many errors are shown with their paths. The other findings are grouped by code.
 
 
-@app.command()
+@app.command(epilog=options.example("audit --strict"))
 def audit(
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     code: Annotated[
@@ -28,9 +28,10 @@ def audit(
     verbose: Verbose = False,
     as_json: AsJson = False,
 ) -> None:
-    """Find broken, doubled, vague and rival skills."""
+    """Find skills that are broken, duplicated, vague or too alike."""
     result = checks.run(options.open_workspace(project, index, roots), named_or_installed(host))
-    result["ok"] = not result["counts"]["error"] and not (strict and result["counts"]["warning"])
+    fails_on_warnings = strict and result["counts"]["warning"] > 0
+    result["ok"] = not result["counts"]["error"] and not fails_on_warnings
     if code:
         present = sorted({finding["code"] for finding in result["findings"]})
         if code not in present:
@@ -55,10 +56,10 @@ def _show(result: Json, in_full: bool) -> None:
         output.say(f"{severity} {code} ({len(group):,}): {names}", output.SEVERITY_STYLES[severity], hang=2)
         if severity != "info":
             output.say(group[0]["fix"], indent=2)
+    overflowing = {finding["host"] for finding in findings if finding["code"] == "listing_overflow"}
     for name, budget in result["budgets"].items():
-        if (budget["whole"] or budget["name_only"]) and not any(
-            f["code"] == "listing_overflow" and f["host"] == name for f in findings
-        ):
+        lists_skills = budget["whole"] or budget["name_only"]
+        if lists_skills and name not in overflowing:
             output.say(f"{HOSTS[name].title} lists about {budget['characters']:,} characters of skills.")
     tally = [output.count(counts["error"], "error"), output.count(counts["warning"], "warning")]
     output.heading(

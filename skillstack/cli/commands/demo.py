@@ -1,4 +1,4 @@
-"""`demo`: the real commands on the bundled examples, in a home of their own."""
+"""The `demo` command, which runs the real commands on the bundled examples in a temporary home."""
 
 import os
 import shutil
@@ -12,7 +12,7 @@ import typer
 
 from skillstack import files
 from skillstack.changes import shell
-from skillstack.cli import output
+from skillstack.cli import options, output
 from skillstack.errors import SkillstackError
 from skillstack.hosts.registry import HOSTS
 from skillstack.setup import hooks, probe
@@ -27,14 +27,14 @@ PROMPTS = (
     "Tell our users what changed since v2.3, and make it read naturally",
 )
 COLUMNS = 80
-_OURS = ("SKILLSTACK_", "SKILL_ROUTER_", "BM25_", "OMICS_", "XDG_", "HERMES_")
-_HOMES = {host.spec.home_variable for host in HOSTS.values()}
+_SETTING_PREFIXES = ("SKILLSTACK_", "SKILL_ROUTER_", "BM25_", "OMICS_", "XDG_", "HERMES_")
+_HOME_VARIABLES = {host.spec.home_variable for host in HOSTS.values()}
 _HOST = next(host for host in HOSTS.values() if host.hooks and not host.asks_approval)
 
 
-@app.command()
+@app.command(epilog=options.example("demo"))
 def demo() -> None:
-    """Try the whole flow on example skills. Your own files stay untouched."""
+    """Try skillstack on example skills. Your own files are not changed."""
     os.environ[output.COLUMNS_VARIABLE] = str(min(COLUMNS, shutil.get_terminal_size().columns))
     with tempfile.TemporaryDirectory(prefix="skillstack-demo-", ignore_cleanup_errors=True) as folder:
         home = Path(folder).resolve()
@@ -73,9 +73,19 @@ def demo() -> None:
 
 
 def _environment(home: Path) -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(_OURS) and name not in _HOMES}
-    folders = {"HOME": "", "USERPROFILE": "", "SKILLSTACK_CACHE": "cache", "SKILLSTACK_SYSTEM_DIR": "system"}
-    kept[output.COLUMNS_VARIABLE] = os.environ[output.COLUMNS_VARIABLE]
-    folders |= {"WIN_PD_OVERRIDE_LOCAL_APPDATA": "data"}
-    # A `pip install --user` must stay importable in the other home.
-    return kept | {name: str(home / part) for name, part in folders.items()} | {"PYTHONUSERBASE": site.getuserbase()}
+    """Return an environment in which skillstack sees only the temporary home."""
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(_SETTING_PREFIXES) and name not in _HOME_VARIABLES
+    }
+    return environment | {
+        output.COLUMNS_VARIABLE: os.environ[output.COLUMNS_VARIABLE],
+        "HOME": str(home),
+        "USERPROFILE": str(home),
+        "SKILLSTACK_CACHE": str(home / "cache"),
+        "SKILLSTACK_SYSTEM_DIR": str(home / "system"),
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": str(home / "data"),
+        # After `pip install --user`, Python must still find skillstack in the real home.
+        "PYTHONUSERBASE": site.getuserbase(),
+    }

@@ -1,4 +1,4 @@
-"""`doctor`."""
+"""The `doctor` command."""
 
 from typing import Annotated
 
@@ -16,10 +16,11 @@ from skillstack.setup import hooks
 app = typer.Typer()
 
 
-@app.command()
+@app.command(epilog=options.example("doctor pdf-tools --host codex"))
 def doctor(
     skill: Annotated[
-        str | None, typer.Argument(metavar="[SKILL]", help="Ask why an agent does not see it.", show_default=False)
+        str | None,
+        typer.Argument(metavar="[SKILL]", help="Say why an agent does not see this skill.", show_default=False),
     ] = None,
     host: OneHost = None,
     project: ProjectFolder = None,
@@ -40,7 +41,8 @@ def doctor(
         previous = None
         for finding in result["findings"]:
             if skill and finding["host"] != previous:
-                output.heading(HOSTS[previous := finding["host"]].title)
+                previous = finding["host"]
+                output.heading(HOSTS[previous].title)
             output.finding(finding)
 
     output.report({"ok": is_ok, "findings": list(map(vars, findings))}, as_json, show)

@@ -1,4 +1,4 @@
-"""`focus on`, `off` and `status`."""
+"""The commands `focus on`, `focus off` and `focus status`."""
 
 from typing import Annotated
 
@@ -17,10 +17,15 @@ from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True)
-app.add_typer(commands, name="focus", help="Have your agent list only this project's skills.")
+app.add_typer(
+    commands,
+    name="focus",
+    help="Have your agent list only this project's skills.",
+    epilog=options.example("focus on --apply"),
+)
 
 
-@commands.command()
+@commands.command(epilog=options.example("focus on --host claude --apply"))
 def on(
     host: OneHost = None,
     hide: Annotated[bool, typer.Option("--hide", help="Leave out the other skills' names too.")] = False,
@@ -30,7 +35,7 @@ def on(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show the model the profile's skills in full, and all others by name."""
+    """List the profile's skills in full, and all others by name only."""
     consent = Consent(apply, yes, dry_run, as_json)
     workspace = options.preview_workspace(project)
     result = turn_on(workspace, hooks.hosts_in_use(workspace.project, host), hide, consent)
@@ -39,12 +44,14 @@ def on(
 
 
 def turn_on(workspace: Workspace, hosts: list[Host], hide: bool, consent: Consent) -> Json:
+    """Plan focus for these agents, say how much it saves, and apply it if the user agrees."""
     plan = Plan()
     lists = focus.plan_on(plan, workspace, workspace.require_profile(), hosts, hide)
     for entry in lists:
         if "after" in entry:
             title = HOSTS[entry["host"]].title
-            plan.notes += [f"{title} {when}: {describe(entry[key])}." for when, key in _MOMENTS]
+            plan.notes.append(f"{title} without focus: {describe(entry['before'])}.")
+            plan.notes.append(f"{title} with focus: {describe(entry['after'])}.")
             change = entry["after"]["characters"] / max(1, entry["before"]["characters"]) - 1
             if change < 0:
                 plan.notes.append(f"That is {-change:.0%} shorter.")
@@ -56,24 +63,21 @@ def turn_on(workspace: Workspace, hosts: list[Host], hide: bool, consent: Consen
     if result["status"] == "applied":
         options.open_workspace(workspace.project.cwd)
         if not consent.as_json:
-            output.say("It counts from your agent's next session. `skillstack focus off --apply` undoes it.")
+            output.say("It takes effect in your agent's next session. `skillstack focus off --apply` undoes it.")
     return result | {"hosts": lists}
 
 
-_MOMENTS = (("without focus", "before"), ("with focus", "after"))
-
-
 def describe(listing: Json) -> str:
+    """Return a phrase that gives the size of an agent's list of skills, and how much of it is cut."""
     parts = [f"{listing['whole']:,} descriptions whole", f"{listing['cut']:,} cut"]
-    parts += [
-        f"{listing[key]:,} {words}"
-        for key, words in (("name_only", "by name only"), ("dropped", "left out"))
-        if listing[key]
-    ]
+    if listing["name_only"]:
+        parts.append(f"{listing['name_only']:,} by name only")
+    if listing["dropped"]:
+        parts.append(f"{listing['dropped']:,} left out")
     return f"about {listing['characters']:,} characters listed; {', '.join(parts)}"
 
 
-@commands.command()
+@commands.command(epilog=options.example("focus off --apply"))
 def off(
     host: OneHost = None,
     project: ProjectFolder = None,
@@ -82,26 +86,26 @@ def off(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Bring the agent's own list back."""
+    """Restore the agent's own list of skills."""
     consent, here, plan = Consent(apply, yes, dry_run, as_json, SHORT_DIFF), Project.at(project), Plan()
     for each in named_or_all(host):
         focus.plan_off(plan, each, here)
     consent.finish(plan)
 
 
-@commands.command()
+@commands.command(epilog=options.example("focus status --host claude"))
 def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
-    """Show whether focus is on here, what the model sees, and any drift."""
+    """Show whether focus is on here and still up to date. Also show what the model sees."""
     workspace = options.open_workspace(project)
     used = hooks.hosts_in_use(workspace.project, host)
     hosts = [each for each in named_or_all(host) if each in used or each.focus_mode(workspace.project)]
-    states, present = [focus.status(workspace, each) for each in hosts], [each.name for each in used]
+    states = [focus.status(workspace, each) for each in hosts]
+    present = [each.name for each in used]
 
     def show(result: Json) -> None:
         for state in result["hosts"]:
-            output.heading(
-                f"{HOSTS[state['host']].title}: focus is {'on (' + state['mode'] + ')' if state['on'] else 'off'}"
-            )
+            setting = f"on ({state['mode']})" if state["on"] else "off"
+            output.heading(f"{HOSTS[state['host']].title}: focus is {setting}")
             output.say(describe(state["listing"]).capitalize() + ".", indent=2)
             if not HOSTS[state["host"]].controls:
                 output.say("It has no working switch for its list, so focus is not available.", indent=2)

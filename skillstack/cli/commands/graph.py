@@ -1,4 +1,4 @@
-"""`graph`."""
+"""The `graph` command."""
 
 from typing import Annotated
 
@@ -14,18 +14,19 @@ from skillstack.workspace.workflows.flow import Flow
 app = typer.Typer()
 
 
-@app.command()
+@app.command(epilog=options.example("graph --mermaid"))
 def graph(
-    agent: Annotated[str | None, typer.Option(metavar="NAME", help="A subagent's flow, not the profile's.")] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Draw this subagent's skills instead.")] = None,
     mermaid: Annotated[bool, typer.Option("--mermaid", help="Print Mermaid, for a README.")] = False,
     host: OneHost = None,
     project: ProjectFolder = None,
     index: IndexFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Draw how a profile's or a subagent's skills follow each other."""
+    """Draw the order in which the profile's skills are used."""
     workspace = options.open_workspace(project, index)
-    flow = Flow(workspace.agents, workspace.inventory(workspace.pick_host(workspace.profile, host)))
+    chosen = workspace.pick_host(workspace.profile, host)
+    flow = Flow(workspace.agents, workspace.inventory(chosen))
     if agent:
         drawing = diagram.of_agent(find_subagent(workspace, agent), flow)
     elif workspace.profile or not workspace.agents:

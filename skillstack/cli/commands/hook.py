@@ -1,4 +1,4 @@
-"""`hook install`, `uninstall`, `status` and `benchmark`."""
+"""The commands `hook install`, `hook uninstall`, `hook status` and `hook benchmark`."""
 
 from typing import Annotated
 
@@ -19,10 +19,12 @@ from skillstack.setup import focus, hooks, probe
 
 app = typer.Typer()
 hook = typer.Typer(no_args_is_help=True)
-app.add_typer(hook, name="hook", help="Install, inspect and time the prompt hook.")
+app.add_typer(
+    hook, name="hook", help="Install, inspect and time the prompt hook.", epilog=options.example("hook install --apply")
+)
 
 
-@hook.command()
+@hook.command(epilog=options.example("hook install --host claude --scope project --apply"))
 def install(
     host: OneHost = None,
     scope: Annotated[
@@ -41,6 +43,7 @@ def install(
     errors = []
     for each in list(hosts):
         try:
+            # Try on a spare plan first, so that a failure leaves no partial change in the real one.
             hooks.plan_install(Plan(), each, scope, here)
         except SkillstackError as error:
             errors.append(error)
@@ -66,7 +69,7 @@ def install(
     raise typer.Exit(1 if errors else 0)
 
 
-@hook.command()
+@hook.command(epilog=options.example("hook uninstall --apply"))
 def uninstall(
     host: OneHost = None,
     scope: Annotated[Scope | None, typer.Option(metavar="user|project", help="Only this scope, not both.")] = None,
@@ -76,11 +79,11 @@ def uninstall(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Remove the hook, and focus wherever it depends on it."""
+    """Remove the hook. Also turn off focus wherever it needs the hook."""
     consent, here, plan = Consent(apply, yes, dry_run, as_json), Project.at(project), Plan()
     scopes: list[Scope] = [scope] if scope else ["user", "project"]
     for each in named_or_all(host):
-        # Focus first: killed halfway, we must not leave a model with neither list nor hook.
+        # Focus goes first, so that an interrupted run never leaves a model with neither its list nor the hook.
         focus.plan_off_without_hook(plan, each, scopes, here)
         hooks.plan_uninstall(plan, each, scopes, here)
     git_exclude.let_git_see(plan, here)
@@ -89,9 +92,9 @@ def uninstall(
     consent.finish(plan)
 
 
-@hook.command()
+@hook.command(epilog=options.example("hook status --host codex"))
 def status(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
-    """Show where the hook is installed, and whether each agent will run it."""
+    """Show where the hook is installed and whether it will run."""
     here = Project.at(project)
     states = [hooks.HookState(each, here).to_json() for each in hooks.hosts_in_use(here, host)]
     output.report({"hosts": states}, as_json, _show_status)
@@ -108,18 +111,19 @@ def _show_status(result: Json) -> None:
             output.say(f"{problem['message']} {problem['fix']}" if state["installed"] else problem["fix"], indent=2)
 
 
-@hook.command()
+@hook.command(epilog=options.example("hook benchmark --runs 100"))
 def benchmark(
     host: OneHost = None,
     project: ProjectFolder = None,
     runs: Annotated[int, typer.Option(min=1, metavar="N", help="How many prompts to time.")] = 40,
     as_json: AsJson = False,
 ) -> None:
-    """Time the whole hook process on your skills, beside a bare start of Python."""
+    """Time the hook on your skills. Compare it with a bare start of Python."""
     workspace = options.open_workspace(project)
     chosen = workspace.pick_host(workspace.profile, host)
     skills = workspace.inventory(chosen).candidates
-    requests = [starter.direct_request(skill) for skill in skills[:: len(skills) // 10 + 1]]
+    step = len(skills) // 10 + 1  # This picks at most ten skills, evenly spread.
+    requests = [starter.direct_request(skill) for skill in skills[::step]]
     timings = probe.benchmark(
         chosen.spec, hooks.hook_argv(chosen), workspace.project.cwd, [*requests, *starter.UNRELATED], runs
     )
@@ -128,7 +132,7 @@ def benchmark(
         output.heading(
             f"{chosen.title}, {output.count(len(skills), 'skill')}, {runs} prompts, {result['hints']} hinted"
         )
-        rows = [(title, *result[key].values()) for title, key in (("Hook", "hook_ms"), ("Bare Python", "bare_ms"))]
+        rows = [("Hook", *result["hook_ms"].values()), ("Bare Python", *result["bare_ms"].values())]
         output.table(["Milliseconds", "p50", "p95", "max"], rows)
         output.say(f"The hook takes {result['hook_ratio']} times a bare start.")
 

@@ -1,4 +1,4 @@
-"""`index build` and `index status`."""
+"""The commands `index build` and `index status`."""
 
 import os
 from collections import Counter
@@ -22,10 +22,15 @@ from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
 index = typer.Typer(no_args_is_help=True)
-app.add_typer(index, name="index", help="Build the index of all skills, or see how fresh it is.")
+app.add_typer(
+    index,
+    name="index",
+    help="Build the index of all skills, or see what changed.",
+    epilog=options.example("index status"),
+)
 
 
-@index.command()
+@index.command(epilog=options.example("index build --root ~/work/team-skills"))
 def build(
     root: Annotated[
         list[Path] | None, typer.Option(metavar="DIR", help="Index this folder too, from now on. Repeatable.")
@@ -40,11 +45,9 @@ def build(
         Path | None, typer.Option("--output", metavar="FILE", help="Write here; with --root, index those roots alone.")
     ] = None,
     project_root: Annotated[
-        Path | None, typer.Option("--project-root", "--project", metavar="DIR", help="The project to index with it.")
+        Path | None, typer.Option("--project", metavar="DIR", help="Index this project's skills too.")
     ] = None,
-    visibility_manifest: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Take skills' states from this manifest, from now on.")
-    ] = None,
+    visibility_manifest: Annotated[Path | None, typer.Option(hidden=True)] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and write nothing.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -52,15 +55,18 @@ def build(
     project = Project.at(project_root)
     target = index_file.index_file(Path(config.expand(out))) if out else index_file.default_path()
     is_global = target == index_file.default_path()
-    stored = (
-        index_file.stored_sources(target)
-        if not is_global and os.path.exists(target) and target.stat().st_size
-        else None
-    )
+    stored = None
+    if not is_global and os.path.exists(target) and target.stat().st_size > 0:
+        stored = index_file.stored_sources(target)
     standalone = not is_global and bool(root or repo or stored)
     if is_global and not dry_run:
         index_file.take_over_roots()
-    sources = (Sources() if root or repo else stored or Sources()) if standalone else Sources.remembered()
+    if not standalone:
+        sources = Sources.remembered()
+    elif stored and not root and not repo:
+        sources = stored
+    else:
+        sources = Sources()
     before = sources.to_json()
     for path in forget_root or []:
         sources.forget(config.expand(path))
@@ -84,7 +90,7 @@ def build(
             sources.save()
         try:
             options.show_backups(index_file.publish(workspace, target))
-        finally:  # On a full disk both fail, and the cache matters more.
+        finally:  # On a full disk the index file and the cache both fail. The cache's error matters more.
             if not standalone:
                 workspace.require_saved()
                 writing.require_room(0)
@@ -93,7 +99,7 @@ def build(
 
 
 def _refuse_typos(wanted: list[str], earlier: Sources | None) -> None:
-    """Raise an error for a missing root, if no other root is there or an existing index would lose one of its own."""
+    """Raise an error for a missing root, if all roots are missing or the earlier index would lose a root."""
     missing = [root for root in wanted if not os.path.isdir(root)]
     loses_one = earlier and any(os.path.isdir(root) and root not in wanted for root in earlier.roots)
     if missing and (missing == wanted or loses_one):
@@ -102,14 +108,16 @@ def _refuse_typos(wanted: list[str], earlier: Sources | None) -> None:
 
 
 def _summary(workspace: Workspace, given: list[str]) -> Json:
+    """Return the counts and the facts about roots that `index build` reports."""
     wanted = dict.fromkeys([*given, *workspace.added_roots])
+    owners = workspace.added_roots
     return {
         **index_status.counts(workspace.catalogs),
         "agents_indexed": len(workspace.agents),
         "parsed": sum(part.parsed for part in workspace.parts),
         "calibrated": sum(part.calibrated for part in workspace.parts),
         "missing_roots": [root for root in wanted if not os.path.isdir(root)],
-        "project_roots": {root: owner for root in given if (owner := workspace.added_roots.get(root))},
+        "project_roots": {root: owners[root] for root in given if owners.get(root)},
         "hook_active": hooks.any_active(workspace.project),
     }
 
@@ -136,11 +144,11 @@ def _show_build(result: Json) -> None:
         output.say("Next: `skillstack hook install --apply`, or `skillstack hook status` if you have done that.")
 
 
-@index.command("status")
+@index.command("status", epilog=options.example("index status --verbose"))
 def show_status(
     project: ProjectFolder = None, index_file: IndexFile = None, verbose: Verbose = False, as_json: AsJson = False
 ) -> None:
-    """Show what changed since the last build, and which skills have example prompts."""
+    """Show what changed since the last build. Also show which skills have example prompts."""
     sources = options.given_sources(index_file, None)
     workspace = Workspace(Project.at(project), sources, standalone=bool(sources), save=False)
     output.report(index_status.compare(workspace), as_json, lambda result: _show_status(result, verbose))
@@ -153,7 +161,8 @@ def _show_status(result: Json, verbose: bool) -> None:
     state = "up to date" if result["status"] == "fresh" else "stale; `skillstack index build` refreshes it"
     output.heading(f"The index has {output.count(result['skills_indexed'], 'skill')} and is {state}.")
     for kind in ("new", "changed", "missing"):
-        if names := [path if verbose else Path(path).parent.name for path in result[kind]]:
+        names = [path if verbose else Path(path).parent.name for path in result[kind]]
+        if names:
             output.say(f"{len(names):,} {kind}: {output.some(names, len(names) if verbose else 8)}", indent=2, hang=2)
     for root in result["added_roots"]:
         output.say(f"Added root: {root}")

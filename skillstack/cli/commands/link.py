@@ -1,4 +1,4 @@
-"""`link`."""
+"""The `link` command."""
 
 from typing import Annotated
 
@@ -15,14 +15,14 @@ from skillstack.setup import links
 app = typer.Typer()
 
 
-@app.command()
+@app.command(epilog=options.example("link pdf-tools --host codex --apply"))
 def link(
     skills: Annotated[
         list[str] | None,
         typer.Argument(metavar="[SKILL]...", help="The default is the profile's skills.", show_default=False),
     ] = None,
     remove: Annotated[
-        bool, typer.Option("--remove", help="Take away skillstack's links; without a profile, of all skills.")
+        bool, typer.Option("--remove", help="Remove skillstack's links. With no SKILL and no profile, remove all.")
     ] = False,
     host: OneHost = None,
     project: ProjectFolder = None,
@@ -31,14 +31,18 @@ def link(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Make a skill that one agent has available to the others."""
+    """Make one agent's skill available to your other agents."""
     consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
-    names = skills or (
-        links.linked_names(plan) if remove and not workspace.profile else workspace.require_profile().skills
-    )
+    if skills:
+        names = skills
+    elif remove and not workspace.profile:
+        names = links.linked_names(plan)
+    else:
+        names = workspace.require_profile().skills
     if remove:
         links.plan_unlinks(plan, workspace, names, named_or_all(host))
-        plan.notes += ["skillstack has made no such link."] * (not plan.changes and not plan.warnings)
+        if not plan.changes and not plan.warnings:
+            plan.notes.append("skillstack has made no such link.")
     else:
         hosts, installed = options.chosen_hosts(host), installed_hosts()
         for name in dict.fromkeys(names):

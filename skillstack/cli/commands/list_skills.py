@@ -1,4 +1,4 @@
-"""`list`."""
+"""The `list` command."""
 
 import typer
 
@@ -11,7 +11,7 @@ from skillstack.workspace.search import listing
 app = typer.Typer()
 
 
-@app.command("list")
+@app.command("list", epilog=options.example("list --host claude"))
 def list_skills(
     host: OneHost = None,
     project: ProjectFolder = None,
@@ -20,27 +20,30 @@ def list_skills(
     verbose: Verbose = False,
     as_json: AsJson = False,
 ) -> None:
-    """List your skills. With --host, only those that it can use here."""
+    """List your skills. With --host, list only those that this agent can use here."""
     workspace = options.open_workspace(project, index, roots)
 
     def show(result: Json) -> None:
         show_skills(result["skills"], verbose)
         output.say(f"{output.count(len(result['skills']), 'skill')}.", "dim")
 
-    output.report(
-        {"skills": [entry.to_json() for entry in listing.entries(workspace, [HOSTS[host]] if host else None)]},
-        as_json,
-        show,
-    )
+    entries = listing.entries(workspace, [HOSTS[host]] if host else None)
+    output.report({"skills": [entry.to_json() for entry in entries]}, as_json, show)
 
 
 def show_skills(skills: list[Json], verbose: bool) -> None:
+    """Print the skills as a table, or with `verbose` as one block each."""
     if not verbose:
         rows = [(s["name"], s["scope"], "yes" if s["in_profile"] else "", _summary(s)) for s in skills]
-        return output.table(["Skill", "Scope", "Profile", "Summary"], rows) if rows else None
+        if rows:
+            output.table(["Skill", "Scope", "Profile", "Summary"], rows)
+        return
     for skill in skills:
-        facts = [skill["scope"], *skill["hosts"], *["in the profile"] * skill["in_profile"]]
-        facts += [f"score {skill['score']:.1f}"] if "score" in skill else []
+        facts = [skill["scope"], *skill["hosts"]]
+        if skill["in_profile"]:
+            facts.append("in the profile")
+        if "score" in skill:
+            facts.append(f"score {skill['score']:.1f}")
         output.heading(f"{skill['name']} ({', '.join(facts)})")
         output.say(_summary(skill), indent=2)
         for line in [skill["path"], *skill["copies"], f"sha256 {skill['fingerprint']}"]:
@@ -48,8 +51,13 @@ def show_skills(skills: list[Json], verbose: bool) -> None:
 
 
 def _summary(skill: Json) -> str:
-    text = skill["summary"] or next((issue["message"] for issue in skill["issues"]), "")
+    """Return the skill's summary, or else its first issue. If no agent can use the skill, say why first."""
+    text = skill["summary"] or ""
+    if not text and skill["issues"]:
+        text = skill["issues"][0]["message"]
     if skill["hosts"]:
         return str(text)
     state = next(iter(skill["not_hinted"].values()), "").replace("_", " ")
-    return f"({state if state or not skill['reader'] else skill['reader'] + ' only'}) {text}"
+    if not state and skill["reader"]:
+        state = f"{skill['reader']} only"
+    return f"({state}) {text}"

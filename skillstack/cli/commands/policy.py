@@ -1,4 +1,4 @@
-"""`policy`: list, edit, activate and explain routing rules."""
+"""The `policy` commands, which list, edit, activate and explain routing rules."""
 
 from typing import Annotated, Any, Literal
 
@@ -15,15 +15,19 @@ from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder
 from skillstack.errors import SkillstackError
 from skillstack.files import Json, schema, table
 from skillstack.hosts.registry import named_or_installed
-from skillstack.profile import confirmed
-from skillstack.profile import policy_edits as policy_edits
+from skillstack.profile import confirmed, policy_edits
 from skillstack.profile.policy import ACTIONS, CONDITIONS, Policy, Rule
 from skillstack.workspace import guidance
 from skillstack.workspace.explain.router import Router
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True)
-app.add_typer(commands, name="policy", help="Rules that prefer, suppress or forbid skills.")
+app.add_typer(
+    commands,
+    name="policy",
+    help="Set rules that prefer, suppress or forbid skills.",
+    epilog=options.example("policy show"),
+)
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The policy.")]
 RuleId = Annotated[str, typer.Argument(metavar="RULE", help="The rule's id.")]
@@ -32,7 +36,7 @@ InProfile = Annotated[bool, typer.Option("--in-profile", help="In this project's
 Mode = Literal["route", "soft-passthrough", "native-passthrough"]
 
 
-@commands.command("list")
+@commands.command("list", epilog=options.example("policy list"))
 def list_policies(as_json: AsJson = False) -> None:
     """List your policies."""
     settings = config.load_config()
@@ -44,19 +48,19 @@ def list_policies(as_json: AsJson = False) -> None:
     if as_json:
         output.print_json({"active": active, "policies": found, "path": str(config.config_path())})
     elif found:
-        rows = [(p["name"], "yes" * p["active"], p["mode"], len(p["rules"]), p["description"]) for p in found]
+        rows = [(p["name"], "yes" if p["active"] else "", p["mode"], len(p["rules"]), p["description"]) for p in found]
         output.table(["Policy", "Active", "Mode", "Rules", "Description"], rows)
     else:
         output.say("No policy yet. `skillstack policy set NAME --apply` starts one.")
 
 
-@commands.command()
+@commands.command(epilog=options.example("policy show work"))
 def show(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The default is the active one.")] = None,
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show a policy's rules, and those of this project's profile."""
+    """Show the rules of a policy and of this project's profile."""
     workspace = options.open_workspace(project)
     policy, profile = Policy.select(workspace.config, name), workspace.profile
     own = profile.rules if profile else []
@@ -76,11 +80,13 @@ def show(
 
 def _show_rules(rules: list[Rule]) -> None:
     for rule in rules:
-        traits = ", ".join([rule.mode, f"priority {rule.priority}", *["off"] * (not rule.enabled)])
+        traits = f"{rule.mode}, priority {rule.priority}"
+        if not rule.enabled:
+            traits += ", off"
         output.say(f"{rule.id} ({traits}): {rule.summary}", indent=2, hang=2)
 
 
-@commands.command("set")
+@commands.command("set", epilog=options.example("policy set work --strict --apply"))
 def set_policy(
     name: Name,
     mode: Annotated[
@@ -97,20 +103,20 @@ def set_policy(
 ) -> None:
     """Create a policy, or change its settings."""
     consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
-    plan.notes += _inactive(config.load_config(), name)
+    plan.notes += _note_if_inactive(config.load_config(), name)
     given = {"mode": mode, "strict": strict, "description": description}
     settings = {key: value for key, value in given.items() if value is not None}
     policy_edits.edit_config(plan, lambda document: policy_edits.policy_table(document, name).update(settings))
     consent.finish(plan)
 
 
-@commands.command()
+@commands.command(epilog=options.example("policy remove work --apply"))
 def remove(
     name: Name, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Delete a policy."""
     consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
-    name = _chosen(config.load_config(), name)
+    name = _policy_name(config.load_config(), name)
 
     def delete(document: Any) -> None:
         del document["policies"][name]
@@ -121,47 +127,49 @@ def remove(
     consent.finish(plan)
 
 
-@commands.command()
+@commands.command(epilog=options.example("policy use work --apply"))
 def use(name: Name, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
     """Make a policy the active one."""
     consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
-    name = _chosen(config.load_config(), name)
+    name = _policy_name(config.load_config(), name)
     policy_edits.edit_config(plan, lambda document: document.update(active_policy=name))
     consent.finish(plan)
 
 
-@commands.command()
+@commands.command(epilog=options.example("policy clear --apply"))
 def clear(apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False) -> None:
-    """Have no active policy."""
+    """Stop using the active policy."""
     consent, plan = Consent(apply, yes, dry_run, as_json), Plan()
-    config.load_config()
+    config.load_config()  # This raises an error if the settings are invalid.
     policy_edits.edit_config(plan, lambda document: document.pop("active_policy", None))
     consent.finish(plan)
 
 
-def _many(metavar: str, help_text: str) -> Any:
+def _repeatable_option(metavar: str, help_text: str) -> Any:
     return typer.Option(metavar=metavar, help=help_text, show_default=False)
 
 
-@commands.command("set-rule")
+@commands.command("set-rule", epilog=options.example("policy set-rule no-pdf --forbid skill:pdf-tools --apply"))
 def set_rule(
     rule_id: RuleId,
     policy: Which = None,
     in_profile: InProfile = False,
-    prefer: Annotated[list[str] | None, _many("TARGET", "Lift these skills.")] = None,
-    allow: Annotated[list[str] | None, _many("TARGET", "Lift them too, weighed after --prefer.")] = None,
-    suppress: Annotated[list[str] | None, _many("TARGET", "Lower them.")] = None,
-    forbid: Annotated[list[str] | None, _many("TARGET", "Never hint them.")] = None,
-    when_any: Annotated[list[str] | None, _many("TEXT", "Only if the prompt has one of these.")] = None,
-    when_all: Annotated[list[str] | None, _many("TEXT", "Only if it has all of these.")] = None,
-    when_none: Annotated[list[str] | None, _many("TEXT", "Only if it has none of these.")] = None,
+    prefer: Annotated[list[str] | None, _repeatable_option("TARGET", "Raise the score of these skills.")] = None,
+    allow: Annotated[
+        list[str] | None, _repeatable_option("TARGET", "Raise their score too, but by less than --prefer.")
+    ] = None,
+    suppress: Annotated[list[str] | None, _repeatable_option("TARGET", "Lower their score.")] = None,
+    forbid: Annotated[list[str] | None, _repeatable_option("TARGET", "Never hint them.")] = None,
+    when_any: Annotated[list[str] | None, _repeatable_option("TEXT", "Only if the prompt has one of these.")] = None,
+    when_all: Annotated[list[str] | None, _repeatable_option("TEXT", "Only if it has all of these.")] = None,
+    when_none: Annotated[list[str] | None, _repeatable_option("TEXT", "Only if it has none of these.")] = None,
     priority: Annotated[int, typer.Option(metavar="N", help="Higher rules apply first.")] = 0,
     mode: Annotated[
         Literal["soft", "hard"], typer.Option(metavar="soft|hard", help="A hard rule weighs 100 times more.")
     ] = "soft",
     anchor: Annotated[
         Literal["none", "policy"],
-        typer.Option(metavar="none|policy", help="With policy, a lifted skill needs no evidence of its own."),
+        typer.Option(metavar="none|policy", help="With policy, a raised skill needs no evidence of its own."),
     ] = "none",
     enabled: Annotated[bool, typer.Option("--enabled/--disabled", help="Whether the rule applies.")] = True,
     project: ProjectFolder = None,
@@ -172,7 +180,7 @@ def set_rule(
 ) -> None:
     """Add or replace a rule.
 
-    A target is skill:NAME, tag:TAG, source:TEXT or has_skill_spec:true|false. Targets and conditions repeat.
+    A target is skill:NAME, tag:TAG, source:TEXT or has_skill_spec:true|false. Targets and conditions are repeatable.
     """
     consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
     lists = zip(
@@ -192,24 +200,25 @@ def set_rule(
     rule = {key: value for key, value in given.items() if value != defaults.get(key)}
     for _, target in Rule.from_json(rule).effects:
         if ":" not in target:
-            raise SkillstackError("invalid_target", f"{target!r} is no target.", f"Did you mean skill:{target}?")
+            raise SkillstackError("invalid_target", f"{target!r} is not a target.", f"Did you mean skill:{target}?")
     schema.validate(rule, "config", "The rule", "rule")
-    plan.warnings += guidance.rule_warnings(Rule.from_json(rule), list(map(workspace.inventory, named_or_installed())))
+    inventories = [workspace.inventory(host) for host in named_or_installed()]
+    plan.warnings += guidance.rule_warnings(Rule.from_json(rule), inventories)
     if in_profile:
         profile = profile_setup.draft(workspace, plan)
         policy_edits.put_rule(profile.data.setdefault("rules", []), rule)
         confirmed.confirm(plan, [confirmed.rule_text(Rule.from_json(rule))])
         profile.stage(plan)
     else:
-        chosen = _chosen(workspace.config, policy)
-        plan.notes += _inactive(workspace.config, chosen)
+        chosen = _policy_name(workspace.config, policy)
+        plan.notes += _note_if_inactive(workspace.config, chosen)
         if Policy.select(workspace.config, chosen).strict and plan.warnings:
-            raise SkillstackError("rule_rejected", f"The policy is strict. {plan.warnings[0]}", "Mend the rule.")
+            raise SkillstackError("rule_rejected", f"The policy is strict. {plan.warnings[0]}", "Fix the rule.")
         policy_edits.edit_config(plan, lambda d: policy_edits.put_rule(policy_edits.rules_of(d, chosen), rule))
     consent.finish(plan)
 
 
-@commands.command("remove-rule")
+@commands.command("remove-rule", epilog=options.example("policy remove-rule no-pdf --apply"))
 def remove_rule(
     rule_id: RuleId,
     policy: Which = None,
@@ -227,23 +236,26 @@ def remove_rule(
         policy_edits.drop_rule(profile.data.get("rules", []), rule_id)
         profile.stage(plan)
     else:
-        name = _chosen(workspace.config, policy)
+        name = _policy_name(workspace.config, policy)
         policy_edits.edit_config(plan, lambda d: policy_edits.drop_rule(policy_edits.rules_of(d, name), rule_id))
     consent.finish(plan)
 
 
-def _inactive(settings: Json, name: str) -> list[str]:
-    note = f"This policy is not active. `{shell.ours('policy use', name, apply=True)}` makes it so."
-    return [note] * (settings.get("active_policy") != name)
+def _note_if_inactive(settings: Json, name: str) -> list[str]:
+    if settings.get("active_policy") == name:
+        return []
+    return [f"This policy is not active. `{shell.ours('policy use', name, apply=True)}` makes it so."]
 
 
-def _chosen(settings: Json, name: str | None) -> str:
-    if not (chosen := Policy.select(settings, name).name):
+def _policy_name(settings: Json, name: str | None) -> str:
+    """Return the name of the given policy, or else of the active one. Raise an error if there is none."""
+    chosen = Policy.select(settings, name).name
+    if not chosen:
         raise SkillstackError("no_policy", "No policy is active.", "Pass --policy NAME or --in-profile.")
     return chosen
 
 
-@commands.command()
+@commands.command(epilog=options.example('policy explain "plot a chart" --policy work'))
 def explain(
     task: Annotated[list[str], typer.Argument(metavar="TASK", help="The prompt.")],
     policy: Which = None,
@@ -251,7 +263,7 @@ def explain(
     project: ProjectFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show which rules a prompt meets, and what they do to its scores."""
+    """Show which rules match a prompt and change its scores."""
     workspace = options.open_workspace(project)
     chosen = workspace.pick_host(workspace.profile, host)
     result = Router(workspace, chosen, workspace.profile, policy).route(" ".join(task))

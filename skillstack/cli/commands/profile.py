@@ -1,4 +1,4 @@
-"""`profile`, and its subcommands."""
+"""The `profile` command and its subcommands."""
 
 from typing import Annotated
 
@@ -29,7 +29,9 @@ commands = typer.Typer()
 app.add_typer(commands, name="profile")
 
 
-@commands.callback(invoke_without_command=True)
+@commands.callback(
+    invoke_without_command=True, epilog=options.example('profile --skill bug-hunt --goal "write tests" --apply')
+)
 def profile(
     context: typer.Context,
     project: ProjectFolder = None,
@@ -52,9 +54,11 @@ def profile(
     strict: Annotated[
         bool | None, typer.Option("--strict/--no-strict", help="Hint no skill outside the profile.", show_default=False)
     ] = None,
-    update: Annotated[bool, typer.Option("--update", help="Build on the existing profile (the default).")] = False,
-    replace: Annotated[bool, typer.Option("--replace", help="Start from nothing instead.")] = False,
-    start_cases: Annotated[bool, typer.Option("--start-cases", help="Also start the recall cases' file.")] = False,
+    update: Annotated[bool, typer.Option("--update", hidden=True)] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Discard the existing profile and start again.")] = False,
+    start_cases: Annotated[
+        bool, typer.Option("--start-cases", help="Also create a file of prompts for recall-check.")
+    ] = False,
     host: OneHost = None,
     apply: Apply = False,
     yes: Yes = False,
@@ -63,7 +67,7 @@ def profile(
 ) -> None:
     """Choose the skills that this project tries first.
 
-    With no flag that names skills, a wizard asks.
+    If no flag names a skill, a wizard asks you.
     """
     if context.invoked_subcommand:
         if any(context.params.values()):
@@ -73,24 +77,24 @@ def profile(
         raise typer.BadParameter("--update and --replace contradict each other.")
     consent = Consent(apply, yes, dry_run, as_json)
     wishes = Wishes(
-        name,
-        skill or [],
-        route or [],
-        handoff or [],
-        remove or [],
-        goal or [],
-        template,
-        strict,
-        replace,
-        start_cases,
-        suggest,
+        name=name,
+        skills=skill or [],
+        routes=route or [],
+        handoffs=handoff or [],
+        removals=remove or [],
+        goals=goal or [],
+        template=template,
+        strict=strict,
+        replace=replace,
+        start_cases=start_cases,
+        suggest=suggest,
     )
     result = profile_setup.set_up(options.preview_workspace(project), host, wishes, consent)
     if as_json:
         output.print_json(result)
 
 
-@commands.command()
+@commands.command(epilog=options.example("profile show"))
 def show(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Show the profile that applies here."""
     workspace = options.open_workspace(project)
@@ -100,7 +104,7 @@ def show(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = 
         return output.print_json({"profile_path": str(current.path), "profile": current.data, "skills": states})
     output.heading(f"{current.name} ({current.path})")
     search = "Outside skills are hinted only on request." if current.strict else "Other skills fill the gaps."
-    output.say(search + " Hints are muted." * current.muted)
+    output.say(f"{search} Hints are muted." if current.muted else search)
     output.say()
     rows = [(s["name"], s["summary"] if s["hosts"] else _skipped(s["installed"])) for s in states]
     output.table(["Skill", "Summary"], rows)
@@ -122,9 +126,9 @@ def _skipped(is_installed: bool) -> str:
     return "(skipped; see `skillstack profile check`)" if is_installed else "(skipped: not installed on this machine)"
 
 
-@commands.command("check")
+@commands.command("check", epilog=options.example("profile check --host codex"))
 def check_profile(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
-    """Check the profile against its schema and the installed skills."""
+    """Check that the profile is valid and its skills can be used."""
     workspace = options.open_workspace(project)
     current = workspace.require_profile()
     problems = health.problems(workspace, current, hooks.hosts_in_use(workspace.project, host))
@@ -140,12 +144,12 @@ def check_profile(host: OneHost = None, project: ProjectFolder = None, as_json: 
     raise typer.Exit(0 if is_ok else 1)
 
 
-@commands.command()
+@commands.command(epilog=options.example('profile teach "the page is slow" sql-tuning --apply'))
 def teach(
     prompt: Annotated[str, typer.Argument(help="A request, as you would type it.", metavar="PROMPT")],
     skill: Annotated[str, typer.Argument(help="The skill that it should reach.", metavar="SKILL")],
     unwanted: Annotated[bool, typer.Option("--not", help="It should not reach this skill.")] = False,
-    forget: Annotated[bool, typer.Option("--forget", help="Take this lesson back.")] = False,
+    forget: Annotated[bool, typer.Option("--forget", help="Remove this lesson.")] = False,
     host: OneHost = None,
     project: ProjectFolder = None,
     apply: Apply = False,
@@ -153,7 +157,7 @@ def teach(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Mend a miss: tie a prompt to a skill, or keep it away from one."""
+    """Teach which skill a prompt should or should not reach."""
     consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
     typed, prompt = prompt, storable(prompt)
     taught = profile_setup.draft(workspace, plan)
@@ -171,25 +175,33 @@ def teach(
     taught.stage(plan)
     focus.follow(plan, workspace, taught)
     chosen = workspace.pick_host(taught, host)
-    if not host and chosen.name not in (having := workspace.copies(name)):
-        chosen = HOSTS[next(iter(having))]
-    lesson = Case(prompt, expected=[name] * (not unwanted), forbidden=[name] * unwanted, allows_others=True)
+    if not host:
+        copies_by_host = workspace.copies(name)
+        if chosen.name not in copies_by_host:
+            chosen = HOSTS[next(iter(copies_by_host))]
+    if unwanted:
+        lesson = Case(prompt, expected=[], forbidden=[name], allows_others=True)
+    else:
+        lesson = Case(prompt, expected=[name], forbidden=[], allows_others=True)
     for row in check.run(workspace, chosen, taught, [lesson])["rows"]:
-        for why in row["faults"].values():
+        if row["faults"]:
+            why = next(iter(row["faults"].values()))
             raise SkillstackError("lesson_without_effect", f"The lesson would have no effect. {why}", "Fix that first.")
     broken = _broken_cases(workspace, chosen, taught)
     if plan.changes:
         plan.warnings += [f'This would break the case "{task}".' for task in broken]
-        plan.notes += ["No other case breaks."] * (not broken)
+        if not broken:
+            plan.notes.append("No other case breaks.")
         plan.notes.append("The prompt's text goes into the profile, which is committed. Credentials are masked.")
     result = consent.settle(plan, "Teach this?")
     if as_json:
         output.print_json(result | {"broken_cases": broken})
     elif result["status"] == "applied":
-        output.say("To see how far the lesson carries, try other wordings with `skillstack route`.")
+        output.say("To see which other wordings the lesson covers, try them with `skillstack route`.")
 
 
 def _broken_cases(workspace: Workspace, host: Host, changed: Profile) -> list[str]:
+    """Return the prompts of the recall cases that pass now and would fail with the changed profile."""
     if not workspace.profile:
         return []
     known = starter.project_cases(workspace, host, workspace.profile)
@@ -199,8 +211,8 @@ def _broken_cases(workspace: Workspace, host: Host, changed: Profile) -> list[st
     return list(baseline.compare(before, after)["regressions"])
 
 
-def _switch(name: str, muted: bool, help_text: str) -> None:
-    @commands.command(name, help=help_text)
+def _add_mute_command(name: str, muted: bool, help_text: str) -> None:
+    @commands.command(name, help=help_text, epilog=options.example(f"profile {name} --apply"))
     def switch(
         project: ProjectFolder = None,
         apply: Apply = False,
@@ -216,5 +228,5 @@ def _switch(name: str, muted: bool, help_text: str) -> None:
         consent.finish(plan)
 
 
-_switch("mute", True, "Switch hints off in this project.")
-_switch("unmute", False, "Switch hints on again.")
+_add_mute_command("mute", True, "Switch hints off in this project.")
+_add_mute_command("unmute", False, "Switch hints on again.")

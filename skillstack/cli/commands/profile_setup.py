@@ -1,4 +1,4 @@
-"""`profile` with no subcommand: draft a profile from flags or the wizard, write it, and say what comes next."""
+"""The work of `profile` with no subcommand: draft a profile, write it, and say what comes next."""
 
 import copy
 import os
@@ -29,12 +29,14 @@ SCOPE_NOTE = (
     "A profile installs nothing and grants nothing: it only says which skills to try first. "
     "To keep a skill to one project, install it in that project."
 )
-# Enough of the transcripts to see habits, and few enough to answer at once.
+# These limits read enough transcripts to show the user's habits, and still keep the command fast.
 HISTORY_DAYS, HISTORY_BYTES = 90, 100_000_000
 
 
 @dataclass
 class Wishes:
+    """The changes to the profile that the command's flags ask for."""
+
     name: str | None = None
     skills: list[str] = field(default_factory=list)
     routes: list[str] = field(default_factory=list)
@@ -53,18 +55,19 @@ class Wishes:
 
 
 def draft(workspace: Workspace, plan: Plan, replace: bool = False) -> Profile:
-    """A copy of the project's profile to edit, or a new one. A worktree gets its own."""
+    """Return a copy of the project's profile to edit, or a new profile. A git worktree gets its own."""
     project = workspace.project
     path = project.profile_path
     if not path or (project.main_checkout and not path.is_relative_to(project.root)):
         path = project.require_root() / PROFILE
-    plan.read(path)  # From here on, someone else's edit stops the write.
+    plan.read(path)  # From here on, the plan refuses to write if someone else edits the file.
     if replace or not workspace.profile:
         return Profile.new(path)
     return Profile(path, copy.deepcopy(workspace.profile.data))
 
 
 def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent: Consent) -> Json:
+    """Edit the profile by flags or with the wizard, write it if the user agrees, and return the result."""
     plan = Plan()
     profile = draft(workspace, plan, wishes.replace)
     host = workspace.pick_host(profile, host_name)
@@ -74,12 +77,14 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     if not asks and not wishes.names_skills and not existed:
         fix = "Run it in a terminal, or pass --suggest, --skill NAME or --goal TEXT."
         raise SkillstackError("needs_terminal", "The wizard needs a terminal.", fix)
-    had, inherited = profile.skills, [route.intent for route in profile.routes]
+    earlier_skills = profile.skills
+    inherited = [route.intent for route in profile.routes]
     suggestions = _edit(workspace, host, profile, wishes, plan)
     if asks:
         _run_wizard(workspace, host, profile)
     if not profile.skills and not existed:
-        raise SkillstackError("empty_profile", "No skill was chosen, so there is no profile to write.", _FIND)
+        fix = "`skillstack search WORDS` finds skills, and `skillstack doctor` says why one is missing."
+        raise SkillstackError("empty_profile", "No skill was chosen, so there is no profile to write.", fix)
     Editor(workspace, profile).note_origins([name for name in wishes.skills if name not in wishes.removals])
     profile.stage(plan)
     if consent.yes or consent.may_ask:
@@ -89,27 +94,41 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     focus.follow(plan, workspace, profile)
     problems = health.problems(workspace, profile, hooks.hosts_in_use(workspace.project))
     plan.warnings += [f"{problem['message']} {problem['fix']}" for problem in problems if problem["severity"] != "info"]
-    added = (name for name in profile.skills if name not in had and not profile.origin(name))
-    if untraced := [n for n in added if (s := workspace.inventory(host).find(n)) and not s.record.root.project]:
+    untraced = _added_without_origin(workspace, host, profile, earlier_skills)
+    if untraced:
         plan.notes.append(f"No origin is known for {output.some(untraced, 3)}, so teammates get no install command.")
     plan.notes.append(SCOPE_NOTE)
-    consent.diff_lines = SHORT_DIFF if asks or wishes.suggest else consent.diff_lines
+    if asks or wishes.suggest:
+        consent.diff_lines = SHORT_DIFF
     result = consent.settle(plan, "Write this profile?")
     result |= {"profile_path": str(profile.path), "profile": profile.data, "suggestions": suggestions}
     if asks and result["status"] in ("preview", "declined"):
         output.say("To get these answers back without the wizard:", "dim")
         output.verbatim(f"  {as_command(profile)}", "dim")
     if result["status"] == "applied":
-        result["status"] = "unchanged" if not plan.visible else "updated" if existed else "created"
+        if not plan.visible:
+            result["status"] = "unchanged"
+        else:
+            result["status"] = "updated" if existed else "created"
     if consent.apply and result["status"] != "declined":
         result |= follow_up(options.open_workspace(workspace.project.cwd), host, consent, asks and consent.may_ask)
     return result
 
 
-_FIND = "`skillstack search WORDS` finds skills, and `skillstack doctor` says why one is missing."
+def _added_without_origin(workspace: Workspace, host: Host, profile: Profile, earlier_skills: list[str]) -> list[str]:
+    """Return the newly added skills that have no known origin and are not installed in the project."""
+    names = []
+    for name in profile.skills:
+        if name in earlier_skills or profile.origin(name):
+            continue
+        skill = workspace.inventory(host).find(name)
+        if skill and not skill.record.root.project:
+            names.append(name)
+    return names
 
 
 def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, plan: Plan) -> list[Json]:
+    """Make the changes that the flags ask for, and return the skills that skillstack proposed."""
     editor = Editor(workspace, profile)
     proposals: list[Proposal] = []
     if wishes.name and wishes.name.strip():
@@ -141,21 +160,31 @@ def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, pl
 
 
 def _confirm(plan: Plan, profile: Profile, wishes: Wishes, inherited: list[str]) -> None:
-    """A run that only edits one thing vouches for no intent that came with the repository."""
+    """Plan to record the intents and rules that the user confirms by applying this profile.
+
+    Those that came with the repository are confirmed only by a review, which is a run with no editing flag.
+    """
     is_review = wishes == Wishes()
     typed = [*(route.partition("=")[0].strip() for route in wishes.routes), *map(str.strip, wishes.goals)]
     unread = confirmed.unconfirmed(intent for intent in inherited if profile.route_for(intent))
     if is_review and unread:
         plan.notes.append("Applying also lets your agent read these intents, which you have not confirmed before:")
         plan.notes += [f'"{intent}"' for intent in unread]
-    own = set(typed) | ({route.intent for route in profile.routes} - set(() if is_review else inherited))
-    rules = list(map(confirmed.rule_text, confirmed.unconfirmed_rules(profile.rules))) if is_review else []
+    intents = {route.intent for route in profile.routes}
+    rules = []
+    if is_review:
+        rules = [confirmed.rule_text(rule) for rule in confirmed.unconfirmed_rules(profile.rules)]
+    else:
+        intents -= set(inherited)
+    intents.update(typed)
     if rules:
         plan.notes += ["Applying also lets these rules bring a hint to any prompt that they match:", *rules]
-    confirmed.confirm(plan, [*sorted(own), *rules])
+    confirmed.confirm(plan, [*sorted(intents), *rules])
 
 
 def _adviser(workspace: Workspace, host: Host) -> Adviser:
+    """Return an adviser that can also look up how often this project has loaded each skill."""
+
     def loads() -> dict[str, int]:
         history = History(workspace, list(HOSTS.values()), HISTORY_DAYS, here=True)
         return {name: use.loads.total() for name, use in Tally(history, newest_bytes=HISTORY_BYTES).uses.items()}

@@ -1,4 +1,4 @@
-"""`recall-check`."""
+"""The `recall-check` command."""
 
 from pathlib import Path
 from typing import Annotated
@@ -25,14 +25,14 @@ COMPARED = {
 }
 
 
-@app.command("recall-check")
+@app.command("recall-check", epilog=options.example("recall-check --allow-missing"))
 def recall_check(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(metavar="[FILE]...", help="Case files. The default is the project's.", show_default=False),
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Judge by precision 0.80, F1 0.70 and no forbidden hit.")
+        bool, typer.Option("--strict", help="Require precision 0.80, F1 0.70 and no forbidden hit.")
     ] = False,
     record: Annotated[
         bool, typer.Option("--baseline", help="Record this run as it is, misses included, and exit 0.")
@@ -40,7 +40,9 @@ def recall_check(
     baseline_path: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where to record it, if not beside the profile.")
     ] = None,
-    compare: Annotated[Path | None, typer.Option(metavar="FILE", help="Fail only on what got worse since.")] = None,
+    compare: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Fail only on what got worse since this baseline.")
+    ] = None,
     skill: Annotated[
         str | None, typer.Option(metavar="NAME", help="The skill that a should_trigger list is about.")
     ] = None,
@@ -73,9 +75,9 @@ def recall_check(
     if baseline_path and not record:
         output.say("Nothing is recorded without --baseline.", "yellow", stderr=True)
     # A prompt that should get no hint passes on a machine with no skill at all.
-    report["tested_nothing"] = not report["rows"] or (
-        bool(report["missing"]) and not any(row["expected"] for row in report["rows"])
-    )
+    expects_a_skill = any(row["expected"] for row in report["rows"])
+    skipped_every_skill = bool(report["missing"]) and not expects_a_skill
+    report["tested_nothing"] = not report["rows"] or skipped_every_skill
     if report["tested_nothing"]:
         report["summary"]["pass_rate"] = None
         failures.append("no case with a skill ran")
@@ -92,15 +94,18 @@ def recall_check(
 
 
 def _record(report: Json, given: Path | None, folder: Path) -> str:
-    plan, path = Plan(), Path(config.expand(given)) if given else folder / baseline.DEFAULT_PATH
+    """Write the report as a baseline, and return the file's path."""
+    plan = Plan()
+    path = Path(config.expand(given)) if given else folder / baseline.DEFAULT_PATH
     if plan.read(path):
-        baseline.load(path)  # Never replace a file of another kind.
+        baseline.load(path)  # This raises an error if the file is not a baseline, so that it is not replaced.
     plan.write(path, baseline.to_text(report), inside=None if given else folder)
     plan.apply()
     return str(path)
 
 
 def show_report(report: Json, brief: bool = False) -> None:
+    """Print the misses and the score of a recall check. With `brief`, leave out the detailed figures."""
     if report.get("tested_nothing"):
         _show_missing(report)
         return output.say("No case with a skill ran, so there is no score.", "red")
@@ -123,7 +128,7 @@ def show_report(report: Json, brief: bool = False) -> None:
     if taught:
         output.say(
             f"Counted apart: {taught['passed']}/{taught['total']} taught prompts, which routing was given. "
-            "Add a fresh paraphrase of each to see whether the lesson carries over.",
+            "Add a fresh paraphrase of each to see whether the lesson covers other wordings.",
             indent=2,
         )
     if "example" in kinds:

@@ -1,4 +1,4 @@
-"""`replay`."""
+"""The `replay` command."""
 
 import os
 from typing import Annotated
@@ -27,7 +27,7 @@ _SKIP, _STOP = "Skip it", "Stop here"
 _CASE, _LESSON = "Make it a recall case, which tests routing", "Make it a lesson, which changes routing"
 
 
-@app.command()
+@app.command(epilog=options.example("replay --days 30"))
 def replay(
     host: OneHost = None,
     days: Days = None,
@@ -35,7 +35,7 @@ def replay(
     apply: Annotated[bool, typer.Option("--apply", help="Go through the misses, and choose which to keep.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show what today's hints would have been for this project's past prompts."""
+    """Show the hints that this project's past prompts would get now."""
     consent = Consent(apply, as_json=as_json)
     if apply and not consent.may_ask:
         raise SkillstackError("needs_terminal", "Only you can choose which prompts to keep.", "Run it in a terminal.")
@@ -79,20 +79,26 @@ def _one_line(prompt: str, limit: int = 100) -> str:
 
 
 def _walk_through(workspace: Workspace, misses: list[Miss], consent: Consent) -> None:
+    """Ask about each miss, and write those that the user keeps as lessons or recall cases."""
     from skillstack.cli.wizard import questions
 
     plan = Plan()
-    profile, new_cases = profile_setup.draft(workspace, plan), []
+    profile = profile_setup.draft(workspace, plan)
+    new_cases = []
     editor = Editor(workspace, profile)
     output.say()
     output.warn("The text of what you keep goes into files that are committed. You can edit it first.")
-    for miss in {(miss.prompt, miss.skill): miss for miss in reversed(misses)}.values():
+    distinct_misses = {(miss.prompt, miss.skill): miss for miss in reversed(misses)}
+    for miss in distinct_misses.values():
         output.say()
         output.say(f"> {_one_line(miss.prompt, 600)}", "cyan", hang=2)
         choice = questions.pick(f"The model then loaded {miss.skill}.", [_SKIP, _CASE, _LESSON, _STOP])
         if choice == _STOP:
             break
-        if choice != _SKIP and (text := questions.edit_text("The text to keep:", storable(miss.prompt))):
+        if choice == _SKIP:
+            continue
+        text = questions.edit_text("The text to keep:", storable(miss.prompt))
+        if text:
             try:
                 if choice == _LESSON:
                     editor.teach(text, miss.skill, wanted=True)
@@ -100,9 +106,12 @@ def _walk_through(workspace: Workspace, misses: list[Miss], consent: Consent) ->
                     new_cases.append(cases.Case(text, "paraphrase", [editor.spelling(miss.skill)]))
             except SkillstackError as error:
                 output.warn(error.message)
-    for case in () if workspace.profile else new_cases:  # Cases stand beside a profile.
-        editor.add(case.expected[0])
-    if new_cases and not os.path.exists(cases.cases_path(profile)):  # Or these few would replace the generated ones.
+    if not workspace.profile:
+        # The file of cases belongs to a profile, so start one with the skills of these cases.
+        for case in new_cases:
+            editor.add(case.expected[0])
+    if new_cases and not os.path.exists(cases.cases_path(profile)):
+        # Once the file exists, no cases are generated any more, so write the generated ones into it too.
         new_cases += starter.starter_cases(workspace, workspace.pick_host(profile, None), profile)
     if new_cases or profile.lessons:
         editor.note_origins([])

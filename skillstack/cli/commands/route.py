@@ -1,4 +1,4 @@
-"""`route`."""
+"""The `route` command."""
 
 import sys
 from pathlib import Path
@@ -22,7 +22,7 @@ from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
 SOURCES = {"route": "profile route", "profile": "profile", "fallback": "search"}
-_WORTH_SHOWING = -3.0
+_WORTH_SHOWING = -3.0  # --explain shows a rejected kind of work only if its score is above this.
 _ELICITATION = "execution_mode_direct_or_durable"
 if TYPE_CHECKING:
     Platform = str
@@ -30,21 +30,21 @@ else:
     Platform = Literal[("generic", *HOSTS)]
 
 
-@app.command()
+@app.command(epilog=options.example('route "there\'s a bug in login" --explain'))
 def route(
     task: Annotated[list[str] | None, typer.Argument(help="The prompt.", metavar="[TASK]", show_default=False)] = None,
     host: OneHost = None,
     project: ProjectFolder = None,
     top: Annotated[int, typer.Option(min=0, max=1000, metavar="N", help="How many candidates to rank.")] = 5,
-    explain: Annotated[bool, typer.Option("--explain", help="Show the working.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the scores and reasons.")] = False,
     skill: Annotated[str | None, typer.Option(metavar="NAME", help="Say why this skill won or lost.")] = None,
     batch: Annotated[
         Path | None, typer.Option(metavar="FILE", help='Route lines of {"id", "query"}; - reads standard input.')
     ] = None,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="Search only this subagent's skills.")] = None,
-    platform: Annotated[Platform, typer.Option(metavar="HOST|generic", help="Like --host.")] = "generic",
-    top_k: Annotated[int, typer.Option(min=1, metavar="N", help="The most primary skills in the plan.")] = 4,
-    policy: Annotated[str | None, typer.Option(metavar="NAME", help="Use this policy, not the active one.")] = None,
+    platform: Annotated[Platform, typer.Option(hidden=True)] = "generic",
+    top_k: Annotated[int, typer.Option(min=1, hidden=True)] = 4,
+    policy: Annotated[str | None, typer.Option(hidden=True)] = None,
     index: IndexFile = None,
     roots: OnlyRoots = None,
     repo: Annotated[Path | None, typer.Option(hidden=True)] = None,
@@ -59,9 +59,11 @@ def route(
         raise typer.BadParameter("--host and --platform name different agents.")
     requests = _read_batch(batch) if batch else [{"query": " ".join(task or [])}]
     name = host if platform == "generic" else platform
-    sources = _pack(repo) if repo else options.given_sources(index, roots)
+    sources = _pack_sources(repo) if repo else options.given_sources(index, roots)
     if sources:
-        workspace = Workspace(Project.at(project), _preferring(sources, current_root, name), standalone=True)
+        workspace = Workspace(
+            Project.at(project), _with_preferred_roots_first(sources, current_root, name), standalone=True
+        )
     else:
         workspace = options.open_workspace(project or _project_of(current_root))
     chosen = workspace.pick_host(workspace.profile, name)
@@ -73,12 +75,14 @@ def route(
             asked = {"execution_mode": execution_mode, "elicitation": _ELICITATION if undecided else None}
             output.print_json(request | result.to_json() | asked, None if batch else 2)
         elif batch and not explain:
-            output.verbatim(f"{request['id']}: {', '.join(result.hinted) or f'({result.bypass_reason})'}")
+            answer = ", ".join(result.hinted) if result.hinted else f"({result.bypass_reason})"
+            output.verbatim(f"{request['id']}: {answer}")
         else:
             show_route(result, explain)
 
 
 def _read_batch(path: Path) -> list[Json]:
+    """Return the requests in a JSON Lines file, or in standard input if the path is `-`."""
     text = files.decode(sys.stdin.buffer.read(), path) if str(path) == "-" else files.read_text(path)
     requests = []
     for number, line in files.json_lines(text, path):
@@ -89,14 +93,15 @@ def _read_batch(path: Path) -> list[Json]:
     return requests
 
 
-def _pack(repo: Path) -> Sources:
+def _pack_sources(repo: Path) -> Sources:
     sources = Sources()
-    sources.roots[sources.add_pack(options.existing_folder(repo))] = ""
+    root = sources.add_pack(options.existing_folder(repo))
+    sources.roots[root] = ""
     return sources
 
 
-def _preferring(sources: Sources, current_root: Path | None, host: str | None) -> Sources:
-    """Of several copies the first wins, so the current root goes first, then the host's own."""
+def _with_preferred_roots_first(sources: Sources, current_root: Path | None, host: str | None) -> Sources:
+    """Put the current root first and the agent's own roots next, because the first copy of a skill wins."""
     own_folders = HOSTS[host].spec.project_folders if host else ()
 
     def distance(root: str) -> tuple[bool, bool]:
@@ -108,12 +113,16 @@ def _preferring(sources: Sources, current_root: Path | None, host: str | None) -
 
 
 def _project_of(root: Path | None) -> Path | None:
-    is_hosts = root and root.name == "skills" and root.parent.name.startswith(".")
-    return root.parent.parent if root and is_hosts else root
+    """Return the project of a root such as `project/.claude/skills`. Return any other root as it is."""
+    if root and root.name == "skills" and root.parent.name.startswith("."):
+        return root.parent.parent
+    return root
 
 
 def show_route(result: RouteReport, explain: bool) -> None:
-    profile, plan = f"profile {result.profile_path}" if result.profile_path else "no profile", result.plan
+    """Print the skills that were chosen for a prompt. With `explain`, print the scores and reasons too."""
+    profile = f"profile {result.profile_path}" if result.profile_path else "no profile"
+    plan = result.plan
     output.say(f"{result.host.title}, {profile}", "dim")
     if result.decision != "use_skill":
         output.say(f"{'No hint.' if result.decision == 'bypass' else 'Ambiguous.'} {result.decision_reason}", "bold")
@@ -130,13 +139,13 @@ def show_route(result: RouteReport, explain: bool) -> None:
             if step.name not in result.hinted:
                 output.say(f"{step.name}: {result.reasons[step.name][0]} ({step.record.path})", indent=2, hang=2)
     if explain:
-        _show_working(result)
+        _show_explanation(result)
     if result.about:
         output.say()
         output.say(f"{result.about['name']}: {result.about['reason']}", "bold", hang=2)
 
 
-def _show_working(result: RouteReport) -> None:
+def _show_explanation(result: RouteReport) -> None:
     output.say()
     for capability in result.capabilities:
         output.say(f"Request: {capability}", hang=2)
@@ -153,7 +162,7 @@ def _show_working(result: RouteReport) -> None:
         output.say(f"Forbidden: {output.some(result.forbidden)}")
     if result.candidates:
         rows = (
-            (c.name, f"{c.match.score:.1f}", f"{c.evidence:+.1f}", "yes" * c.in_profile, _why(c))
+            (c.name, f"{c.match.score:.1f}", f"{c.evidence:+.1f}", "yes" if c.in_profile else "", _why(c))
             for c in result.candidates
         )
         output.table(["Candidate", "Score", "Evidence", "Profile", "Matched"], rows)
@@ -166,6 +175,10 @@ def _show_working(result: RouteReport) -> None:
 
 
 def _why(candidate: Scored) -> str:
-    policy = f"policy {candidate.match.policy_score:+g} ({candidate.policy_reason}); " * bool(candidate.policy_reason)
-    kind = [f"[{all_kinds()[candidate.match.kind.name].label}]"] if candidate.match.kind else []
-    return policy + " ".join([*kind, ", ".join(candidate.words)])
+    """Return what matched the candidate: a policy, a kind of work, and words."""
+    text = ""
+    if candidate.policy_reason:
+        text += f"policy {candidate.match.policy_score:+g} ({candidate.policy_reason}); "
+    if candidate.match.kind:
+        text += f"[{all_kinds()[candidate.match.kind.name].label}] "
+    return text + ", ".join(candidate.words)

@@ -1,4 +1,4 @@
-"""`search`."""
+"""The `search` command."""
 
 from typing import Annotated
 
@@ -16,7 +16,7 @@ from skillstack.workspace.search.query import Search
 app = typer.Typer()
 
 
-@app.command()
+@app.command(epilog=options.example('search "slow database query" --limit 3'))
 def search(
     query: Annotated[list[str], typer.Argument(help="What you want done, or a skill's name.", metavar="QUERY")],
     limit: Annotated[int, typer.Option(min=1, max=limits.SKILLS, metavar="N", help="How many to show.")] = 10,

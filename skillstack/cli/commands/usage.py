@@ -1,5 +1,6 @@
-"""`usage`."""
+"""The `usage` command."""
 
+import math
 from typing import Annotated
 
 import typer
@@ -16,7 +17,7 @@ SHOWN = 25
 _BARS = "·▁▂▃▄▅▆▇█"
 
 
-@app.command()
+@app.command(epilog=options.example("usage --here --days 30"))
 def usage(
     host: OneHost = None,
     days: Days = None,
@@ -25,7 +26,7 @@ def usage(
     verbose: Verbose = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show which skills your agents load, which hints they follow, and what is never used."""
+    """Show which skills your agents use, and which they never do. Also count the hints that they follow."""
     history = History(options.open_workspace(project), options.hosts_with_history(host), days, here=here)
     output.report(Tally(history, output.transcript_progress).to_json(), as_json, lambda result: _show(result, verbose))
 
@@ -33,31 +34,22 @@ def usage(
 def _show(result: Json, verbose: bool) -> None:
     skills, unused, period = result["skills"], result["unused"], result["period"]
     if skills:
-        rows = (
-            (
-                s["name"],
-                s["loads_by_model"],
-                s["loads_by_user"],
-                s["hinted"],
-                s["followed"],
-                _day(s["last_used"]),
-                _chart(s["weeks"]),
-            )
-            for s in skills[: None if verbose else SHOWN]
-        )
-        output.table(["Skill", "Model", "You", "Hints", "Followed", "Last used", f"{WEEKS} weeks"], rows)
-        more = f" --verbose shows {len(skills) - SHOWN:,} more." * (len(skills) > SHOWN and not verbose)
+        shown = skills if verbose else skills[:SHOWN]
+        output.table(["Skill", "Model", "You", "Hints", "Followed", "Last used", f"{WEEKS} weeks"], map(_row, shown))
+        more = f" --verbose shows {len(skills) - len(shown):,} more." if len(shown) < len(skills) else ""
         output.say(f'"Model" and "You" count who loaded the skill.{more}', "dim")
         output.say()
     if unused:
         output.heading(f"Never used: {output.count(len(unused), 'skill')}")
         output.say(output.some(unused, len(unused) if verbose else 12), indent=2)
-        for each in (each for each in result["hosts"] if each["unused"]):
+        for each in result["hosts"]:
+            if not each["unused"]:
+                continue
             sizes = (
                 f"{each['list_characters']:,} characters, and {each['list_characters_without_unused']:,} without them"
             )
             output.say(f"{HOSTS[each['host']].title}'s list has about {sizes}.", indent=2)
-        output.say("`skillstack visibility plan manual-only --unused` shows how to put them away.", indent=2)
+        output.say("`skillstack visibility plan manual-only --unused` shows how to hide them from the model.", indent=2)
         output.say()
     if period["from"]:
         read = ", ".join(
@@ -72,8 +64,18 @@ def _show(result: Json, verbose: bool) -> None:
         output.warn(warning)
 
 
+def _row(skill: Json) -> list[object]:
+    counts = [skill["loads_by_model"], skill["loads_by_user"], skill["hinted"], skill["followed"]]
+    return [skill["name"], *counts, _day(skill["last_used"]), _chart(skill["weeks"])]
+
+
 def show_skipped(skipped: dict[str, int], where: str = "") -> None:
-    if causes := [output.count(number, cause.replace("_", " ")[:-1]) for cause, number in skipped.items()]:
+    """Print how many parts of the transcripts were skipped, by cause."""
+    causes = []
+    for cause, number in skipped.items():
+        singular = cause.replace("_", " ")[:-1]  # Each key is a plural that ends in "s".
+        causes.append(output.count(number, singular))
+    if causes:
         output.say(f"Skipped{where}: {', '.join(causes)}.", "dim")
 
 
@@ -82,4 +84,7 @@ def _day(moment: str | None) -> str:
 
 
 def _chart(weeks: list[int]) -> str:
-    return "".join(_BARS[-(-count * (len(_BARS) - 1) // max(1, *weeks))] for count in weeks)
+    """Return one bar for each week. Heights are rounded up, so that a single use is visible."""
+    busiest = max([1, *weeks])
+    tallest = len(_BARS) - 1
+    return "".join(_BARS[math.ceil(count * tallest / busiest)] for count in weeks)

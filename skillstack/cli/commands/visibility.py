@@ -1,4 +1,4 @@
-"""`visibility set`, `plan` and `restore`, and the short forms `enable` and `disable`."""
+"""The commands `visibility set`, `plan` and `restore`, and the short forms `enable` and `disable`."""
 
 from fnmatch import fnmatch
 from pathlib import Path
@@ -22,14 +22,19 @@ from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True)
-app.add_typer(commands, name="visibility", help="Change how visible skills are, reversibly.")
+app.add_typer(
+    commands,
+    name="visibility",
+    help="Change how visible skills are, or undo the changes.",
+    epilog=options.example("visibility plan manual-only --unused"),
+)
 
 SkillName = Annotated[str, typer.Argument(help="The skill's name.", metavar="SKILL")]
 State = Annotated[Visibility, typer.Argument(help="implicit, name-only, manual-only or off.", metavar="STATE")]
-Manifest = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the record of changes in this file.")]
+Manifest = Annotated[Path | None, typer.Option(hidden=True)]
 
 
-@commands.command("set")
+@commands.command("set", epilog=options.example("visibility set pdf-tools manual-only --apply"))
 def set_state(
     skill: SkillName,
     state: State,
@@ -42,12 +47,13 @@ def set_state(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Put one skill in a state, through each agent's own settings."""
+    """Set one skill's state in each agent's own settings."""
     consent, workspace = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project)
     chosen = {}
     for name, found in workspace.copies(skill, hooks.hosts_in_use(workspace.project, host)).items():
         # Codex loads every copy of a name, so all of them must change.
-        chosen[HOSTS[name]] = [s for s in _switchable(workspace, HOSTS[name]) if s.name == found.name] or [found]
+        copies = [each for each in _loaded_skills(workspace, HOSTS[name]) if each.name == found.name]
+        chosen[HOSTS[name]] = copies or [found]
     chosen = _within(chosen, roots)
     if not any(chosen.values()):
         raise SkillstackError("no_match", f"{skill} is in none of the given roots.", "See `skillstack list -v`.")
@@ -67,8 +73,8 @@ def _within(chosen: dict[Host, list[Installed]], roots: list[Path] | None) -> di
     return {host: list(filter(is_within, skills)) for host, skills in chosen.items()}
 
 
-def _shorthand(name: str, state: Visibility, help_text: str) -> None:
-    @app.command(name, help=help_text)
+def _add_short_form(name: str, state: Visibility, help_text: str) -> None:
+    @app.command(name, help=help_text, epilog=options.example(f"{name} pdf-tools --apply"))
     def switch(
         skill: SkillName,
         host: OneHost = None,
@@ -83,11 +89,11 @@ def _shorthand(name: str, state: Visibility, help_text: str) -> None:
         set_state(skill, state, host, project, manifest, roots, apply, yes, dry_run, as_json)
 
 
-_shorthand("enable", "implicit", "Let your agents see and use a skill again.")
-_shorthand("disable", "off", "Switch a skill off without removing it.")
+_add_short_form("enable", "implicit", "Let your agents see and use a skill again.")
+_add_short_form("disable", "off", "Switch a skill off without removing it.")
 
 
-@commands.command("plan")
+@commands.command("plan", epilog=options.example('visibility plan name-only --match "azure-*" --apply'))
 def plan_many(
     state: State,
     match: Annotated[
@@ -105,17 +111,21 @@ def plan_many(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Put many skills in a state at once. The profile's skills are never lowered."""
+    """Set the state of many skills at once. The profile's skills never become less visible."""
     consent, workspace = Consent(apply, yes, dry_run, as_json, SHORT_DIFF), options.preview_workspace(project)
     for name in keep or []:
-        workspace.copies(name)
-    spared = [*(keep or []), *(workspace.profile.skills if workspace.profile and state != "implicit" else [])]
+        workspace.copies(name)  # This raises an error for an unknown name.
+    spared = list(keep or [])
+    if workspace.profile and state != "implicit":
+        spared += workspace.profile.skills
+    patterns = [pattern.lower() for pattern in match or ["*"]]
     chosen = {}
     for each in hooks.hosts_in_use(workspace.project, host):
         kept = {skill.name for skill in map(workspace.inventory(each).find, spared) if skill}
-        skills = [skill for skill in _switchable(workspace, each) if skill.name not in kept]
-        chosen[each] = [s for s in skills if any(fnmatch(s.name.lower(), p.lower()) for p in match or ["*"])]
-    chosen, plan = _within(chosen, roots), Plan()
+        skills = [skill for skill in _loaded_skills(workspace, each) if skill.name not in kept]
+        chosen[each] = [s for s in skills if any(fnmatch(s.name.lower(), pattern) for pattern in patterns)]
+    chosen = _within(chosen, roots)
+    plan = Plan()
     if unused and state == "implicit":
         raise typer.BadParameter("--unused lowers skills; choose name-only, manual-only or off.")
     if days and not unused:
@@ -130,10 +140,13 @@ def plan_many(
 def _only_unused(
     workspace: Workspace, chosen: dict[Host, list[Installed]], state: Visibility, days: int | None, plan: Plan
 ) -> dict[Host, list[Installed]]:
-    tally = Tally(
-        History(workspace, [host for host in HOSTS.values() if host.transcripts], days), output.transcript_progress
-    )
-    found, refusals, order, linked = {}, [], get_args(Visibility), links.made_at(plan)
+    """Return the chosen skills that the transcripts show no use of, and that are more visible than `state`."""
+    history = History(workspace, [host for host in HOSTS.values() if host.transcripts], days)
+    tally = Tally(history, output.transcript_progress)
+    order = get_args(Visibility)
+    linked = links.made_at(plan)
+    found = {}
+    refusals = []
     plan.warnings += tally.history.warnings()
     for host, skills in chosen.items():
         try:
@@ -143,7 +156,8 @@ def _only_unused(
             refusals.append(error)
             plan.warnings.append(f"{error.message} Its skills stay as they are.")
             continue
-        found[host], coverage = [skill for skill in skills if id(skill) in safe], tally.history.coverage[host]
+        found[host] = [skill for skill in skills if id(skill) in safe]
+        coverage = tally.history.coverage[host]
         plan.notes.append(
             f"{host.title} is judged on {coverage.prompts:,} prompts over {coverage.days} days. "
             "The profile's skills stay, and so do those that are newer than that; --days shortens the period."
@@ -153,7 +167,7 @@ def _only_unused(
     return found
 
 
-@commands.command()
+@commands.command(epilog=options.example("visibility restore --apply"))
 def restore(
     manifest: Manifest = None, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
@@ -164,7 +178,7 @@ def restore(
     consent.finish(plan)
 
 
-def _switchable(workspace: Workspace, host: Host) -> list[Installed]:
+def _loaded_skills(workspace: Workspace, host: Host) -> list[Installed]:
     return [skill for skill in workspace.inventory(host).skills if skill.loaded]
 
 
@@ -180,14 +194,15 @@ def _change(
     consent: Consent,
     plan: Plan,
 ) -> None:
+    """Plan the new state for the chosen skills, say what will change, and apply it if the user agrees."""
     outcomes = visibility.plan_states(plan, workspace.project, chosen, state, _manifest_path(manifest))
     groups: dict[tuple[str, str | None], list[str]] = {}
     for outcome in outcomes:
         if outcome["before"] != state:
             groups.setdefault((HOSTS[outcome["host"]].title, outcome["unsupported"]), []).append(outcome["skill"])
-    for (title, lack), names in groups.items():
-        if lack:
-            plan.warnings.append(f"{title} cannot make {output.some(names)} {state}: {lack}.")
+    for (title, obstacle), names in groups.items():
+        if obstacle:
+            plan.warnings.append(f"{title} cannot make {output.some(names)} {state}: {obstacle}.")
         else:
             plan.notes.append(f"{title}: {output.some(names)} will be {state}, in every project that loads it.")
     if outcomes and all(outcome["unsupported"] for outcome in outcomes):

@@ -1,1 +1,1 @@
-"""Ask for a profile in a terminal."""
+"""The wizard, which builds a profile from the user's answers in a terminal."""

@@ -1,4 +1,4 @@
-"""After a profile is written: check it, and offer or name whatever is still missing."""
+"""The steps after a profile is written: check it, and offer or name whatever is still missing."""
 
 import os
 from collections.abc import Callable
@@ -21,8 +21,12 @@ CHECKED_CASES = 100  # `recall-check` runs them all.
 
 
 def follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) -> Json:
-    """The profile is written by now, so nothing here fails the command."""
-    profile, report = workspace.require_profile(), None
+    """Run a recall check, offer what is missing if `asks` is true, and show the next steps.
+
+    The profile is already written, so a failure here is only a warning.
+    """
+    profile = workspace.require_profile()
+    report = None
     try:
         found = starter.project_cases(workspace, host, profile)
         report = check.run(workspace, host, profile, found[:CHECKED_CASES], allow_missing=True)
@@ -37,12 +41,8 @@ def follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) ->
                 )
     except SkillstackError as error:
         output.say(f"The recall check did not run. {error.message} {error.fix}", "yellow", stderr=True)
-    offers: list[Callable[[Workspace, Consent], None]] = [_offer_hook, _offer_focus, _offer_bundled_skill]
-    for offer in [*offers, lambda *_: _offer_cases(workspace, host, consent)] if asks else ():
-        try:
-            offer(workspace, consent)
-        except SkillstackError as error:
-            output.warn(f"{error.message} {error.fix}")
+    if asks:
+        _make_offers(workspace, host, consent)
     steps = _next_steps(workspace)
     if not consent.as_json:
         output.say()
@@ -52,12 +52,26 @@ def follow_up(workspace: Workspace, host: Host, consent: Consent, asks: bool) ->
     return {"recall": report, "next_steps": steps}
 
 
-def _states(workspace: Workspace) -> list[hooks.HookState]:
+def _make_offers(workspace: Workspace, host: Host, consent: Consent) -> None:
+    offers: list[Callable[[], None]] = [
+        lambda: _offer_hook(workspace, consent),
+        lambda: _offer_focus(workspace, consent),
+        lambda: _offer_bundled_skill(workspace, consent),
+        lambda: _offer_cases(workspace, host, consent),
+    ]
+    for offer in offers:
+        try:
+            offer()
+        except SkillstackError as error:
+            output.warn(f"{error.message} {error.fix}")
+
+
+def _hook_states(workspace: Workspace) -> list[hooks.HookState]:
     return [hooks.HookState(host, workspace.project) for host in hooks.hosts_in_use(workspace.project)]
 
 
 def _next_steps(workspace: Workspace) -> list[str]:
-    states = _states(workspace)
+    states = _hook_states(workspace)
     steps = [f"{fault.message} {fault.fix}" for state in states for fault in state.faults()]
     if not os.path.exists(cases.cases_path(workspace.require_profile())):
         steps.append("Start a file of test prompts with `skillstack profile --start-cases --apply`.")
@@ -88,7 +102,9 @@ def _offer_hook(workspace: Workspace, consent: Consent) -> None:
 
 
 def _offer_focus(workspace: Workspace, consent: Consent) -> None:
-    ready = [state.host for state in _states(workspace) if not state.faults() and focus.helps(workspace, state.host)]
+    ready = [
+        state.host for state in _hook_states(workspace) if not state.faults() and focus.helps(workspace, state.host)
+    ]
     if ready and confirm(f"Focus would shorten the list of skills in {_titles(ready)}. See how?"):
         turn_on(options.preview_workspace(workspace.project.cwd), ready, hide=False, consent=consent)
 
