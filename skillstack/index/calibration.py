@@ -1,7 +1,7 @@
-"""Decide how far each corpus can be trusted, by leaving one example out at a time.
+"""Calibration, which decides how far each corpus can be trusted by leaving one example out at a time.
 
-Similarity does not depend on the library, so a skill's threshold is worked out once, when its corpus is
-read. Only the cross-skill gate looks at all corpora, and it runs again only when one of them changes.
+Similarity does not depend on the library, so a skill's threshold is computed once, when its corpus is read. Only the
+cross-skill gate looks at all corpora, and it runs again only when one of them changes.
 """
 
 from collections import Counter
@@ -28,11 +28,13 @@ _KINDS = ("positives", "negatives")
 
 
 def f_score(hits: int, false_hits: int, misses: int, beta: float = 1) -> float:
+    """Return the F-beta score, or 0 if there are no hits. A larger `beta` gives recall more weight."""
     weighted = (1 + beta**2) * hits
     return weighted / (weighted + beta**2 * misses + false_hits) if hits else 0.0
 
 
 def calibrated(corpus: Corpus, is_overlay: bool) -> Json:
+    """Return a corpus's examples as terms, its best similarity threshold, and whether it can be used."""
     positives, negatives = _distinct(corpus.positive), _distinct(corpus.negative)
     result: Json = {
         "positives": positives,
@@ -48,27 +50,31 @@ def calibrated(corpus: Corpus, is_overlay: bool) -> Json:
     unwanted = [nearest(one, positives) for one in negatives]
 
     def quality(threshold: float) -> tuple[float, float, float]:
+        """Return F2, F1 and the threshold. Thresholds are compared by these values, in this order."""
         hits = sum(score >= threshold for score in wanted)
-        counts = hits, sum(score >= threshold for score in unwanted), len(wanted) - hits
-        return f_score(*counts, beta=2), f_score(*counts), threshold
+        false_hits = sum(score >= threshold for score in unwanted)
+        misses = len(wanted) - hits
+        return f_score(hits, false_hits, misses, beta=2), f_score(hits, false_hits, misses), threshold
 
     midpoints = [(low + high) / 2 for low, high in pairwise(sorted({*wanted, *unwanted}))]
-    _, f1, threshold = max(quality(max(MIN_THRESHOLD, value)) for value in [min(wanted) - 0.001, *midpoints])
+    thresholds = [max(MIN_THRESHOLD, value) for value in [min(wanted) - 0.001, *midpoints]]
+    _, f1, threshold = max(map(quality, thresholds))
     reason = "" if f1 >= OWN_F1 else f"Its positives do not stand apart from its negatives (F1 {f1:.2f})."
     return {**result, "status": "conflict" if reason else "ok", "reason": reason, "threshold": threshold, "f1": f1}
 
 
 def _distinct(prompts: list[str]) -> list[list[str]]:
-    """A repeated example would vouch for itself."""
-    return list({frozenset(found): found for found in map(request_terms, prompts) if found}.values())
+    """Return the terms of each different prompt. A repeated example would match its own copy and raise the score."""
+    by_term_set = {frozenset(terms): terms for terms in map(request_terms, prompts) if terms}
+    return list(by_term_set.values())
 
 
 def cross_skill_gate(documents: list[Document]) -> Json:
-    """Route every example among all corpora. Returns each corpus's verdict and the pooled figures."""
+    """Route every example among all corpora, and return each corpus's verdict and the pooled metrics."""
     corpora = {document.key: document.corpus or {} for document in documents}
     verdicts = {key: {k: corpus[k] for k in ("status", "reason", "threshold", "f1")} for key, corpus in corpora.items()}
     eligible = {key: corpus for key, corpus in corpora.items() if corpus["status"] == "ok"}
-    # Copies of a skill that differ in their text may carry one corpus; they are not each other's rivals.
+    # Copies of a skill may differ in text but share a corpus. Only the first is tested, so that they do not compete.
     first_with = {repr(corpus["positives"]): key for key, corpus in reversed(eligible.items())}
     twins = {key: first_with[repr(corpus["positives"])] for key, corpus in eligible.items()}
     eligible = {key: corpus for key, corpus in eligible.items() if twins[key] == key}
@@ -98,11 +104,11 @@ def cross_skill_gate(documents: list[Document]) -> Json:
     return {"verdicts": {key: verdicts[twins.get(key, key)] for key in verdicts}, "metrics": metrics}
 
 
-Trial = tuple[str, bool, list[str]]  # The example's owner, whether it is positive, and who would take it.
+Trial = tuple[str, bool, list[str]]  # The example's skill, whether it is positive, and the skills that match it.
 
 
 def _trials(documents: list[Document]) -> Iterator[Trial]:
-    """Rank each example among these skills, as the router would if its fold of every corpus were missing."""
+    """Yield a trial for each example, ranked as the router would rank it if its fold of every corpus were missing."""
     library, corpora = MemoryLibrary(documents), [document.corpus or {} for document in documents]
     for fold in range(FOLDS):
         taught = [corpus | {kind: _without(corpus[kind], fold) for kind in _KINDS} for corpus in corpora]
@@ -114,10 +120,12 @@ def _trials(documents: list[Document]) -> Iterator[Trial]:
 
 
 def _without(examples: list[list[str]], fold: int) -> list[list[str]]:
+    """Return the examples that are not in the given fold."""
     return [example for number, example in enumerate(examples) if number % FOLDS != fold]
 
 
 def _takers(example: list[str], library: MemoryLibrary) -> list[str]:
+    """Return the keys of the skills that could be hinted for an example, best first."""
     ranker = Ranker(library, Request.of_terms(example, library))
     ranking = ranker.ranking(ranker.whole, library.candidates, 2 * HINTED)
     close = (match for match in ranking if match.score >= weights.ALTERNATIVE * ranking[0].score)
@@ -125,6 +133,7 @@ def _takers(example: list[str], library: MemoryLibrary) -> list[str]:
 
 
 def _tally(trials: list[Trial], eligible: dict[str, Json]) -> dict[str, Counter[str]]:
+    """Count the hits, misses and false hits of each eligible skill."""
     tally = {key: Counter[str]() for key in eligible}
     for owner, is_positive, takers in trials:
         hinted = [key for key in takers if key in eligible][:HINTED]

@@ -13,12 +13,15 @@ _SHAPE = 'Write it as {"skill": NAME, "positive": [...], "negative": [...]}.'
 
 @dataclass(frozen=True)
 class Corpus:
+    """The prompts that a skill is for (`positive`) and is not for (`negative`)."""
+
     skill: str
     positive: list[str]
     negative: list[str]
 
 
 def from_json(stored: files.Json, path: Path) -> Corpus:
+    """Return the corpus in a JSON object. Raise an error if it has the wrong shape or too many prompts."""
     if not isinstance(stored.get("skill"), str):
         raise SkillstackError("invalid_corpus", f"{path}: `skill` must be a name.", _SHAPE)
     for key in ("positive", "negative"):
@@ -32,6 +35,7 @@ def from_json(stored: files.Json, path: Path) -> Corpus:
 
 
 def read(path: Path, names: list[str] | None = None) -> Corpus:
+    """Read a corpus file. If `names` is given, raise an error unless the corpus is for one of them."""
     corpus = from_json(files.json_object(files.read_text(path, limits.FILE_BYTES), path), path)
     if names and corpus.skill.casefold() not in map(str.casefold, names):
         raise SkillstackError("invalid_corpus", f"{path} is for {corpus.skill!r}.", f"Set `skill` to {names[0]!r}.")
@@ -39,7 +43,7 @@ def read(path: Path, names: list[str] | None = None) -> Corpus:
 
 
 class Overlays:
-    """Corpora kept apart from their skills, by skill name. The first root wins."""
+    """Corpora that are kept outside their skills' folders, by skill name. The first root that has a name wins."""
 
     def __init__(self, roots: list[str]) -> None:
         self.problems: list[str] = []
@@ -55,12 +59,20 @@ class Overlays:
                         self.problems.append(error.message)
 
     def path_for(self, names: list[str]) -> Path | None:
-        return next(filter(None, (self._paths.get(name.casefold()) for name in names)), None)
+        """Return the corpus file for the first of these names that has one, or None."""
+        for name in names:
+            if path := self._paths.get(name.casefold()):
+                return path
+        return None
 
     def stamp_for(self, names: list[str]) -> str:
-        path = self._paths and self.path_for(names)
+        """Return a text that changes when the corpus for these names changes, or "" if there is none."""
+        if not self._paths:
+            return ""
+        path = self.path_for(names)
         return f"{path}:{stamp(str(path))}" if path else ""
 
     @property
     def stamp(self) -> str:
+        """Return a text that changes when any overlay corpus changes."""
         return "|".join(self.stamp_for([name]) for name in self._paths)

@@ -1,4 +1,4 @@
-"""Walk a root and find its skill files, through links and past loops."""
+"""The search for skill files under a root. It follows links, and visits each folder only once."""
 
 import os
 from collections import deque
@@ -26,6 +26,8 @@ _NEVER_SKILLS = frozenset({".git", ".archive", ".curator_backups", ".hub", "__py
 
 @dataclass
 class Found:
+    """A skill file that was found but has not been read yet."""
+
     root: Root
     path: str
     real_path: str
@@ -36,18 +38,23 @@ class Found:
 
     @property
     def stamp(self) -> str:
+        """Return a text that changes when the skill's files, its plugin or its issues change."""
         parts = [self.real_path, self.plugin, *(issue.code for issue in self.issues)]
         return "|".join([*parts, *map(stamp, [self.path, *self.side_files])])
 
 
 @dataclass(frozen=True)
 class _Folder:
+    """A folder to list, and its depth below the root."""
+
     path: str
     real_path: str
     depth: int
 
 
 class Walk:
+    """A breadth-first search of one root. `found` has the skills, and `folders` has every folder that was visited."""
+
     def __init__(self, root: Root) -> None:
         self.root = root
         self.folders: list[str] = []
@@ -74,16 +81,16 @@ class Walk:
                 continue
             skills = list(self._skills_in(folder, entries))
             yield from skills
-            is_plugin = self.root.layout == "children" and ".claude-plugin" in entries  # It has roots of its own.
-            is_whole = folder.depth or (skills and self.root.plugin)
-            if is_whole and (skills or is_plugin) and self.root.layout in ("children", "tree"):
+            if self._stops_at(folder, entries, has_skills=bool(skills)):
                 continue
             for entry in self._subfolders(folder, entries):
                 linked = entry.is_symlink()
                 real = os.path.realpath(entry.path) if linked else os.path.join(folder.real_path, entry.name)
                 if linked and not os.path.exists(real):
-                    yield self._unusable(entry.path, "broken_link", "The link leads nowhere.")
-                elif real not in seen and not (linked and (is_too_wide(real) or _holds(real, folder.real_path))):
+                    yield self._unusable(entry.path, "broken_link", "The link's target does not exist.")
+                    continue
+                leads_upward = linked and (is_too_wide(real) or _holds(real, folder.real_path))
+                if real not in seen and not leads_upward:
                     seen.add(real)
                     queue.append(_Folder(entry.path, real, folder.depth + 1))
             if len(seen) > limits.FOLDERS_PER_ROOT:
@@ -93,7 +100,17 @@ class Walk:
                     "Name the folder that holds the skills.",
                 )
 
+    def _stops_at(self, folder: _Folder, entries: Container[str], *, has_skills: bool) -> bool:
+        """Return True if the folder is one skill or one plugin, so that its subfolders are not searched."""
+        if self.root.layout not in ("children", "tree"):
+            return False
+        if folder.depth == 0:
+            return has_skills and bool(self.root.plugin)
+        is_plugin = self.root.layout == "children" and ".claude-plugin" in entries  # A plugin has its own roots.
+        return has_skills or is_plugin
+
     def _subfolders(self, folder: _Folder, entries: dict[str, os.DirEntry[str]]) -> list[os.DirEntry[str]]:
+        """Return the subfolders to search, in order."""
         layout = self.root.layout
         if folder.depth >= limits.FOLDER_DEPTH:
             return []
@@ -105,29 +122,31 @@ class Walk:
             and (name[0] != "." or (layout == "children" and folder.depth == 0))
             and (_leads_on(entry, folder.depth) if entry.is_symlink() else entry.is_dir())
         ]
-        # A folder is listed under its own name before any link's.
+        # Links come last, so that a folder is found under its own name rather than under a link's.
         return sorted(wanted, key=lambda entry: (entry.is_symlink(), entry.name))
 
     def _plugin_around(self, real_path: str, entries: Container[str] = MANIFEST_FOLDERS) -> str:
-        """The name in the nearest manifest at or above a folder, wherever a link to it may stand."""
+        """Return the plugin name from the nearest manifest at or above a real path, or "" if there is none."""
         if real_path not in self._plugins:
             manifest = plugin_manifest(real_path) if any(name in entries for name in MANIFEST_FOLDERS) else None
             if manifest is not None:
                 self._plugins[real_path] = str(manifest.get("name") or os.path.basename(real_path))
+            elif is_too_wide(real_path):
+                self._plugins[real_path] = ""
             else:
-                self._plugins[real_path] = (
-                    "" if is_too_wide(real_path) else self._plugin_around(os.path.dirname(real_path))
-                )
+                self._plugins[real_path] = self._plugin_around(os.path.dirname(real_path))
         return self._plugins[real_path]
 
     def _skills_in(self, folder: _Folder, entries: dict[str, os.DirEntry[str]]) -> Iterator[Found]:
+        """Yield the folder's skill, if it has one. In a root of commands, yield every Markdown file."""
         if self.root.layout == "commands":
             for name in sorted(name for name in entries if name.endswith(".md")):
                 path = entries[name].path
                 command = os.path.relpath(path, self.root.path).removesuffix(".md").replace(os.sep, ":")
                 yield Found(self.root, path, os.path.realpath(path), command, self.root.plugin)
             return
-        entry = entries.get(SKILL_FILE) or next((e for n, e in entries.items() if n.lower() in _NEAR_NAMES), None)
+        misnamed = (entry for name, entry in entries.items() if name.lower() in _NEAR_NAMES)
+        entry = entries.get(SKILL_FILE) or next(misnamed, None)
         if not entry:
             return
         found = Found(self.root, entry.path, os.path.join(folder.real_path, entry.name), os.path.basename(folder.path))
@@ -147,30 +166,35 @@ class Walk:
         yield found
 
     def _is_misplaced(self, folder: _Folder) -> bool:
+        """Return True if the host does not look for skills at this folder's depth."""
         if self.root.layout == "children":
             return folder.depth != 1 and not (self.root.plugin and folder.depth == 0)
         return self.root.layout == "nested" and folder.depth > NESTED_DEPTH
 
     def _unusable(self, folder: str, code: str, message: str) -> Found:
+        """Return a placeholder skill that reports why a folder cannot be read."""
         issue = Issue(code, message, "Restore it, or remove it.")
         path = os.path.join(folder, SKILL_FILE)
         return Found(self.root, path, path, os.path.basename(folder), issues=[issue])
 
 
 def _leads_on(link: os.DirEntry[str], depth: int) -> bool:
-    """A link to a folder, or a dead one where a skill would be."""
+    """Return True if a link points to a folder, or is broken and is where a skill's folder would be."""
     return os.path.isdir(link.path) or (depth == 0 and not os.path.exists(link.path) and ".md" not in link.name)
 
 
 def _holds(outer: str, inner: str) -> bool:
+    """Return True if the path `inner` is below the folder `outer`."""
     return inner.startswith(outer + os.sep)
 
 
 def is_too_wide(real_path: str) -> bool:
+    """Return True if the path is the top of a file system, such as `/`."""
     return os.path.dirname(real_path) == real_path
 
 
 def plugin_manifest(folder: str | Path) -> files.Json | None:
+    """Return the folder's first readable `plugin.json`, or None."""
     for path in (Path(folder, name, "plugin.json") for name in MANIFEST_FOLDERS):
         with suppress(SkillstackError):
             if os.path.isfile(path):

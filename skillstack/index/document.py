@@ -1,4 +1,4 @@
-"""What routing knows of a skill, and a library of such documents in memory."""
+"""The text and signals that routing has for a skill, and an in-memory library of such documents."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ EXAMPLE_SIGNALS = ("positives", "negatives", "threshold")
 
 @dataclass
 class Document:
-    """Identical copies of a skill share one."""
+    """The searchable text and the signals of a skill. Identical copies of a skill share one document."""
 
     key: str
     fields: dict[str, str]
@@ -25,10 +25,12 @@ class Document:
     corpus: Json | None = None
 
     def signals_with(self, corpus: Json) -> Json:
+        """Return the signals together with the corpus's examples and threshold."""
         return self.signals | {name: corpus[name] for name in EXAMPLE_SIGNALS}
 
 
 def examples_text(signals: Json) -> str:
+    """Return the terms of all positive examples as one text."""
     return " ".join(term for example in signals.get("positives", ()) for term in example)
 
 
@@ -43,22 +45,22 @@ class MemoryLibrary:
         self.set_signals([document.signals for document in documents])
 
     def set_signals(self, signals: list[Json]) -> None:
+        """Replace every document's signals, and rebuild the postings that depend on them."""
         from skillstack.index.postings import invert_fits
 
         self._fields["examples"] = self._inverted("examples", list(map(examples_text, signals)))
-        self._fields["kinds"] = {
-            term: (ids, fits) for term, ids, fits in invert_fits([s.get("fits", {}) for s in signals])
-        }
-        self._skills = [
-            Skill(
-                d.key, d.key, False, d.fields["name"], d.fields["description"], d.fields["body"], cast("Signals", own)
-            )
-            for d, own in zip(self.documents, signals, strict=True)
-        ]
+        fits = [own.get("fits", {}) for own in signals]
+        self._fields["kinds"] = {term: (ids, impacts) for term, ids, impacts in invert_fits(fits)}
+        self._skills = []
+        for document, own in zip(self.documents, signals, strict=True):
+            key, texts = document.key, document.fields
+            skill = Skill(key, key, False, texts["name"], texts["description"], texts["body"], cast("Signals", own))
+            self._skills.append(skill)
 
     @staticmethod
     def _inverted(name: str, texts: list[str]) -> dict[str, tuple[bytes, bytes]]:
-        from skillstack.index.postings import invert  # NumPy takes longer to load than an unchanged build.
+        # The import is here because loading NumPy takes longer than a build in which nothing has changed.
+        from skillstack.index.postings import invert
 
         return {term: (ids, impacts) for term, ids, impacts in invert(name, texts)}
 

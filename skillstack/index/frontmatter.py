@@ -1,4 +1,4 @@
-"""Split a Markdown file into frontmatter and body, saving what can be saved and saying what was wrong."""
+"""A forgiving reader of Markdown frontmatter. It reads what it can, and records each problem as an issue."""
 
 import re
 from dataclasses import dataclass, field
@@ -17,6 +17,8 @@ _PLAIN_WITH_COMMENT = re.compile(r"^description:[ \t]*[^\s\"'>|].*[ \t]#\S", re.
 
 @dataclass
 class Markdown:
+    """A Markdown file's frontmatter fields, its body, and the problems found in it."""
+
     fields: dict[str, Any] = field(default_factory=dict)
     body: str = ""
     issues: list[Issue] = field(default_factory=list)
@@ -29,6 +31,7 @@ class Markdown:
 
 
 def split(data: bytes, path: Path) -> Markdown:
+    """Split a file into frontmatter and body. A problem is recorded as an issue, not raised."""
     document = Markdown()
     if data.startswith(b"\xef\xbb\xbf"):
         document.note("bom", "The file starts with a byte order mark.", "Save it as UTF-8 without a BOM.")
@@ -36,7 +39,7 @@ def split(data: bytes, path: Path) -> Markdown:
         text = files.decode(data, path)
     except SkillstackError as error:
         document.note_error(error)
-        if error.code != "not_utf8":  # Only with a few wrong bytes is the rest worth reading.
+        if error.code != "not_utf8":  # A file with a few invalid bytes is still worth reading.
             return document
         text = data.decode("utf-8-sig", "replace")
     text = document.body = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -61,6 +64,7 @@ def split(data: bytes, path: Path) -> Markdown:
 
 
 def _read_fields(document: Markdown, header: str, path: Path, first_line: int) -> None:
+    """Parse the frontmatter into `document.fields`. `first_line` is its line number in the file."""
     keys = list(_KEY.finditer(header))
     seen = set()
     for key in keys:
@@ -85,7 +89,10 @@ def _read_fields(document: Markdown, header: str, path: Path, first_line: int) -
 
 
 def _key_by_key(header: str, keys: list[re.Match[str]], path: Path) -> tuple[dict[str, Any], bool]:
-    """Read each top-level entry by itself. One that is not YAML is taken as the text it appears to be."""
+    """Return the fields, parsed one at a time, and whether missing quotes were the only problem.
+
+    A value that is not valid YAML is taken as plain text.
+    """
     fields: dict[str, Any] = {}
     repairable = []
     for key, following in zip(keys, [*keys[1:], None], strict=False):
@@ -103,7 +110,7 @@ def _key_by_key(header: str, keys: list[re.Match[str]], path: Path) -> tuple[dic
 
 
 def _hosts_repair(entry: str, path: Path) -> bool:
-    """Whether quoting one-line values is enough, which is as far as the hosts go."""
+    """Return True if quoting one-line values makes the entry valid YAML. The hosts make only this repair."""
     quoted = re.sub(r"(?m)^([ \t]*+[\w-]++: ++)(?![\"'>|])(?:[\[{@`].*|.*:(?: .*)?)$", r"\1''", entry)
     try:
         return isinstance(safe_yaml.load(quoted, path), dict)
@@ -112,11 +119,11 @@ def _hosts_repair(entry: str, path: Path) -> bool:
 
 
 def text_of(value: Any) -> str:
-    """One line of text from a scalar or a list of them."""
+    """Return a string, or the strings in a list, as one line of text."""
     return " ".join(word for item in files.items(value) if isinstance(item, str) for word in item.split())
 
 
 def phrases_of(value: Any) -> list[str]:
-    """A list, or one string with commas."""
+    """Return the phrases in a list, or in a string that separates them by commas, semicolons or line breaks."""
     parts = re.split(r"[,;\n，、]", value) if isinstance(value, str) else files.items(value)
     return [text for part in parts if (text := text_of(part))]

@@ -1,4 +1,4 @@
-"""Turn a found skill into its record and its searchable text. A fault becomes an issue, never an error."""
+"""The parser that makes a skill's record and searchable text. A problem is recorded as an issue, never raised."""
 
 import hashlib
 import os
@@ -27,6 +27,8 @@ COMPATIBILITY_CHARS = 500
 
 @dataclass
 class ParsedSkill:
+    """Everything that was read from one skill's files."""
+
     record: Record
     listing: Json  # The parts of the exported record that nothing else reads.
     document: Document
@@ -34,6 +36,7 @@ class ParsedSkill:
 
 
 def read_skill(found: Found, overlays: corpus.Overlays) -> ParsedSkill:
+    """Read and parse a skill's file, its side files and its corpus."""
     record = Record(found.root, found.path, found.real_path, found.folder, found.folder, found.plugin)
     markdown = _read_file(found, record)
     _describe(record, markdown)
@@ -60,7 +63,9 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> ParsedSkill:
         "triggers": list(map(terms, triggers)),
         "negative_triggers": list(map(terms, refusals)),
     }
-    record.technologies, record.kinds, record.side_subjects = traits.technologies, signals["fits"], traits.side_subjects
+    record.technologies = traits.technologies
+    record.kinds = signals["fits"]
+    record.side_subjects = traits.side_subjects
     labels = [kinds.all_kinds()[kind].label for kind in record.kinds]
     examples = _read_corpus(found, record, overlays, markdown)
     record.issues = [*found.issues, *markdown.issues]
@@ -72,19 +77,19 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> ParsedSkill:
     }
     identity = ascii([record.fingerprint or found.path, names, claims, examples])
     key = hashlib.sha256(identity.encode()).hexdigest()
-    return ParsedSkill(
-        record, listing, Document(key, fields, {k: v for k, v in signals.items() if v}, examples), traits
-    )
+    nonempty_signals = {name: value for name, value in signals.items() if value}
+    return ParsedSkill(record, listing, Document(key, fields, nonempty_signals, examples), traits)
 
 
 def text_document(name: str, description: str, body: str) -> Document:
-    """For a skill that is no file."""
+    """Return a document for a skill that is given as text and has no file."""
     described = skill_text.without_disclaimers(description)
     fields = skill_text.fields([name], described, body)
     return Document(name, fields, Traits(name, described, body, Counter(fields["body"].split())).signals())
 
 
 def _read_file(found: Found, record: Record) -> Markdown:
+    """Return the skill's parsed Markdown, and set the record's modification time and fingerprint."""
     markdown = Markdown()
     if any(issue.code in ("broken_link", "unreadable") for issue in found.issues):
         return markdown
@@ -96,7 +101,7 @@ def _read_file(found: Found, record: Record) -> Markdown:
         markdown.note_error(error)
         return markdown
     except OSError:
-        return markdown  # Deleted this instant; the next refresh drops it.
+        return markdown  # The file was just deleted. The next refresh drops it.
     record.fingerprint = hashlib.sha256(data).hexdigest()
     markdown = frontmatter.split(data, Path(found.path))
     if found.root.layout == "commands":  # A command needs no frontmatter.
@@ -107,6 +112,7 @@ def _read_file(found: Found, record: Record) -> Markdown:
 
 
 def _check_fields(markdown: Markdown, folder: str) -> None:
+    """Record an issue for each problem with the name, the description or `compatibility`."""
     if any(issue.code in ("no_frontmatter", "utf16") for issue in markdown.issues):
         return
     name, description = text_of(markdown.fields.get("name")), markdown.fields.get("description")
@@ -123,6 +129,7 @@ def _check_fields(markdown: Markdown, folder: str) -> None:
 
 
 def _describe(record: Record, markdown: Markdown) -> None:
+    """Fill in the record from the frontmatter. Without a description, use the first line of the body."""
     fields = markdown.fields
     first_line = next((line for line in markdown.body.split("\n", 50) if line.strip("# -\t")), "")
     if record.root.layout != "commands":
@@ -140,12 +147,14 @@ def _describe(record: Record, markdown: Markdown) -> None:
 
 
 def _authored(markdown: Markdown, *keys: str) -> list[str]:
+    """Return the phrases under these keys, from every part of the frontmatter where authors put them."""
     metadata = table(markdown.fields, "metadata")
     places = (markdown.fields, metadata, table(metadata, "routing"), table(metadata, "hermes"))
     return list(dict.fromkeys(phrase for place in places for key in keys for phrase in phrases_of(place.get(key))))
 
 
 def _side_file(found: Found, name: str, markdown: Markdown) -> Path | None:
+    """Return the path of a file beside the skill, or None if it is missing or must not be read."""
     for path in found.side_files:
         if path.endswith(name) and os.path.exists(path):
             try:
@@ -157,15 +166,19 @@ def _side_file(found: Found, name: str, markdown: Markdown) -> Path | None:
 
 
 def _side_yaml(found: Found, name: str, markdown: Markdown) -> Any:
+    """Return the content of a YAML file beside the skill, or None if it is missing or invalid."""
     path = _side_file(found, name, markdown)
+    if not path:
+        return None
     try:
-        return path and safe_yaml.load(files.read_text(path, limits.FILE_BYTES), path)
+        return safe_yaml.load(files.read_text(path, limits.FILE_BYTES), path)
     except SkillstackError as error:
         markdown.note("side_file_ignored", error.message, error.fix)
         return None
 
 
 def _read_corpus(found: Found, record: Record, overlays: corpus.Overlays, markdown: Markdown) -> Json | None:
+    """Return the calibrated corpus from the skill's own folder, or else from an overlay, or None."""
     names = spellings(record.name, record.folder, record.plugin)
     for path, is_overlay in ((_side_file(found, CORPUS, markdown), False), (overlays.path_for(names), True)):
         if path:

@@ -1,4 +1,4 @@
-"""BM25's term weights from rank-bm25, inverted so that the hook has only to add them up."""
+"""The inverted index. BM25 weights are computed here with rank-bm25, so the hook only has to add them up."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -16,9 +16,9 @@ _TERM = "term"
 
 
 class TermWeights(BM25Okapi):  # type: ignore[misc]
-    """Okapi's score for a term that occurs so many times in a field of such a length.
+    """The Okapi BM25 weight for each pair of a term's count and a field's length.
 
-    The weight depends on nothing else, so one stand-in document for each such pair serves the whole library.
+    The weight depends on nothing else, so one dummy document for each pair is enough for the whole library.
     """
 
     def __init__(self, field: str, counts: list[int], lengths: list[int]) -> None:
@@ -34,7 +34,8 @@ class TermWeights(BM25Okapi):  # type: ignore[misc]
 
 
 def invert(field: str, texts: list[str]) -> Iterator[tuple[str, bytes, bytes]]:
-    """For each term, the documents that hold it (uint32) and its weight in each (float32)."""
+    """Yield each term, the ids of the documents that have it (uint32), and its weight in each (float32)."""
+    # Both tables give each new key the next number. A shape is a term's count and the length of its text.
     vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
     shapes: defaultdict[tuple[int, int], int] = defaultdict(count().__next__)
     terms, shape_ids = [], []
@@ -45,18 +46,20 @@ def invert(field: str, texts: list[str]) -> Iterator[tuple[str, bytes, bytes]]:
         shape_ids.append(numpy.fromiter(map(shape_of.__getitem__, counts.values()), numpy.uint32, len(counts)))
     if not vocabulary:
         return
-    by_shape = TermWeights(field, *map(list, zip(*shapes, strict=True))).weights().astype(numpy.float32)
+    shape_counts = [times for times, _ in shapes]
+    shape_lengths = [length for _, length in shapes]
+    by_shape = TermWeights(field, shape_counts, shape_lengths).weights().astype(numpy.float32)
     all_terms = numpy.concatenate(terms)
     order = numpy.argsort(all_terms, kind="stable")
     documents = numpy.repeat(numpy.arange(len(texts), dtype=numpy.uint32), list(map(len, terms)))[order].tobytes()
     impacts = by_shape[numpy.concatenate(shape_ids)[order]].tobytes()
-    ends = (4 * numpy.cumsum(numpy.bincount(all_terms))).tolist()
+    ends = (4 * numpy.cumsum(numpy.bincount(all_terms))).tolist()  # Each id and each weight takes 4 bytes.
     for term, start, end in zip(vocabulary, [0, *ends], ends, strict=False):
         yield term, documents[start:end], impacts[start:end]
 
 
 def invert_fits(fits: list[dict[str, float]]) -> Iterator[tuple[str, bytes, bytes]]:
-    """For each kind of work, the documents that serve it and how well."""
+    """Yield each kind of work, the ids of the general skills for it, and how well each one fits."""
     for kind in sorted({kind for held in fits for kind in held}):
         serving = {number: held[kind] for number, held in enumerate(fits) if held.get(kind, 0.0) >= weights.GENERAL}
         yield POSTING + kind, array("I", serving).tobytes(), array("f", serving.values()).tobytes()

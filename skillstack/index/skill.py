@@ -1,4 +1,4 @@
-"""What we know about one skill on disk, before any host's settings are applied."""
+"""The data types for a skill: its root, its record, and its state on one host."""
 
 import os
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ SUMMARY_CHARS = 360
 
 @dataclass(frozen=True)
 class Root:
-    """A folder of skills. `reader` is the agent that loads it; none for a root that the user added."""
+    """A folder of skills. `reader` is the agent that loads it, or "" for a root that the user added."""
 
     path: str
     origin: RootScope
@@ -27,17 +27,22 @@ class Root:
 
     @property
     def repository(self) -> str:
-        """The project that controls its files, if any does. A plugin's files are the user's, wherever it is on."""
+        """Return the project that controls the root's files, or "" if none does.
+
+        A plugin's files belong to the user, even if the plugin is enabled for one project only.
+        """
         return "" if self.plugin_id else self.project
 
     @property
     def place(self) -> tuple[str, str, str, bool, bool]:
-        """Equal for hosts that share the folder."""
+        """Return a key that is the same for all hosts that share this folder."""
         return self.path, self.plugin, self.plugin_id, self.layout == "commands", self.origin == "extra"
 
 
 @dataclass(frozen=True)
 class Issue:
+    """A problem with a skill or a file, and how to fix it."""
+
     code: str
     message: str
     fix: str
@@ -45,6 +50,8 @@ class Issue:
 
 @dataclass
 class Record:
+    """The facts about one skill on disk, before any host's settings are applied."""
+
     root: Root
     path: str
     real_path: str
@@ -57,10 +64,10 @@ class Record:
     mtime: float = 0.0
     issues: list[Issue] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
-    kinds: dict[str, float] = field(default_factory=dict)  # Those that it is a general skill for, and how well.
-    technologies: list[str] = field(default_factory=list)  # It needs one of them.
-    side_subjects: int = 0  # The words of its name beyond its kinds of work and its technologies.
-    github: dict[str, str] = field(default_factory=dict)  # Where `gh skill` noted that it came from.
+    kinds: dict[str, float] = field(default_factory=dict)  # How well it fits each kind that it is a general skill for.
+    technologies: list[str] = field(default_factory=list)  # A project must use one of these.
+    side_subjects: int = 0  # The number of words in its name that are neither a kind of work nor a technology.
+    github: dict[str, str] = field(default_factory=dict)  # Its origin, as `gh skill` recorded it.
     platforms: list[str] = field(default_factory=list)
     frontmatter_keys: list[str] = field(default_factory=list)
     references: dict[str, str] = field(default_factory=dict)
@@ -81,7 +88,7 @@ class Record:
         return {**stored, "issues": [vars(issue) for issue in self.issues]}
 
     def describe(self) -> dict[str, Any]:
-        """The keys that the exported index, `list` and `search` all show."""
+        """Return the fields that the exported index, `list` and `search` all show."""
         return {
             "id": f"{self.name}:{self.fingerprint[:12]}",
             "name": self.name,
@@ -108,7 +115,7 @@ class Record:
 
     @property
     def real_folder(self) -> Path:
-        """The folder that holds its file. If that file is a link, the link's target has no say in it."""
+        """Return the real path of the skill's folder. If the skill's file is a link, that link is not followed."""
         return Path(os.path.realpath(os.path.dirname(self.path)))
 
     @property
@@ -121,34 +128,38 @@ class Record:
         return text if len(text) <= SUMMARY_CHARS else text[: SUMMARY_CHARS - 3] + "..."
 
     def issue(self, codes: frozenset[str]) -> Issue | None:
+        """Return the first issue that has one of these codes, or None."""
         return next((issue for issue in self.issues if issue.code in codes), None)
 
 
 @dataclass
 class Installed:
-    """A record as one host treats it in one project."""
+    """A skill with the name and the visibility that it has on one host in one project."""
 
     record: Record
     name: str
     visibility: Visibility = "implicit"
     loaded: bool = True
-    focus_state: Visibility | None = None  # What focus made of it; it stays a candidate.
+    focus_state: Visibility | None = None  # The visibility that focus mode gave it. It can still be hinted.
     by_path: bool = False
     blocker: Issue | None = None  # Why it is never hinted.
 
     @property
     def is_native(self) -> bool:
+        """Return True unless the skill is in a root that the user added."""
         return self.record.root.origin != "extra"
 
     @property
     def is_listed(self) -> bool:
+        """Return True if the host shows the skill to the model in its list of skills."""
         return self.loaded and self.is_native and self.visibility in ("implicit", "name-only")
 
     @property
     def spellings(self) -> list[str]:
-        """What a profile or a prompt may call it, the host's own name first."""
+        """Return the names that a profile or a prompt may use for the skill, the host's own name first."""
         return list(dict.fromkeys([self.name, *spellings(self.record.name, self.record.folder, self.record.plugin)]))
 
 
 def spellings(name: str, folder: str, plugin: str) -> list[str]:
+    """Return a skill's name and folder name. For a plugin's skill, also return both with the plugin's prefix."""
     return [name, folder, f"{plugin}:{name}", f"{plugin}:{folder}"] if plugin else [name, folder]

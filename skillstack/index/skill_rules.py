@@ -1,4 +1,4 @@
-"""Read the `skill-rules.json` that home-made hooks keep beside the skills. Its keywords are triggers."""
+"""The reader of `skill-rules.json`, which custom hooks keep beside the skills. Its keywords become triggers."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -14,6 +14,8 @@ FILE_NAME = "skill-rules.json"
 
 @dataclass
 class SkillRules:
+    """The triggers in one rules file, and counts of the entries that are not used."""
+
     path: str
     triggers: dict[str, list[str]] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
@@ -21,6 +23,7 @@ class SkillRules:
 
 
 def read_rules(path: Path, repository: str) -> SkillRules:
+    """Read a rules file. If it cannot be read, the result has a `fault` and no triggers."""
     try:
         untrusted.require_readable(path, repository)
         document = files.json_object(files.read_text(path, limits.FILE_BYTES), path)
@@ -32,11 +35,13 @@ def read_rules(path: Path, repository: str) -> SkillRules:
         keywords = [word[:200] for word in items(given.get("keywords")) if isinstance(word, str) and word.strip()]
         if keywords[:room]:
             rules.triggers[name] = keywords[:room]
+        is_blocking = table(rule).get("enforcement") == "block"
         rules.left_out += Counter(
             {
-                "regular expression": len(items(given.get("intentPatterns"))),  # A repository's could run for ever.
+                # A regular expression from a repository could run forever, so none is used.
+                "regular expression": len(items(given.get("intentPatterns"))),
                 "file trigger": sum(len(items(patterns)) for patterns in table(rule, "fileTriggers").values()),
-                "blocking rule": table(rule).get("enforcement") == "block",
+                "blocking rule": 1 if is_blocking else 0,
                 "surplus keyword": len(keywords[room:]),
             }
         )

@@ -1,4 +1,4 @@
-"""Which of a skill's words count as evidence, field by field."""
+"""The words of a skill that count as evidence, split into search fields."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ HEADINGS = 40
 
 _DISCLAIMER = re.compile(
     r"""(?ix)
-    (?=\b[adefmnosuw]|不) (?:  # Their first letters, which spares most places the whole list.
+    (?=\b[adefmnosuw]|不) (?:  # Checking the first letter lets most positions skip the list below.
       \b( (do\ not|don['’]t|never)\ (use|trigger|load|invoke|activate)
         | not\ (for|when|intended|meant|suitable|to\ be\ used)
         | (does\ not|doesn['’]t|never|will\ not|won['’]t|should\ not|must\ not)\ (be\ )?
@@ -39,16 +39,21 @@ _EDGE_CUES = {
 
 
 def without_disclaimers(description: str) -> str:
+    """Return the description without the parts that say what the skill is not for."""
     return _DISCLAIMER.sub(" ", description)
 
 
 def fields(names: list[str], claims: str, body: str) -> dict[str, str]:
-    """`claims` is the description without its disclaimers, with the author's tags and triggers."""
+    """Return the terms of each search field. Sections about when not to use the skill are left out.
+
+    `claims` is the description without its disclaimers, plus the author's tags and triggers.
+    """
     parts = _HEADING.split("\n" + body)
     sections = [("", parts[0]), *zip(parts[1::2], parts[2::2], strict=True)]
     kept = [(title, text) for title, text in sections if not _WHEN_NOT.search(title.lower())]
     when = " ".join(text for title, text in kept if _WHEN.search(title.lower()))
-    name = " ".join(dict.fromkeys(term_text(" ".join([*names, *map(split_humps, names)])).split()))
+    name_terms = term_text(" ".join([*names, *map(split_humps, names)])).split()
+    name = " ".join(dict.fromkeys(name_terms))
     description = term_text(claims)
     rest = term_text(" ".join(title + text for title, text in kept))
     lead = " ".join(rest.split(" ", OPENING_TERMS)[:OPENING_TERMS])
@@ -61,14 +66,16 @@ def fields(names: list[str], claims: str, body: str) -> dict[str, str]:
 
 
 def aliases(names: list[str], authored: list[str], claims: str, counts: Counter[str]) -> list[str]:
-    """Name variants, its kinds of work, the author's tags and triggers, and the description's most telling words."""
+    """Return a skill's aliases: variants of its names, the `authored` phrases, and its most distinctive words."""
     written = written_forms(claims)
     telling = sorted(written, key=lambda term: (-(general_rarity(term) ** 2) * min(counts[term], 6), term))
     variants = [variant for name in names for variant in (name, " ".join(words(name)))]
-    return list(dict.fromkeys(filter(None, [*variants, *authored, *map(written.get, telling[:ALIAS_TERMS])])))
+    telling_words = [written[term] for term in telling[:ALIAS_TERMS]]
+    return list(dict.fromkeys(alias for alias in [*variants, *authored, *telling_words] if alias))
 
 
 def headings(body: str) -> list[str]:
+    """Return the body's first headings of levels 1 to 3."""
     titles = _HEADING.findall("\n" + body)
     return [title.lstrip("# ").strip()[:200] for title in titles if not title.startswith("####")][:HEADINGS]
 
@@ -78,12 +85,12 @@ def capability_terms(text: str) -> list[str]:
 
 
 def skill_references(text: str) -> list[str]:
-    """Each `/name`, in order."""
+    """Return the name in each `/name` in the text, in order."""
     return _REFERENCE.findall(text)
 
 
 def typed_references(body: str) -> dict[str, str]:
-    """Each `/name` with the kind of edge that the words around it suggest."""
+    """Return each `/name` in the body, with the type of edge that the words on its line suggest."""
     edges: dict[str, str] = {}
     for found in _REFERENCE.finditer(body):
         before = body[max(0, found.start() - 300) : found.start()].rpartition("\n")[2]
@@ -94,8 +101,9 @@ def typed_references(body: str) -> dict[str, str]:
 
 
 def brand(name: str, description: str) -> str:
-    """The term of a one-word name that the description writes as a proper noun, as in "issues in Linear"."""
-    is_proper = name.isalpha() and re.search(
-        rf"[^.!?] {re.escape(name.capitalize())}\b|^{re.escape(name.capitalize())}\b", description
-    )
-    return term_text(name) if is_proper and name.lower() not in description.split() else ""
+    """Return a one-word name as a term if the description uses it as a proper noun ("issues in Linear"), or ""."""
+    if not name.isalpha() or name.lower() in description.split():
+        return ""
+    capitalized = re.escape(name.capitalize())
+    is_proper = re.search(rf"[^.!?] {capitalized}\b|^{capitalized}\b", description)
+    return term_text(name) if is_proper else ""

@@ -13,16 +13,19 @@ from skillstack.index.skill_text import skill_references
 
 @dataclass
 class Subagent:
+    """An agent file's name and description, and the skills that it uses."""
+
     name: str
     path: str
     description: str = ""
-    uses: dict[str, list[str]] = field(default_factory=dict)  # Skill to the groups it is listed under.
+    uses: dict[str, list[str]] = field(default_factory=dict)  # For each skill, the groups that it is listed under.
     steps: list[tuple[str, str]] = field(default_factory=list)  # The first skill comes before the second.
     triggers: dict[str, list[str]] = field(default_factory=dict)
     issues: list[Issue] = field(default_factory=list)
 
 
 def read_subagent(path: Path, repository: str) -> Subagent:
+    """Read an agent file. If it cannot be read, return an agent that has an issue and no skills."""
     from skillstack.index import frontmatter
 
     try:
@@ -43,11 +46,13 @@ def read_subagent(path: Path, repository: str) -> Subagent:
 
 
 def _section(body: str, title: str) -> str:
+    """Return the text under the level 2 heading that starts with `title`, or ""."""
     found = re.search(rf"(?ims)^## +{title}[^\n]*(.*?)(?=^## |\Z)", body)
     return found[1] if found else ""
 
 
 def _uses(section: str) -> dict[str, list[str]]:
+    """Return each skill in the section, with the level 3 headings that it appears under."""
     uses: dict[str, list[str]] = {}
     group = "General"
     for line in section.split("\n"):
@@ -60,10 +65,13 @@ def _uses(section: str) -> dict[str, list[str]]:
 
 
 def _steps(section: str) -> list[tuple[str, str]]:
+    """Return the pairs of skills that follow each other in the tree drawn in the section's first code block."""
     block = re.search(r"(?s)```[^\n]*+(.*?)(?:```|\Z)", section)
+    if not block:
+        return []
     steps = []
     above: dict[int, str] = {}  # The last skill of each open branch, by its column.
-    for line in block[1].split("\n") if block else ():
+    for line in block[1].split("\n"):
         branch = re.search("[├└]", line)
         skills = skill_references(line)
         if not branch and not skills:
@@ -79,9 +87,10 @@ def _steps(section: str) -> list[tuple[str, str]]:
 
 
 def _triggers(section: str) -> dict[str, list[str]]:
+    """Return each skill's trigger phrases, from lines such as `"phrase" → /skill`."""
     triggers: dict[str, list[str]] = {}
     for line in section.replace("->", "→").split("\n"):
         phrases, _, targets = line.partition("→")
-        for skill in skill_references(targets)[:1]:
-            triggers.setdefault(skill, []).extend(re.findall(r'["“]([^"“”]+)["”]', phrases))
+        if skills := skill_references(targets):
+            triggers.setdefault(skills[0], []).extend(re.findall(r'["“]([^"“”]+)["”]', phrases))
     return triggers

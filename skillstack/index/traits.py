@@ -12,16 +12,18 @@ from skillstack.language.tokens import is_unspaced, terms
 from skillstack.language.wording import STOP, spoken
 from skillstack.routing import weights
 
-ANY_KIND = "*"  # In the model, the weight that a feature has for all kinds alike.
+ANY_KIND = "*"  # The model's key for a weight that applies to all kinds.
 DESCRIPTION_CHARS = 1000
 OPENING_CHARS = 300
 LEAD_TERMS = 8
-MANY_LANGUAGES = 3  # A skill that lists so many is for any of them.
-_STARTS: Json = {}
+MANY_LANGUAGES = 3  # A skill that names this many languages is not tied to any language.
+_STARTS: Json = {}  # All scans share this cache of the patterns that start with each word.
 _CODE_TERMS = terms("code codebase diff git commit branch function implementation")
 
 
 class Traits:
+    """The technologies, kinds of work and product name that a skill's text shows."""
+
     def __init__(self, name: str, description: str, body: str, body_counts: Counter[str]) -> None:
         self._body = body_counts
         self._size = body_counts.total() + 100
@@ -29,17 +31,20 @@ class Traits:
         named = [
             "golang" if word == "go" and "golang" in described else word for word in spoken(name.replace("_", "-"))
         ]
-        self._name, self._description, self._opening = map(_Text, (named, described, spoken(body[:OPENING_CHARS])))
+        self._name = _Text(named)
+        self._description = _Text(described)
+        self._opening = _Text(spoken(body[:OPENING_CHARS]))
         self.brand = skill_text.brand(name, description)
         self.technologies = self._technologies()
-        self.side_subjects = len(self._name.other_terms)  # The words of its name that narrow it.
+        self.side_subjects = len(self._name.other_terms)  # Such words in the name make a skill less general.
         self.named_kinds = {*self._name.kinds, *self._description.kinds, *self._opening.kinds}
 
     def signals(self) -> Json:
+        """Return the traits in the form that routing reads."""
         return {"fits": self.fits(), "stack": self.technologies, "brand": self.brand}
 
     def fits(self) -> dict[str, float]:
-        """Return the kinds that it is a general skill for, each with the probability that this is so."""
+        """Return the kinds of work that this is a general skill for, each with its probability."""
         model, odds = kinds.model("skill_kinds"), defaultdict[str, float](float)
         for feature, value in self.features().items():
             for kind, weight in model.get(feature, {}).items():
@@ -47,9 +52,8 @@ class Traits:
         found = {}
         for kind in kinds.all_kinds():
             features = self.kind_features(kind).items()
-            total = (
-                odds[kind] + odds[ANY_KIND] + sum(model.get(f, {}).get(ANY_KIND, 0) * value for f, value in features)
-            )
+            kind_odds = sum(model.get(feature, {}).get(ANY_KIND, 0) * value for feature, value in features)
+            total = odds[kind] + odds[ANY_KIND] + kind_odds
             probability = 1 / (1 + math.exp(-max(-30.0, total)))
             if probability >= weights.GENERAL:
                 found[kind] = round(probability, 2)
@@ -66,13 +70,14 @@ class Traits:
         return found | {"bias": 1.0}
 
     def kind_features(self, kind: str) -> dict[str, float]:
-        """Return how the skill speaks of one kind. Each of these features has the same weight for all kinds."""
+        """Return the features of how the skill mentions one kind. Each has the same weight for all kinds."""
         if kind not in self.named_kinds:
             return {}
         in_name, described = kind in self._name.kinds, self._description.kinds.get(kind, [])
         said = [
             (text, cue) for text in (self._name, self._description, self._opening) for cue in text.kinds.get(kind, ())
         ]
+        # A phrase can occur in the body at most as often as its least frequent term.
         uses = max(min((self._body[term] for term in terms(text.said(cue))), default=0) for text, cue in said)
         others = self._description.other_terms
         described_terms = len(self._description.terms) + 4
@@ -131,9 +136,11 @@ class _Text:
         self.first_kind = next(iter(self.kinds), "")
         known = {at for cue in [*subjects, *self.technologies] for at in range(cue.start, cue.end)}
         rest = (word for at, word in enumerate(words) if at not in known and word.isascii())
-        # These name no kind, no technology, and nothing that all software work shares.
+        # These terms are not a kind, a technology, or a word common to all software work.
         self.other_terms = [term for term in terms(" ".join(rest)) if term not in kinds.general_terms()]
 
     def said(self, cue: Cue) -> str:
+        """Return the words that a cue covers, as one text."""
         words = self.words[cue.start : cue.end]
-        return ("" if is_unspaced(words[0][0]) else " ").join(words)
+        separator = "" if is_unspaced(words[0][0]) else " "
+        return separator.join(words)

@@ -1,4 +1,4 @@
-"""`skill-index.json`: the index for people and agents, in the format that agent-skill-stack's readers know."""
+"""`skill-index.json`, the exported index for people and agents. Its format is compatible with agent-skill-stack."""
 
 import json
 import os
@@ -30,12 +30,13 @@ def default_path() -> Path:
 
 
 def index_file(given: Path) -> Path:
+    """Return the path of the index file, given the path of either the file or its folder."""
     is_folder = os.path.isdir(given) or (not given.suffix and not os.path.exists(given))
     return given / locations.INDEX_NAME if is_folder else given
 
 
 def stored_sources(path: Path) -> Sources | None:
-    """The roots of an index built from given roots, whichever tool wrote it. None for a global index."""
+    """Return the roots that an index was built from, whichever tool wrote it, or None for a global index."""
     stored = files.json_object(files.read_text(path, limits.INDEX_BYTES), path)
     files.require_version(stored, "schema", VERSION, path)
     if not isinstance(stored.get("skills"), list) or not isinstance(stored.get("roots"), list):
@@ -46,7 +47,7 @@ def stored_sources(path: Path) -> Sources | None:
 
 
 def take_over_roots() -> list[str]:
-    """Remember the roots of another tool's index that stands where ours will, and return them."""
+    """Remember and return the new roots in another tool's index that is at the default index path."""
     path = default_path()
     if _is_as_we_left_it(path):
         return []
@@ -69,11 +70,12 @@ def take_over_roots() -> list[str]:
 
 
 def _is_as_we_left_it(path: Path) -> bool:
+    """Return True if skillstack wrote the file and it has not changed since."""
     return files.peek_settings(Path(cache_files.export_note(str(path)))).get("stamp") == locations.stamp(str(path))
 
 
 def _save_foreign(path: Path) -> list[Path]:
-    """Back up a file that we did not write. Raise an error for an index from a newer skillstack."""
+    """Back up a file that skillstack did not write, and return the backups. Raise an error for a newer format."""
     if not os.path.exists(path) or _is_as_we_left_it(path):
         return []
     data, stored = files.read_bytes(path, limits.INDEX_BYTES), {}
@@ -84,8 +86,9 @@ def _save_foreign(path: Path) -> list[Path]:
 
 
 def publish(workspace: Workspace, path: Path | None = None) -> list[Path]:
-    """Refresh, write the index if anything changed, and note that the skills were checked. Return any backup."""
-    own, _ = workspace.catalogs, workspace.stack
+    """Refresh the catalogs, write the index if anything changed, and record the check. Return any backups."""
+    own = workspace.catalogs
+    _ = workspace.stack  # Reading the stack also saves it for the hook.
     target, backups = path or default_path(), []
     note = cache_files.export_note(str(target))
     agents = [(agent.path, locations.stamp(agent.path)) for agent in workspace.agents]
@@ -107,22 +110,28 @@ def publish(workspace: Workspace, path: Path | None = None) -> list[Path]:
     return backups
 
 
+def _skill_lines(workspace: Workspace) -> list[tuple[str, str, str, str]]:
+    """Return each skill's name, path, id and line of JSON, sorted. Links to one file count once in each project."""
+    lines: dict[tuple[str, str], tuple[str, str, str, str]] = {}
+    for catalog in workspace.catalogs:
+        for record, listing in zip(build.records(catalog), catalog.listings(), strict=True):
+            key = record.real_path, record.root.project
+            if key not in lines:
+                entry = record.describe() | listing
+                lines[key] = record.name, record.path, entry["id"], files.to_json(entry, None)
+    return sorted(lines.values())
+
+
 def _text(workspace: Workspace) -> str:
+    """Return the content of the index file."""
     from skillstack.workspace.workflows import flow
 
-    lines: dict[tuple[str, str], tuple[str, str, str, str]] = {}
-    folders_read: list[str] = []
-    for catalog in workspace.catalogs:
-        folders_read += [root["path"] for root in catalog.meta["roots"]]
-        for record, listing in zip(build.records(catalog), catalog.listings(), strict=True):
-            if (record.real_path, record.root.project) not in lines:
-                entry = record.describe() | listing
-                line = files.to_json(entry, None)
-                lines[record.real_path, record.root.project] = record.name, record.path, entry["id"], line
-    ordered = sorted(lines.values())
+    folders_read = [root["path"] for catalog in workspace.catalogs for root in catalog.meta["roots"]]
     ids = defaultdict(list)
-    for name, _, record_id, _ in ordered:
+    skills = []
+    for name, _, record_id, line in _skill_lines(workspace):
         ids[name].append(record_id)
+        skills.append(line)
     head = {
         "schema": VERSION,
         "generated_at": datetime.now(UTC).isoformat(),
@@ -134,7 +143,8 @@ def _text(workspace: Workspace) -> str:
         "agents": [{"name": a.name, "path": a.path, "summary": a.description} for a in workspace.agents],
     }
     edges = [files.to_json(edge.to_json(), None) for edge in flow.edges(workspace.agents, workspace.records)]
-    # One record to a line, so that grep finds whole ones.
+    # Each record has its own line, so that grep finds whole records.
     body = [f'"{key}": {files.to_json(value, None)}' for key, value in head.items()]
-    body += ['"edges": [\n' + ",\n".join(edges) + "\n]", '"skills": [\n' + ",\n".join(e[3] for e in ordered) + "\n]"]
+    body.append('"edges": [\n' + ",\n".join(edges) + "\n]")
+    body.append('"skills": [\n' + ",\n".join(skills) + "\n]")
     return "{\n" + ",\n".join(body) + "\n}\n"

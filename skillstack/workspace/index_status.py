@@ -1,4 +1,4 @@
-"""How the stored index compares with the disk, without refreshing it."""
+"""A comparison of the stored index with the files on disk. It does not refresh the index."""
 
 from collections import Counter
 
@@ -12,9 +12,10 @@ CORPUS_STATUSES = ("ok", "conflict", "excluded")
 
 
 def compare(workspace: Workspace) -> Json:
+    """Return whether the index is missing, fresh or stale, and which skills have changed."""
     try:
         return _compare(workspace)
-    except DamagedError:  # The file is gone now, which is a state like any other.
+    except DamagedError:  # The damaged catalog has been deleted, so a second try reports it as missing.
         return _compare(workspace)
 
 
@@ -25,29 +26,38 @@ def _compare(workspace: Workspace) -> Json:
         parts.append((workspace.project_survey, Catalog.open(workspace.project_path)))
     changes = [survey.changes_since(catalog) for survey, catalog in parts]
     catalogs = [catalog for _, catalog in parts if catalog]
-    is_fresh = all(catalog.digest == survey.digest if catalog else not survey.found for survey, catalog in parts)
+    if not library:
+        status = "missing"
+    elif all(catalog.digest == survey.digest if catalog else not survey.found for survey, catalog in parts):
+        status = "fresh"
+    else:
+        status = "stale"
     return {
-        "status": "missing" if not library else "fresh" if is_fresh else "stale",
+        "status": status,
         "skills_indexed": counts(catalogs)["skills_indexed"],
-        **{kind: [path for part in changes for path in vars(part)[kind]] for kind in ("new", "changed", "missing")},
+        "new": [path for part in changes for path in part.new],
+        "changed": [path for part in changes for path in part.changed],
+        "missing": [path for part in changes for path in part.missing],
         "added_roots": list(workspace.added_roots),
         "corpora": corpora(catalogs) | {"problems": workspace.overlays.problems},
     }
 
 
 def counts(catalogs: list[Catalog]) -> Json:
-    """Links to one file count once."""
+    """Return the numbers of skills, skills with issues and duplicate names. Links to one file count once."""
     outlines = [outline for catalog in catalogs for outline in catalog.outlines()]
     skills = {real_path: (name, issues) for _, real_path, name, issues in outlines}.values()
+    copies = Counter(name for name, _ in skills)
     return {
         "skills_indexed": len(skills),
-        "skills_with_issues": sum(bool(issues) for _, issues in skills),
-        "duplicate_names": sum(copies > 1 for copies in Counter(name for name, _ in skills).values()),
+        "skills_with_issues": sum(1 for _, issues in skills if issues),
+        "duplicate_names": sum(1 for number in copies.values() if number > 1),
         "roots": dict(Counter(root for root, *_ in outlines)),
     }
 
 
 def corpora(catalogs: list[Catalog]) -> Json:
+    """Return the status of each skill's corpus, the count for each status, and the pooled metrics."""
     skills = []
     for catalog in catalogs:
         for document, record in {record.document: record for record in build.records(catalog)}.items():

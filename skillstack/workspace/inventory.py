@@ -13,10 +13,13 @@ from skillstack.workspace import safe_names
 from skillstack.workspace.visibility_states import States
 
 ROUTER_SKILLS = frozenset({"skillstack", "agent-skill-stack", "skill-router", "skillspec-router", "bm25-routing"})
-OriginTest = Callable[[str, Installed], bool]  # Whether the profile says that a name means another skill than this.
+# This test is true if the profile records another origin for the name than this skill's.
+OriginTest = Callable[[str, Installed], bool]
 
 
 class Inventory:
+    """One host's skills in one project. `skills` has all of them, and `candidates` those that can be hinted."""
+
     def __init__(
         self,
         host: Host,
@@ -41,17 +44,19 @@ class Inventory:
         self.candidates = [skill for skill in self.skills if not skill.blocker]
 
     def _unfit(self, skill: Installed) -> Issue | None:
+        """Return why a skill must never be hinted even though the host can load it, or None."""
         record = skill.record
         if record.name in ROUTER_SKILLS or record.folder in ROUTER_SKILLS:
             return Issue("router_skill", "It is a skill router itself.", "Call it by name if you want it.")
         if record.platforms and self.host.name not in record.platforms:
             return Issue("other_platform", f"Its `platforms` leaves out {self.host.title}.", "Add it there.")
         if not safe_names.may_be_hinted(skill, self._project):
-            message = "Its name or path has spaces, signs or a length that a hint must not carry."
+            message = "Its name or path is too long, or has spaces or symbols that are not safe in a hint."
             return Issue("unsafe_name", message, "Keep its name and its folders to a few words.")
         return None
 
     def _count_copies_once(self) -> None:
+        """Block each skill that has the same name, file or content as an earlier one."""
         first: dict[object, Installed] = {}
         self._stand_ins: dict[int, Installed] = {}
         seen_files: dict[str, Installed] = {}
@@ -71,7 +76,10 @@ class Inventory:
 
     @cached_property
     def by_spelling(self) -> dict[str, Installed]:
-        """A host's own name beats another skill's alias, and a candidate beats a skill that is none."""
+        """Return the skill that each spelling refers to.
+
+        A host's own name wins over another skill's alias, and a candidate wins over a skill that cannot be hinted.
+        """
         ranked: dict[str, tuple[tuple[bool, bool, bool], Installed]] = {}
         for skill in self.skills:
             meant = self._stand_ins.get(id(skill), skill)
@@ -83,6 +91,7 @@ class Inventory:
 
     @cached_property
     def _by_bare_name(self) -> dict[str, list[Installed]]:
+        """Return the skills for each name without a plugin prefix. Blocked copies are left out."""
         found: dict[str, list[Installed]] = {}
         for skill in (skill for skill in self.skills if id(skill) not in self._stand_ins):
             for bare in {fold(skill.record.name), fold(skill.record.folder)}:
@@ -90,31 +99,44 @@ class Inventory:
         return found
 
     def find(self, name: str) -> Installed | None:
-        """`kit:x` finds a plain `x`, and `x` finds `kit:x`, unless several do or the profile knows another origin."""
+        """Return the skill that a name refers to, or None.
+
+        `kit:x` also finds a plain `x`, and `x` also finds `kit:x`, unless several candidates match or the profile
+        records another origin for the name.
+        """
         wanted = plain_name(name)
-        skill = self.by_spelling.get(wanted)
-        if skill and (":" in wanted or not skill.record.plugin):
-            return skill
+        has_prefix = ":" in wanted
+        exact = self.by_spelling.get(wanted)
+        if exact and (has_prefix or not exact.record.plugin):
+            return exact
         namesakes = self._by_bare_name.get(wanted.rpartition(":")[2], [])
-        meant = [s for s in namesakes if bool(s.record.plugin) != (":" in wanted) and not self._is_other(name, s)]
-        meant = [skill for skill in meant if not skill.blocker] or meant[:1]
-        return meant[0] if len(meant) == 1 else skill if not namesakes else None
+        if not namesakes:
+            return exact
+        in_other_form = [skill for skill in namesakes if bool(skill.record.plugin) != has_prefix]
+        matches = [skill for skill in in_other_form if not self._is_other(name, skill)]
+        usable = [skill for skill in matches if not skill.blocker]
+        if usable:
+            return usable[0] if len(usable) == 1 else None
+        return matches[0] if matches else None
 
     def by_name(self, name: str) -> Installed:
+        """Return the skill that a name refers to. Raise an error if there is none."""
         if not (skill := self.find(name)):
             raise unknown("skill", name, [skill.name for skill in self.skills], "See `skillstack list`.")
         return skill
 
     def candidate(self, name: str) -> Installed | None:
+        """Return the skill that a name refers to if it can be hinted, or None."""
         skill = self.find(name)
         return skill if skill and not skill.blocker else None
 
     def candidates_among(self, names: list[str]) -> list[Installed]:
+        """Return the candidates that these names refer to, each once."""
         return list({id(skill): skill for skill in map(self.candidate, names) if skill}.values())
 
 
 def _added(record: Record, own_states: States) -> Installed:
-    """A skill that the host does not know. Its author's switches hold, whichever host they were for."""
+    """Return a skill from a root that the user added. Its author's manual-only setting applies on every host."""
     skill = Installed(record, record.name, by_path=True)
     if fault := record.issue(base.UNLOADABLE - {"wrong_file_name"}):
         base.refuse(skill, "dropped", fault.message, fault.fix)

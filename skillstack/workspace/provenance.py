@@ -1,4 +1,4 @@
-"""Find where an installed skill came from, in what its installer left behind."""
+"""The origin of an installed skill, read from the records that its installer left."""
 
 import os
 import re
@@ -14,45 +14,61 @@ from skillstack.project import GIT, Project
 
 
 def origin_of(record: Record, project: Project) -> Origin | None:
+    """Return where a skill was installed from, or None if that is unknown."""
     if record.root.plugin_id:
         return Origin.checked(HOSTS[record.root.reader].skills.plugin_origin(record.root.plugin_id))
     return _from_frontmatter(record) or _from_lock(record, project) or _from_clone(record, project)
 
 
 def _from_frontmatter(record: Record) -> Origin | None:
+    """Return the origin that `gh skill` wrote into the frontmatter, or None."""
     noted = record.github
     ref = re.sub("^refs/(tags|heads)/", "", noted.get("pinned") or noted.get("ref", ""))
     source = noted.get("repo", "").removeprefix("https://github.com/")
-    source = f"{noted['owner']}/{source}" if "owner" in noted and "/" not in source else source
+    if "owner" in noted and "/" not in source:
+        source = f"{noted['owner']}/{source}"
     return Origin.checked(
         {"installer": "gh", "source": source, "ref": ref, "path": noted.get("path"), "skill": record.name}
     )
 
 
 def lock_files(project: Project | None) -> list[Path]:
+    """Return where the `skills` installer may keep the project's lock files, or the user's if there is no project."""
     if project:
         return [folder / "skills-lock.json" for folder in project.ancestors]
-    moved = [Path(state, "skills", ".skill-lock.json")] if (state := os.environ.get("XDG_STATE_HOME")) else []
-    return [*moved, Path(locations.home(), ".agents", ".skill-lock.json")]
+    default = Path(locations.home(), ".agents", ".skill-lock.json")
+    if state := os.environ.get("XDG_STATE_HOME"):
+        return [Path(state, "skills", ".skill-lock.json"), default]
+    return [default]
 
 
 def _from_lock(record: Record, project: Project) -> Origin | None:
-    """A lock goes by name alone and outlives its skill, so it counts only for a skill in an installer's folder."""
+    """Return the origin that a lock file of the `skills` installer records, or None.
+
+    A lock entry has only a name and stays after its skill is removed. So it is trusted only for a skill that is in a
+    folder which the installer uses.
+    """
     locks = lock_files(project if record.root.project else None)
     real = record.real_folder
     if ".agents" not in real.parts and real != Path(record.root.path).resolve() / record.folder:
         return None
-    for entry in filter(None, (table(files.peek_settings(lock), "skills", record.name) for lock in locks)):
+    for lock in locks:
+        entry = table(files.peek_settings(lock), "skills", record.name)
+        if not entry:
+            continue
         kind = entry.get("sourceType")
         if kind in ("local", "node_modules"):
             return None
-        source = entry.get("source") if kind == "github" else entry.get("sourceBaseUrl") or entry.get("sourceUrl")
-        ref, path = entry.get("ref") or entry.get("pinnedRef"), os.path.dirname(str(entry.get("skillPath", "")))
+        url = entry.get("sourceBaseUrl") or entry.get("sourceUrl")
+        source = entry.get("source") if kind == "github" else url
+        ref = entry.get("ref") or entry.get("pinnedRef")
+        path = os.path.dirname(str(entry.get("skillPath", "")))
         return Origin.checked({"installer": "skills", "source": source, "ref": ref, "path": path, "skill": record.name})
     return None
 
 
 def _from_clone(record: Record, project: Project) -> Origin | None:
+    """Return the remote and the commit of the Git clone that tracks the skill, or None."""
     folder = record.real_folder
     top = Project(folder).git_root
     # The nearest repository may be the project's own, or the user's dotfiles.
@@ -71,7 +87,7 @@ def _from_clone(record: Record, project: Project) -> Origin | None:
     if not git("ls-files", "--", os.path.basename(record.path)):
         return None
     found = {"source": git("config", "--get", "remote.origin.url"), "ref": git("rev-parse", "HEAD")}
-    if ":" not in found["source"]:  # Here, "a/b" is a relative path.
+    if ":" not in found["source"]:  # For Git, "a/b" is a relative path and not a GitHub repository.
         return None
     return Origin.checked(
         {"installer": "git", "path": folder.relative_to(top).as_posix(), "skill": record.folder} | found

@@ -14,7 +14,7 @@ from skillstack.index.skill import Root
 from skillstack.project import Project
 
 ROOT_VARIABLES = ("SKILLSTACK_ROOTS", "SKILL_ROUTER_EXTRA_ROOTS", "BM25_SKILLS_ROOT")
-# Indexed for `list`, `search` and `audit`, and never hinted.
+# Skills in these folders are indexed for `list`, `search` and `audit`, but never hinted.
 _OTHER_PROJECT_FOLDERS = {"cursor": ".cursor"}
 
 
@@ -24,6 +24,7 @@ def _other_user_folders() -> dict[str, str]:
 
 
 def added_roots(settings: Json, sources: Sources, *, standalone: bool) -> dict[str, str]:
+    """Return each root that the user added, with the project that it is for, or "" for all projects."""
     configured = [] if standalone else config.configured_folders(settings, "roots", *ROOT_VARIABLES)
     roots = {**sources.roots, **dict.fromkeys(configured, "")}
     for root in roots:
@@ -32,18 +33,20 @@ def added_roots(settings: Json, sources: Sources, *, standalone: bool) -> dict[s
 
 
 def require_narrow(root: str) -> None:
+    """Raise an error if the root is a whole file system."""
     if is_too_wide(os.path.realpath(root)):
         raise SkillstackError("root_too_large", f"{root} is a whole file system.", "Name the folder of the skills.")
 
 
 def library_roots(added: dict[str, str], hosts: list[Host]) -> dict[str, list[Root]]:
-    """By the host that reads them. The added ones stand under "", and other agents' under "other"."""
+    """Return the user's roots by the host that reads them. Added roots are under "", other agents' under "other"."""
     others = [Root(os.path.join(folder, "skills"), "other", agent) for agent, folder in _other_user_folders().items()]
     extra = [Root(path, "extra") for path, project in added.items() if not project]
     return {**{host.name: host.skills.library_roots() for host in hosts}, "": extra, "other": others if hosts else []}
 
 
 def project_roots(project: Project, added: dict[str, str], hosts: list[Host]) -> dict[str, list[Root]]:
+    """Return the project's roots, with the same keys as `library_roots`."""
     extra = [
         Root(path, "extra", project=owner)
         for path, owner in added.items()
@@ -58,14 +61,15 @@ def project_roots(project: Project, added: dict[str, str], hosts: list[Host]) ->
 
 
 def is_plugin_cache(path: str) -> bool:
-    """Whether a folder holds a host's plugins. As a root, it would bring stale copies back."""
+    """Return True if the path is in a host's plugin folder. As a root, it would add outdated copies of skills."""
     return any(Path(path).is_relative_to(host.home / "plugins") for host in HOSTS.values())
 
 
 def owner_of(root: str, project: Project, is_named: bool) -> str:
-    """Return the one project that an added root serves, or "" if it serves all.
+    """Return the one project that an added root is for, or "" if it is for all projects.
 
-    `is_named` tells that the user named the project. Elsewhere, a repository's plain folder is a pack of skills.
+    `is_named` is True if the user named the project. Otherwise, a folder in another repository counts as a pack of
+    skills for all projects, unless it is hidden.
     """
     real = Path(os.path.realpath(root))
     if is_named and real.is_relative_to(project.cwd):
@@ -80,8 +84,9 @@ def owner_of(root: str, project: Project, is_named: bool) -> str:
 
 
 def existing(by_reader: dict[str, list[Root]]) -> list[Root]:
-    """A folder that several hosts read is indexed once, for the first of them."""
+    """Return the roots that exist. A folder that several hosts read is returned once, for the first of them."""
     first: dict[object, Root] = {}
-    for root in (root for roots in by_reader.values() for root in roots):
-        first.setdefault(root.place, root)
+    for roots in by_reader.values():
+        for root in roots:
+            first.setdefault(root.place, root)
     return [r for r in first.values() if os.path.isdir(r.path) or (r.layout == "commands" and os.path.isfile(r.path))]

@@ -1,4 +1,7 @@
-"""A cloned repository chooses its skills' names and folders. In a hint they must not spell out a sentence."""
+"""Limits on the names and paths that a hint may show.
+
+A cloned repository chooses its skills' names and folders, so they must not be able to form a sentence in a hint.
+"""
 
 import re
 import unicodedata
@@ -10,8 +13,8 @@ from skillstack.language.tokens import is_unspaced, split_humps
 from skillstack.project import Project
 
 NAME_WORDS = 7
-FOLDER_WORDS = 4  # In any other folder, or a plugin's name...
-PATH_WORDS = 8  # ...and in all other folders together.
+FOLDER_WORDS = 4  # This limit is for a plugin's name, and for each folder above the skill's own.
+PATH_WORDS = 8  # This limit is for all folders above the skill's own together.
 HUMPS = 3
 WORD_CHARS = 24
 UNSPACED_CHARS = 8
@@ -19,21 +22,21 @@ USERS_NAME_CHARS = 130
 
 
 def may_be_hinted(skill: Installed, project: Project) -> bool:
+    """Return True if the skill's name and path are safe to show in a hint."""
     record, root = skill.record, skill.record.root
-    # Whatever the user calls their own folders is their business, as long as it stays on one line.
-    if any(
-        unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in record.path + skill.name if not "!" <= c <= "~"
-    ):
+    if _has_control_characters(record.path + skill.name):
         return False
+    # The user's own folders may have any name that stays on one line.
     if not root.project or root.plugin_id or root.origin == "extra":
         return len(skill.name) <= USERS_NAME_CHARS
     path = Path(record.path)
     top = next((top for top in (project.root, project.main_checkout) if top and top in path.parents), Path(root.path))
-    *folders, own = (path.with_suffix("") if root.layout == "commands" else path.parent).relative_to(top).parts
+    skill_path = path.with_suffix("") if root.layout == "commands" else path.parent
+    *folders, own = skill_path.relative_to(top).parts
     prefix, _, name = skill.name.rpartition(":")
     usual = {"skills", "commands", own, *(folder for spec in SPECS.values() for folder in spec.project_folders)}
     counts = [
-        _words(folder.strip("()[]#"), spaces=folder.count(" ") == 1)  # More spaces than "My App" make a sentence.
+        _words(folder.strip("()[]#"), spaces=folder.count(" ") == 1)  # Allow one space, as in "My App".
         for folder in folders
         if folder not in usual
     ]
@@ -44,8 +47,14 @@ def may_be_hinted(skill: Installed, project: Project) -> bool:
     )
 
 
+def _has_control_characters(text: str) -> bool:
+    """Return True if the text has a control character, a surrogate, or a line or paragraph separator."""
+    unusual = (char for char in text if not "!" <= char <= "~")
+    return any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in unusual)
+
+
 def _words(text: str, *, spaces: bool = False) -> float:
-    """Infinite if it has signs, or words run together."""
+    """Return the number of words in a name, or infinity if it has symbols or too many words joined together."""
     parts = [part for part in re.split(r"[._:+@ -]" if spaces else r"[._:+@-]", text) if part]
     humps = [len(split_humps(part).split()) for part in parts]
     unspaced = sum(map(is_unspaced, text))

@@ -25,9 +25,10 @@ def build_view(
     save: bool = False,
     all_rules: bool = False,
 ) -> View:
-    """Pass `save` only for the view that the hook would make: the profile on disk and the active policy.
+    """Return the view that routing uses for one host in this workspace.
 
-    With `all_rules`, the profile's rules apply even if the user has not confirmed them.
+    Pass `save` only for the view that the hook would build, which has the profile on disk and the active policy. With
+    `all_rules`, the profile's rules apply even if the user has not confirmed them.
     """
     inventory, settings = workspace.inventory(host), workspace.config
     chosen, calibrated_only = Policy.select(settings, policy), settings.get("calibrated_only", False)
@@ -58,7 +59,7 @@ def build_view(
 
 
 def search_view(workspace: Workspace, skills: list[Installed]) -> View:
-    """Any skills at all, to rank without a profile or a host."""
+    """Return a view of the given skills, to rank them without a profile or a host."""
     return write_view(workspace.catalogs, _cards(skills), {}, {"guidance": no_guidance()})
 
 
@@ -69,14 +70,18 @@ def _cards(skills: list[Installed]) -> dict[int, Card]:
 
 
 def _listed(workspace: Workspace, host: Host) -> list[str]:
-    """Where the hook does the hiding, the skills that stay in the host's list."""
+    """Return the skills that stay in the host's list if the hook hides the others in focus mode, or else []."""
     if not (host.controls and host.controls.filters_by_hook and host.focus_mode(workspace.project)):
         return []
     return [skill.name for skill in workspace.inventory(host).skills if skill.is_listed and not skill.focus_state]
 
 
 def _reach(workspace: Workspace) -> Json:
-    """What can set a bare subfolder apart: a root added for it, or files at its place in the main checkout."""
+    """Return what the hook needs to decide whether a subfolder can use this view.
+
+    It may need its own view if a root was added for it (`apart`), or if the same folder in the main checkout has
+    files of its own (`twin`).
+    """
     project = workspace.project
     main, top = project.main_checkout, project.git_root
     return {

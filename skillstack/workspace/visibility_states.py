@@ -13,6 +13,7 @@ SCHEMA = "skillspec/visibility-manifest/v1"
 
 
 def load(path: Path) -> Json:
+    """Read a visibility manifest. Raise an error if it has another schema or the wrong shape."""
     manifest = files.json_object(files.read_text(path), path)
     if manifest.get("schema", SCHEMA) != SCHEMA:
         message = f"{path} has the schema {manifest['schema']!r}; this skillstack reads {SCHEMA}."
@@ -42,4 +43,5 @@ class States:
                 self._by_name[str(change.get("skill"))] = state
 
     def of(self, record: Record) -> Visibility | None:
+        """Return the skill's state, found by its path or else by its name, or None."""
         return self._by_path.get(record.real_path) or self._by_name.get(record.name) or self._by_name.get(record.folder)

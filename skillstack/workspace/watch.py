@@ -1,4 +1,4 @@
-"""The files that a view, and the user's catalog, are made from."""
+"""The files to watch, so that the hook notices when a view or the user's catalog is out of date."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -12,14 +12,16 @@ from skillstack.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from skillstack.store.watch import Watch
 
-PROJECT_FILES = 1000  # Each costs every prompt a `stat`. Any others are left to the periodic check.
+PROJECT_FILES = 1000  # Each file costs one `stat` for every prompt. The periodic check covers the rest.
 
 
 def of_view(workspace: Workspace, host: Host) -> "Watch":
-    """Another host's files are not among them."""
+    """Return a watch on the files that this host's view is built from. Other hosts' files are left out."""
     project, survey = workspace.project, workspace.project_survey
     roots = [*workspace.project_roots[host.name], *workspace.project_roots[""]]
     read = {root.place for root in roots}
+    skill_folders = [folder for root in survey.roots if root.place in read for folder in survey.folders[root]]
+    skill_files = [found.path for found in survey.found if found.root.place in read]
     paths = [
         *version.reading_code(),
         config.visibility_manifest(),
@@ -28,21 +30,24 @@ def of_view(workspace: Workspace, host: Host) -> "Watch":
         *project.profile_places,
         *(folder / ".git" for folder in project.ancestors if folder != project.git_root),
         *(root.path for root in roots),
-        *[folder for root in survey.roots if root.place in read for folder in survey.folders[root]][:PROJECT_FILES],
-        *[found.path for found in survey.found if found.root.place in read][:PROJECT_FILES],
+        *skill_folders[:PROJECT_FILES],
+        *skill_files[:PROJECT_FILES],
         *workspace.agent_folders,
         *(agent.path for agent in workspace.agents if agent.triggers),
         *(rules.path for rules in workspace.rule_files),
     ]
-    own_note = watch.taken([(workspace.stack_path, ())])  # This very workspace may just have written it.
+    # This workspace may have just written the note, which must not count as a change during the build.
+    own_note = watch.taken([(workspace.stack_path, ())])
     return _taken(workspace, paths, host.skills.deciding_files(project).items()) | own_note
 
 
 def of_library(workspace: Workspace, host: Host) -> "Watch":
+    """Return a watch on the user's roots and settings for this host."""
     roots = [root.path for name in (host.name, "") for root in workspace.library_roots[name]]
     return _taken(workspace, roots, host.skills.deciding_files(None).items())
 
 
 def _taken(workspace: Workspace, whole: Iterable[object], in_part: "Iterable[tuple[object, watch.Keys]]") -> "Watch":
+    """Return a watch on skillstack's settings, the `whole` files, and the given keys of the `in_part` files."""
     paths = [config.config_path(), config.sources_path(), *whole]
     return watch.taken([*((path, ()) for path in paths), *in_part], workspace.opened_ns)

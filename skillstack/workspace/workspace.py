@@ -28,9 +28,10 @@ from skillstack.workspace.inventory import Inventory
 
 
 class Workspace:
-    """`standalone` is an index of given roots alone. With `save` off, nothing at all is written.
+    """The catalogs, settings and profile that apply in one folder. Most are loaded on first use.
 
-    With `forgiving`, a broken profile or config is left out and noted in `fault`, so that the hook can go on.
+    With `standalone`, only the given roots are indexed. With `save` off, nothing is written. With `forgiving`, a
+    broken profile or config is left out and described in `fault`, so that the hook can continue.
     """
 
     def __init__(
@@ -67,7 +68,10 @@ class Workspace:
         self._inventories: dict[str, Inventory] = {}
 
     def _go_on_without(self, path: Path, error: SkillstackError, cause: str, limiting_words: list[str]) -> None:
-        """Note a broken file. If it has words that limit hints, or cannot be read, no hint is safe without it."""
+        """Record a broken file in `fault`, or raise its error if this workspace is not `forgiving`.
+
+        Hints stop if the file is unreadable or has one of the `limiting_words`, because it may forbid some hints.
+        """
         if not self.forgiving:
             raise error
         try:
@@ -100,7 +104,7 @@ class Workspace:
 
     @cached_property
     def parts(self) -> list[Refreshed]:
-        """The user's catalog, then the project's own if it has skills. No other project's is ever opened."""
+        """Return the user's catalog, then this project's if it has roots. No other project's is ever opened."""
         if not self.project_survey.roots:
             return [self.library]
         return [
@@ -113,19 +117,21 @@ class Workspace:
         return [part.catalog for part in self.parts]
 
     def require_saved(self) -> None:
+        """Raise an error if a catalog could not be saved."""
         for catalog in self.catalogs:
             if catalog.save_fault:
                 raise writing.unwritable(catalog.save_fault)
 
     @cached_property
     def records(self) -> list[Record]:
-        """The project's first. Document ids run through both catalogs."""
+        """Return all records, the project's first. The project's document ids continue after the user's."""
         library, *own = self.catalogs
-        return [*(r for catalog in own for r in build.records(catalog, library.size)), *build.records(library)]
+        project_records = [record for catalog in own for record in build.records(catalog, library.size)]
+        return [*project_records, *build.records(library)]
 
     @cached_property
     def stack_note(self) -> Json:
-        """The project's stack, and a watch on the manifests that told it. A prompt takes the last one saved."""
+        """Detect and return the project's stack, with a watch on its manifests. Save it for the hook to read."""
         root = self.project.root
         stack = read_stack(root) if root in self.project.ancestors else Stack()
         paths = [(path, ()) for path in dict.fromkeys([*stack.manifests, *(root / name for name in USUAL_MANIFESTS)])]
@@ -140,18 +146,19 @@ class Workspace:
 
     @property
     def stack(self) -> dict[str, str]:
-        """Each technology, and how we know."""
+        """Return each of the project's technologies with its evidence."""
         return files.table(self.stack_note, "technologies")
 
     @cached_property
     def profile(self) -> Profile | None:
+        """Return the project's profile, or None if it has none or a broken one is left out."""
         path = self.project.profile_path
         if not path:
             return None
         try:
             return Profile.load(path)
         except SkillstackError as error:
-            # These two messages quote the file, whose words are a repository's.
+            # These two errors quote the file, and text from a repository is not trusted.
             is_quoting = error.code in ("invalid_profile", "duplicate_key")
             cause = f"{path} is not a valid profile." if is_quoting else error.message
             self._go_on_without(path, error, cause, ['"hints"', '"never"', '"forbid"', '"calibrated_only"'])
@@ -169,7 +176,7 @@ class Workspace:
 
     @cached_property
     def agents(self) -> list[subagents.Subagent]:
-        """The first of each name: the project's, then the user's, then a pack's."""
+        """Return the first agent of each name, looking in the project, then the user's folders, then packs."""
         named: dict[str, subagents.Subagent] = {}
         for folder in self.agent_folders:
             is_projects = folder.parent.parent in self.project.ancestors
@@ -180,33 +187,35 @@ class Workspace:
 
     @cached_property
     def rule_files(self) -> list[skill_rules.SkillRules]:
-        """From any host's folder of skills, for every host."""
-        found = (
-            root for by_reader in (self.project_roots, self.library_roots) for own in by_reader.values() for root in own
-        )
-        owners = {Path(root.path, skill_rules.FILE_NAME): root.repository for root in found if not root.plugin_id}
+        """Return the rules files in all roots except plugins. Each applies to every host."""
+        owners: dict[Path, str] = {}
+        for roots_of_reader in [*self.project_roots.values(), *self.library_roots.values()]:
+            for root in roots_of_reader:
+                if not root.plugin_id:
+                    owners[Path(root.path, skill_rules.FILE_NAME)] = root.repository
         return [skill_rules.read_rules(path, owner) for path, owner in owners.items() if os.path.exists(path)]
 
     def inventory(self, host: Host) -> Inventory:
+        """Return the host's skills in this project."""
         if host.name not in self._inventories:
             given = self.sources.visibility_manifest
-            paths = [Path(given) if given else None, config.visibility_manifest()]
-            states, own = (
-                visibility_states.States(visibility_states.load(p) if p and os.path.exists(p) else {}, host.name)
-                for p in paths
-            )
+            states = _read_states(Path(given) if given else None, host)
+            own = _read_states(config.visibility_manifest(), host)
             self._inventories[host.name] = Inventory(
                 host, self._records_of(host), self.project, states, own, self._is_other
             )
         return self._inventories[host.name]
 
     def _is_other(self, name: str, skill: Installed) -> bool:
+        """Return True if the profile records an origin for the name, and the skill is known to have another."""
         try:
-            recorded = self.profile and self.profile.origin(name)
+            recorded = self.profile.origin(name) if self.profile else None
         except SkillstackError:
             return False
-        found = recorded and self.origin_of(skill)
-        return bool(recorded and found and not recorded.is_same_source(found))
+        if not recorded:
+            return False
+        found = self.origin_of(skill)
+        return found is not None and not recorded.is_same_source(found)
 
     def origin_of(self, skill: Installed) -> Origin | None:
         if skill.record.path not in self._origins:
@@ -214,25 +223,31 @@ class Workspace:
         return self._origins[skill.record.path]
 
     def _records_of(self, host: Host) -> list[Record]:
-        read = (
-            by_reader.get(name, ())
-            for by_reader in (self.project_roots, self.library_roots)
-            for name in (host.name, "")
-        )
-        own = {root.place for roots in read for root in roots}
-        return [record for record in self.records if record.root.place in own]
+        """Return the records in the roots that the host reads and in the added roots."""
+        places = set()
+        for by_reader in (self.project_roots, self.library_roots):
+            for root in [*by_reader.get(host.name, ()), *by_reader.get("", ())]:
+                places.add(root.place)
+        return [record for record in self.records if record.root.place in places]
 
     def copies(self, name: str, hosts: list[Host] | None = None) -> dict[str, Installed]:
-        """The skill of that name on each host that has it."""
-        for among in [hosts] if hosts else [named_or_installed(), list(HOSTS.values())]:
-            if found := {host.name: skill for host in among if (skill := self.inventory(host).find(name))}:
+        """Return the skill with this name on each host that has it. Raise an error if no host has it.
+
+        Without `hosts`, look in the named or installed hosts first, and then in all hosts.
+        """
+        host_groups = [hosts] if hosts else [named_or_installed(), list(HOSTS.values())]
+        for among in host_groups:
+            on_hosts = {host.name: self.inventory(host).find(name) for host in among}
+            found = {host_name: skill for host_name, skill in on_hosts.items() if skill}
+            if found:
                 return found
         known = [skill.name for host in among for skill in self.inventory(host).skills]
         raise unknown("skill", name, known, "`skillstack search WORDS` finds installed skills.")
 
     def pick_host(self, profile: Profile | None, name: str | None) -> Host:
-        """The named host, or else the one that can use the most of what is here."""
-        if (chosen := name or os.environ.get("SKILL_ROUTER_HOST", "").lower()) in HOSTS:
+        """Return the named host, or else the one that can use the most profile skills, then the most skills."""
+        chosen = name or os.environ.get("SKILL_ROUTER_HOST", "").lower()
+        if chosen in HOSTS:
             return HOSTS[chosen]
         wanted = profile.skills if profile else []
 
@@ -242,3 +257,9 @@ class Workspace:
             return len(inventory.candidates_among(wanted)), len(own)
 
         return max(named_or_installed(), key=fitness)
+
+
+def _read_states(path: Path | None, host: Host) -> visibility_states.States:
+    """Return the host's states from a visibility manifest. If there is no such file, no skill has a state."""
+    manifest = visibility_states.load(path) if path and os.path.exists(path) else {}
+    return visibility_states.States(manifest, host.name)

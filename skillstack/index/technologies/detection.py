@@ -15,8 +15,9 @@ from skillstack.language import kinds
 MAX_FOLDERS = 1500
 MAX_FILES = 20_000
 MAX_MANIFESTS = 60
-MAX_PARTS, PART_DEPTH = 200, 3  # How many folders, and how deep, may have a stack of their own.
-LANGUAGE_SHARE = 0.05  # A stray script does not make its language the project's.
+MAX_PARTS = 200  # Only this many folders can have their own stack.
+PART_DEPTH = 3  # Deeper folders cannot have their own stack.
+LANGUAGE_SHARE = 0.05  # A language needs this share of the files, so that a single script does not count.
 _NOT_ITS_OWN = frozenset(
     "node_modules vendor third_party target dist build out __pycache__ site-packages testdata fixtures".split()
 )
@@ -24,12 +25,15 @@ _NOT_ITS_OWN = frozenset(
 
 @dataclass
 class Stack:
-    technologies: dict[str, str] = field(default_factory=dict)  # Each with how we know, the main ones first.
-    parts: dict[str, list[str]] = field(default_factory=dict)  # Of each folder whose stack differs from the one above.
+    """The technologies of a project and of its folders, and the manifests that were read."""
+
+    technologies: dict[str, str] = field(default_factory=dict)  # Each has its evidence. The main ones come first.
+    parts: dict[str, list[str]] = field(default_factory=dict)  # The folders whose stack differs from their parent's.
     manifests: list[str] = field(default_factory=list)
 
 
 def read_stack(top: Path) -> Stack:
+    """Return the stack of the project in the folder `top`."""
     from identify.identify import tags_from_filename
 
     paths = list(map(Path, _files(top)))
@@ -48,9 +52,8 @@ def read_stack(top: Path) -> Stack:
         found = _by_files(tags[folder], names[folder])
         for path, technologies in declared.items():
             # A manifest further up counts too, if the folder has files in its language.
-            is_inherited = path.parent in folder.parents and manifests.language_of(path) in kinds.with_foundations(
-                found
-            )
+            is_above = path.parent in folder.parents
+            is_inherited = is_above and manifests.language_of(path) in kinds.with_foundations(found)
             if is_inherited or folder in path.parents:
                 found |= {name: evidence for name, evidence in technologies.items() if name not in found}
         for name in kinds.with_foundations(found):
@@ -70,7 +73,7 @@ def read_stack(top: Path) -> Stack:
 
 
 def _by_files(tags: Counter[str], names: dict[str, None]) -> dict[str, str]:
-    """Return the technologies that files of these types and names show, each with how we know."""
+    """Return the technologies that these file types and file names show, each with its evidence."""
     known, found = kinds.technologies(), {}
     counts = Counter({name: sum(tags[tag] for tag in technology.tags) for name, technology in known.items()})
     for name, number in counts.most_common():
@@ -83,7 +86,7 @@ def _by_files(tags: Counter[str], names: dict[str, None]) -> dict[str, str]:
 
 
 def _declared(manifest: Path, top: Path) -> dict[str, str]:
-    """Return the technologies that one manifest shows, each with how we know."""
+    """Return the technologies that one manifest shows, each with its evidence."""
     shown, packages = manifest.relative_to(top).as_posix(), dict.fromkeys(manifests.packages(manifest, top))
     found = {str(manifests.language_of(manifest)): f"the project has {shown}"}
     for name, technology in kinds.technologies().items():
@@ -93,11 +96,15 @@ def _declared(manifest: Path, top: Path) -> dict[str, str]:
 
 
 def _first_like(patterns: list[str], names: dict[str, None]) -> str | None:
-    return next(filter(re.compile("|".join(map(translate, patterns))).match, names), None) if patterns else None
+    """Return the first name that matches one of the glob patterns, or None."""
+    if not patterns:
+        return None
+    any_pattern = re.compile("|".join(map(translate, patterns)))
+    return next((name for name in names if any_pattern.match(name)), None)
 
 
 def _files(top: Path) -> Iterator[str]:
-    """The shallowest first, through no link."""
+    """Yield the paths of the project's files, the shallowest first. Links to folders are not followed."""
     waiting, folders, seen = deque([str(top)]), 0, 0
     while waiting and folders < MAX_FOLDERS and seen < MAX_FILES:
         folders += 1

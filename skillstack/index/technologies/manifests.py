@@ -1,4 +1,4 @@
-"""The packages that a manifest depends on. A manifest only suggests, so one that cannot be read is passed over."""
+"""Readers for the dependencies in package manifests. A manifest that cannot be read is skipped without an error."""
 
 import os
 import re
@@ -15,25 +15,31 @@ from skillstack.files import commented_json, safe_yaml, untrusted
 
 Reader = Callable[[str, Path], Iterator[str]]
 
-USUAL_MANIFESTS = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml")  # Watched for before they exist.
+# These are watched even before they exist.
+USUAL_MANIFESTS = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _REQUIREMENT_CHARS = 1000
 
 
 def _requirement(line: str) -> Iterator[str]:
+    """Yield the package name in a Python requirement line, or nothing if the line is not a requirement."""
     from packaging.requirements import InvalidRequirement, Requirement
     from packaging.utils import canonicalize_name
 
+    requirement = re.split(r"\s(?:#|\\|--)", line[:_REQUIREMENT_CHARS])[0]  # Drop comments and pip options.
     with suppress(InvalidRequirement):
-        yield canonicalize_name(Requirement(re.split(r"\s(?:#|\\|--)", line[:_REQUIREMENT_CHARS])[0].strip()).name)
+        yield canonicalize_name(Requirement(requirement.strip()).name)
 
 
 def _listed(value: Any, is_listing: bool = False) -> Iterator[str]:
-    """Yield whatever stands under a key that speaks of dependencies, at any depth: groups and extras too."""
+    """Yield the names under every key that lists dependencies, at any depth, including groups and extras.
+
+    `is_listing` is True if `value` is already under such a key.
+    """
     for key, inner in files.table(value).items():
         is_list = is_listing or bool(re.search("(?i)dependenc|^require|packages$", key))
         if is_listing:
-            renamed = files.table(inner).get("package")  # As Cargo allows.
+            renamed = files.table(inner).get("package")  # Cargo lets a project rename a dependency.
             yield renamed if isinstance(renamed, str) else key
         if isinstance(inner, list) and is_list:
             yield from (name for line in inner if isinstance(line, str) for name in _requirement(line))
@@ -68,24 +74,33 @@ def _xml(text: str, path: Path) -> Iterator[str]:
 
 
 def _go_modules(text: str, path: Path) -> Iterator[str]:
+    """Yield the modules that a `go.mod` requires directly."""
     block = ""
     for line in text.splitlines():
         code, _, comment = line.partition("//")
         words = code.replace("(", " ( ").split()
-        if words[1:] == ["("] or words == [")"]:
-            block = words[0] if words[1:] else ""
+        if words[1:] == ["("]:
+            block = words[0]
             continue
-        words = [block, *words] if block else words
+        if words == [")"]:
+            block = ""
+            continue
+        if block:
+            words = [block, *words]
         if len(words) == 3 and words[0] == "require" and not comment.strip().startswith("indirect"):
             yield words[1].strip('"')
 
 
 def _gradle(text: str, path: Path) -> Iterator[str]:
-    """A build script is a program. Its strings and comments are written as in JSON with comments."""
+    """Return the quoted strings in a Gradle script that look like package names.
+
+    The script is a program, so it is only searched. Its strings and comments are written as in JSON with comments.
+    """
     return iter(re.findall(r"""["']([a-z][\w-]*+\.[\w.:-]+)""", commented_json.without_comments(text)))
 
 
 def _version_catalog(text: str, path: Path) -> Iterator[str]:
+    """Yield the libraries and plugins in a Gradle version catalog."""
     catalog = files.parse_toml(text, path)
     for entry in [*files.table(catalog, "libraries").values(), *files.table(catalog, "plugins").values()]:
         if isinstance(entry, dict):
@@ -101,7 +116,7 @@ def _mix(text: str, path: Path) -> Iterator[str]:
     return (name for line in text.splitlines() for name in re.findall(r"\{:(\w+),", line.partition("#")[0]))
 
 
-# By the end of a file's path: the language that it stands for, and its reader.
+# Each key is a pattern for the end of a path. Its value is the manifest's language and its reader.
 _MANIFESTS: dict[str, tuple[str, Reader]] = {
     "package.json": ("javascript", _json),
     "composer.json": ("php", _json),
@@ -122,15 +137,17 @@ _MANIFESTS: dict[str, tuple[str, Reader]] = {
 
 
 def _format_of(path: Path) -> tuple[str, Reader] | None:
+    """Return a manifest's language and reader, or None if the file is not a manifest."""
     name = path.name.lower()
     for pattern, found in _MANIFESTS.items():
-        if fnmatch(f"{path.parent.name.lower()}/{name}" if "/" in pattern else name, pattern):
+        path_end = f"{path.parent.name.lower()}/{name}" if "/" in pattern else name
+        if fnmatch(path_end, pattern):
             return found
     return None
 
 
 def language_of(path: Path) -> str | None:
-    """Return the language that a manifest stands for, or None if the file is no manifest."""
+    """Return a manifest's language, or None if the file is not a manifest."""
     found = _format_of(path)
     return found[0] if found else None
 
@@ -152,11 +169,13 @@ def packages(path: Path, project: Path) -> list[str]:
 
 
 def _included(text: str, path: Path) -> Iterator[Path]:
+    """Yield the files that a requirements file includes with `-r`."""
     for name in re.findall(r"(?m)^(?:-r|--requirement)[ =]*+([\w./-]++)", text)[: limits.INCLUDED_FILES]:
         yield Path(os.path.normpath(path.parent / name))
 
 
 def _text_of(path: Path) -> str:
+    """Return a file's text in the encoding that fits it best, or "" if none fits."""
     from charset_normalizer import from_bytes
 
     data = files.read_bytes(path, limits.FILE_BYTES)

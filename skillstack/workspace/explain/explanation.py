@@ -29,9 +29,10 @@ _SHOWN_FEATURES = 4
 
 
 def strongest(reasons: dict[str, float], *, against: bool = False) -> str:
-    """Return the features that add most to a score, or that take most from it."""
+    """Return the features that raise a score most, as text. With `against`, return those that lower it most."""
     sign = -1 if against else 1
-    ranked = sorted(((name, added) for name, added in reasons.items() if name != "bias"), key=lambda r: -sign * r[1])
+    features = [(name, added) for name, added in reasons.items() if name != "bias"]
+    ranked = sorted(features, key=lambda feature: -sign * feature[1])
     shown = [(name, added) for name, added in ranked[:_SHOWN_FEATURES] if sign * added >= 0.05]
     return ", ".join(f"{_readable(name)} {added:+.1f}" for name, added in shown)
 
@@ -41,10 +42,11 @@ def _readable(feature: str) -> str:
 
 
 def of_decision(decision: Decision, guidance: "Guidance", skills: dict[int, Installed]) -> str:
-    """Return why a prompt got its hint, or none."""
+    """Return why a prompt got its hint, or why it got none."""
     if decision.picks or decision.bypass_reason in _UNREAD:
         return REASONS[decision.bypass_reason]
-    for leader in decision.candidates[:1]:
+    if decision.candidates:
+        leader = decision.candidates[0]
         if leader.evidence >= 0 and decision.bypass_reason == "low_confidence":
             return f"The best match is {leader.skill.name}. {of_match(leader, decision, guidance)}"
     if decision.bypass_reason not in ("no_candidates", "low_confidence", "no_activation_anchor"):
@@ -76,7 +78,7 @@ def of_match(match: Match, decision: Decision, guidance: "Guidance") -> str:
     if match.id in decision.excluded:
         return _why_excluded(match.id, match.skill.name, decision)
     if match.vetoed:
-        return "The prompt is like one that its author says it is not for."
+        return "The skill's author says it is not for prompts like this one."
     if match.id in decision.foreign and not is_active:
         return (
             f"It is for {' or '.join(match.skill.signals['stack'])}, which neither this project nor the prompt names."
@@ -95,15 +97,17 @@ def of_match(match: Match, decision: Decision, guidance: "Guidance") -> str:
         return _why_weak(match, evidence, is_active, decision)
     if winner and winner.source != "fallback" and not is_active:
         return f"The profile comes first, and its {winner.skill.name} covers the request."
-    ahead = winner.match if winner else next((other for other in decision.candidates if other.id != match.id), None)
+    others = (other for other in decision.candidates if other.id != match.id)
+    ahead = winner.match if winner else next(others, None)
     if ahead and ahead.score >= match.score:
         return f"{ahead.skill.name} scores higher, {ahead.score:.1f} against {match.score:.1f}."
-    return (
-        f"{winner.skill.name} comes first: {winner.reason}." if winner else "Its name and path are too long for a hint."
-    )
+    if winner:
+        return f"{winner.skill.name} comes first: {winner.reason}."
+    return "Its name and path are too long for a hint."
 
 
 def _why_weak(match: Match, evidence: float, is_active: bool, decision: Decision) -> str:
+    """Return why a skill has too little evidence."""
     sentences = []
     for kind in decision.scored_kinds:
         if match.fit(kind.name):
@@ -118,6 +122,7 @@ def _why_weak(match: Match, evidence: float, is_active: bool, decision: Decision
 
 
 def _why_excluded(skill_id: int, name: str, decision: Decision) -> str:
+    """Return what excluded a skill, naming the rule if a rule forbids it."""
     for reason in decision.policy_reasons.get(skill_id, ()):
         rule, forbids, _ = reason.partition(": forbid ")
         if forbids:

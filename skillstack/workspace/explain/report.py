@@ -1,4 +1,4 @@
-"""A routing decision with its working, and the public JSON for it (schemas/route.schema.json)."""
+"""A routing decision with the details behind it, and its public JSON form (schemas/route.schema.json)."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +14,11 @@ from skillstack.workspace.workflows.flow import WorkPlan
 
 @dataclass
 class Scored:
+    """A skill and how well it matches the prompt."""
+
     skill: Installed
     match: Match
-    words: list[str]  # The most telling ones, as the prompt wrote them.
+    words: list[str]  # The matched words that count most, spelled as in the prompt.
     policy_reason: str
     in_profile: bool
 
@@ -31,6 +33,8 @@ class Scored:
 
 @dataclass
 class Hinted:
+    """A skill in the hint, with its role and the reason that it was chosen."""
+
     scored: Scored
     role: str
     source: str
@@ -39,6 +43,8 @@ class Hinted:
 
 @dataclass
 class RouteReport:
+    """The decision for one prompt, with everything that a command can show about it."""
+
     query: str
     host: Host
     profile_path: Path | None
@@ -49,7 +55,7 @@ class RouteReport:
     hint: str
     capabilities: list[str]
     kinds: list[ScoredKind]
-    other_kinds: list[ScoredKind]  # The likeliest of those that fell short.
+    other_kinds: list[ScoredKind]  # The most likely kinds among those that were not accepted.
     about: Json | None  # The skill that the user asked about, and why it won or lost.
     stack: list[str]
     candidates: list[Scored]
@@ -71,7 +77,7 @@ class RouteReport:
         return {
             "query": self.query,
             "host": self.host.name,
-            "profile_path": self.profile_path and str(self.profile_path),
+            "profile_path": str(self.profile_path) if self.profile_path else None,
             "decision": self.decision,
             "bypass_reason": self.bypass_reason,
             "decision_reason": self.decision_reason,
@@ -85,14 +91,14 @@ class RouteReport:
             "candidates": list(map(_candidate, self.candidates)),
             "policy": {
                 "name": self.policy.name,
-                "profile": self.policy.name,  # As skillspec calls it.
+                "profile": self.policy.name,  # This is skillspec's key for the name.
                 "mode": self.policy.mode,
                 "matched_rules": self.matched_rules,
                 "forced_bypass": self.bypass_reason == "policy_passthrough",
                 "forbidden": self.forbidden,
             },
             **self.plan.to_json(),
-            "agent_path": self.plan.agent and self.plan.agent.path,
+            "agent_path": self.plan.agent.path if self.plan.agent else None,
             "skill_paths": {skill.name: skill.record.path for skill in self.plan.ordered},
             "skill_scores": {skill["name"]: skill["score"] for skill in skills},
             "reasons": self.reasons,

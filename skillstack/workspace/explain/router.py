@@ -1,4 +1,4 @@
-"""Route prompts for commands: the hook's decision, with the plan and the working shown."""
+"""Routing for commands. It makes the same decision as the hook, and adds the plan and the explanation."""
 
 from functools import cached_property
 
@@ -23,6 +23,8 @@ SHOWN_WORDS = 8
 
 
 class Router:
+    """A router for one host, profile and policy. With `agent`, only its skills and the profile's are searched."""
+
     def __init__(
         self,
         workspace: Workspace,
@@ -53,11 +55,11 @@ class Router:
         return Flow(self.workspace.agents, self.inventory)
 
     def route(self, prompt: str, top: int = 5, top_k: int = 4, about: str | None = None) -> RouteReport:
-        """Route one prompt. `about` names a skill whose fate the report should explain."""
+        """Route one prompt and return the report. `about` names a skill whose result the report should explain."""
         guidance = self.view.guidance
         skill = self.inventory.by_name(about) if about else None
         turn = Turn(prompt, (), str(self.workspace.project.cwd))
-        # A silence is explained by its best candidate.
+        # At least one candidate is needed, to explain why there is no hint.
         decision = decide(turn, self.view, guidance, max(1, top), skill.record.document if skill else None)
         written = written_forms(request_text(prompt))
         return RouteReport(
@@ -89,6 +91,7 @@ class Router:
         return explanation.of_decision(decision, self.view.guidance, self.by_id)
 
     def _plan(self, prompt: str, decision: Decision, top_k: int) -> WorkPlan:
+        """Return the work plan for a decision, with at most `top_k` primary skills."""
         if not decision.picks:
             return WorkPlan()
         primary = [self.by_id[pick.match.id] for pick in decision.picks if pick.role != "supporting"][:top_k]
@@ -111,6 +114,7 @@ class Router:
 
 
 def find_subagent(workspace: Workspace, name: str) -> Subagent:
+    """Return the agent with this name, ignoring case. Raise an error if there is none."""
     for agent in workspace.agents:
         if agent.name.casefold() == name.casefold():
             return agent

@@ -1,4 +1,4 @@
-"""Every skill in sight, each once, whichever agents load it."""
+"""The list of all skills in a workspace. A skill appears once, even if several agents load it."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,6 +13,8 @@ from skillstack.workspace.workspace import Workspace
 
 @dataclass
 class Entry:
+    """One skill, with the paths of its identical copies and its state on each host."""
+
     record: Record
     name: str
     paths: list[str] = field(default_factory=list)
@@ -21,6 +23,7 @@ class Entry:
 
     @property
     def hosts(self) -> list[str]:
+        """Return the hosts on which the skill can be hinted."""
         return [host for host, skill in self.on_hosts.items() if not skill.blocker]
 
     def to_json(self) -> Json:
@@ -36,10 +39,10 @@ class Entry:
 
 
 def entries(workspace: Workspace, hosts: list[Host] | None = None) -> list[Entry]:
-    """By name. With hosts, only the skills that they can use."""
+    """Return the skills, sorted by name. With `hosts`, return only the skills that those hosts can use."""
     found: dict[tuple[str, str], Entry] = {}
     profile_skills: list[str] = []
-    with suppress(SkillstackError):  # Whoever mends a broken profile needs to look skills up.
+    with suppress(SkillstackError):  # A user who is fixing a broken profile must still be able to list skills.
         profile_skills = workspace.profile.skills if workspace.profile else []
 
     def entry_for(record: Record) -> Entry:
@@ -50,6 +53,7 @@ def entries(workspace: Workspace, hosts: list[Host] | None = None) -> list[Entry
         active = set(map(id, inventory.candidates_among(profile_skills)))
         for skill in sorted(inventory.skills, key=lambda skill: bool(skill.blocker)):
             entry = entry_for(skill.record)
+            # The entry shows the first usable copy, or the first copy if none is usable.
             if not entry.hosts and (not entry.on_hosts or not skill.blocker):
                 entry.record, entry.name = skill.record, skill.name
             entry.on_hosts.setdefault(name, skill)

@@ -13,6 +13,8 @@ Node = tuple[str, str]  # Its kind and its label.
 
 @dataclass
 class Diagram:
+    """A graph that starts at `top`. `arrows` maps each node to its targets, and each target to the arrow's label."""
+
     top: Node
     arrows: dict[Node, dict[Node, str]] = field(default_factory=dict)
 
@@ -21,8 +23,10 @@ class Diagram:
 
     @property
     def ids(self) -> dict[Node, str]:
-        nodes = dict.fromkeys([self.top, *(target for targets in self.arrows.values() for target in targets)])
-        return {node: f"n{number}" for number, node in enumerate(dict.fromkeys([*nodes, *self.arrows]))}
+        """Return a short id for each node."""
+        targets = [target for of_source in self.arrows.values() for target in of_source]
+        nodes = dict.fromkeys([self.top, *targets, *self.arrows])
+        return {node: f"n{number}" for number, node in enumerate(nodes)}
 
     def to_json(self) -> Json:
         ids = self.ids
@@ -37,6 +41,7 @@ class Diagram:
         }
 
     def mermaid(self) -> Iterator[str]:
+        """Yield the lines of a Mermaid flowchart."""
         ids = self.ids
         yield "flowchart LR"
         for (kind, label), key in ids.items():
@@ -47,13 +52,15 @@ class Diagram:
                 yield f"    {ids[source]} -->{caption} {ids[target]}"
 
     def tree(self) -> Iterator[str]:
-        """Each node's branches are drawn once, so a cycle ends."""
+        """Yield the lines of a text tree. Each node's branches are drawn only once, so a cycle does not repeat."""
         drawn: set[Node] = set()
         waiting = [(self.top, "", "", "")]
         while waiting:
             node, label, branch, indent = waiting.pop()
             targets = list(self.arrows.get(node, {}).items())
-            notes = [*filter(None, [label]), *["see above"] * bool(targets and node in drawn)]
+            notes = [label] if label else []
+            if targets and node in drawn:
+                notes.append("see above")
             yield branch + node[1] + (f" ({'; '.join(notes)})" if notes else "")
             if node not in drawn:
                 drawn.add(node)
@@ -63,10 +70,19 @@ class Diagram:
 
 
 def _escaped(text: str) -> str:
-    return "".join(c if c.isalnum() or c in " -.,/" else f"#{ord(c if c.isprintable() else ' ')};" for c in text)
+    """Return text that is safe in a Mermaid label. Special characters become numeric codes."""
+    escaped = []
+    for char in text:
+        if char.isalnum() or char in " -.,/":
+            escaped.append(char)
+        else:
+            code = ord(char if char.isprintable() else " ")
+            escaped.append(f"#{code};")
+    return "".join(escaped)
 
 
 def of_profile(profile: Profile, flow: Flow) -> Diagram:
+    """Return the diagram of a profile's routes and skills."""
     diagram = Diagram(("profile", profile.name))
     placed = set()
     for route in profile.routes:
@@ -79,7 +95,10 @@ def of_profile(profile: Profile, flow: Flow) -> Diagram:
     for name in profile.skills:
         if name not in placed:
             diagram.link(diagram.top, ("skill", name))
-    written = {skill.name: name for name in profile.skills if (skill := flow.inventory.candidate(name))}
+    written = {}  # This maps the host's name for a skill to the profile's name for it.
+    for name in profile.skills:
+        if skill := flow.inventory.candidate(name):
+            written[skill.name] = name
     for name, spelling in written.items():
         for following in flow.neighbours(name, "workflow_next"):
             if following in written:
@@ -88,6 +107,7 @@ def of_profile(profile: Profile, flow: Flow) -> Diagram:
 
 
 def of_agent(agent: Subagent, flow: Flow) -> Diagram:
+    """Return the diagram of an agent's skills in the order of its workflow."""
     diagram = Diagram(("agent", agent.name))
     names = [skill.name for skill in flow.owned(agent)]
     later = {step for name in names for step in flow.neighbours(name, "workflow_next", agent)}
