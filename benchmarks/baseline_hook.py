@@ -1,4 +1,4 @@
-"""The obvious hook, for comparison: on each prompt, load the tokenised skills and ask rank-bm25."""
+"""A simple hook for comparison. On each prompt, it loads the tokenised skills and ranks them with rank-bm25."""
 
 import json
 import re
@@ -13,6 +13,7 @@ def tokens(text: str) -> list[str]:
 
 
 def prepare(root: Path, store: Path) -> None:
+    """Write the tokens of every skill under `root` to the file `store`."""
     documents = {path.parent.name: tokens(path.read_text(encoding="utf-8")) for path in root.glob("*/SKILL.md")}
     store.write_text(json.dumps(documents), encoding="utf-8")
 

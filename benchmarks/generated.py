@@ -14,12 +14,15 @@ _CUMULATIVE = list(accumulate(1 / rank for rank in range(1, len(_COMMON) + 1)))
 
 @dataclass
 class Skill:
+    """A made-up skill, with a prompt that should be routed to it."""
+
     name: str
     description: str
     prompt: str
 
 
 def write_library(root: Path, size: int, body_words: int = 900) -> list[Skill]:
+    """Write `size` made-up skills under `root`, and return them."""
     choose = random.Random(size)
 
     def filler(count: int) -> str:

@@ -1,4 +1,4 @@
-"""Conversations written in the records of Claude Code and Codex."""
+"""Writers of made-up conversations, in the transcript formats of Claude Code and Codex."""
 
 import json
 import time
@@ -10,6 +10,8 @@ from skillstack.routing.hint import ONE
 
 
 class Conversation:
+    """A made-up conversation. Each call appends records to its transcript file."""
+
     def __init__(self, home: Path, project: Path, days_ago: float = 0) -> None:
         self.home, self.project, self.days_ago = home, project, days_ago
         self.id = self.turn = str(uuid.uuid4())
@@ -22,13 +24,16 @@ class Conversation:
 
 
 class Claude(Conversation):
+    """A conversation in Claude Code's format."""
+
     @property
     def path(self) -> Path:
         return self.home / ".claude/projects" / str(self.project).replace("/", "-") / f"{self.id}.jsonl"
 
     def record(self, kind: str, content: object = None, **more: object) -> None:
         common = {"type": kind, "uuid": str(uuid.uuid4()), "sessionId": self.id, "cwd": str(self.project)}
-        self._append(self.path, common | ({"message": {"content": content}} if content else {}) | more)
+        message = {"message": {"content": content}} if content else {}
+        self._append(self.path, common | message | more)
 
     def prompt(self, text: str) -> None:
         self.turn = str(uuid.uuid4())
@@ -64,6 +69,8 @@ class Claude(Conversation):
 
 
 class Codex(Conversation):
+    """A conversation in Codex's format."""
+
     @property
     def path(self) -> Path:
         return self.home / ".codex/sessions/2026/01/01" / f"rollout-2026-01-01T00-00-00-{self.id}.jsonl"

@@ -1,4 +1,4 @@
-"""Route a labelled set through the pure core, and score it.
+"""Route a labelled set with `decide`, and score the hints.
 
 Usage: python benchmarks/labelled.py [FOLDER]...
 
@@ -25,6 +25,8 @@ OWN_SET = Path(__file__).parent / "labelled_set"
 
 @dataclass
 class Prompt:
+    """A labelled prompt: the skills that it wants, others that are acceptable, and the project's stack."""
+
     prompt: str
     want: list[str]
     ok: list[str]
@@ -32,6 +34,8 @@ class Prompt:
 
 
 class LabelledSet:
+    """The skills and the labelled prompts of one folder."""
+
     def __init__(self, folder: Path) -> None:
         self.name = folder.name
         documents = [text_document(s["name"], s["description"], s["body"]) for s in _rows(folder / "skills.jsonl")]
@@ -40,6 +44,7 @@ class LabelledSet:
         self.prompts = [Prompt(r["prompt"], r["want"], r.get("ok", []), r.get("stack", [])) for r in rows]
 
     def guidance(self, prompt: Prompt) -> dict:
+        """Return the guidance for a project that has the prompt's stack and no profile."""
         stack = kinds.with_foundations(name for name in prompt.stack if name in kinds.technologies())
         needs: dict[str, list[int]] = {}
         for number, document in enumerate(self.library.documents):
@@ -48,15 +53,26 @@ class LabelledSet:
         return {**no_guidance(), "stack": stack, "needs": needs}
 
     def hint(self, prompt: Prompt) -> list[str]:
+        """Return the names of the skills that the model is given for the prompt."""
         return decide(Turn(prompt.prompt), self.library, self.guidance(prompt)).told
 
     def figures(self, prompts: list[Prompt] | None = None) -> dict[str, float]:
-        hints = [(prompt, set(self.hint(prompt))) for prompt in prompts or self.prompts]
-        return {
-            "recall": mean([bool(hint & set(p.want)) for p, hint in hints if p.want] or [0]),
-            "precision": mean([bool(hint & {*p.want, *p.ok}) for p, hint in hints if hint] or [0]),
-            "stray": mean([bool(hint - set(p.ok)) for p, hint in hints if not p.want] or [0]),
-        }
+        """Return recall, precision, and "stray": the share of prompts that want no skill but get a wrong hint."""
+        found, right, stray = [], [], []
+        for prompt in prompts or self.prompts:
+            hint = set(self.hint(prompt))
+            if prompt.want:
+                found.append(not hint.isdisjoint(prompt.want))
+            else:
+                stray.append(not hint.issubset(prompt.ok))
+            if hint:
+                right.append(not hint.isdisjoint(prompt.want + prompt.ok))
+        return {"recall": _share(found), "precision": _share(right), "stray": _share(stray)}
+
+
+def _share(outcomes: list[bool]) -> float:
+    """Return the share of outcomes that are True, or 0 if there are none."""
+    return mean(outcomes) if outcomes else 0
 
 
 def _rows(path: Path) -> list[dict]:

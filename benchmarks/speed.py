@@ -18,7 +18,7 @@ from generated import Skill, write_library
 from skillstack.hosts.registry import HOSTS
 from skillstack.setup import hooks, probe
 
-BASELINE_UP_TO = 5000  # Past this it outlasts a host's patience.
+BASELINE_UP_TO = 5000  # With more skills, the baseline hook takes longer than a host waits.
 COLUMNS = (
     "skills",
     "build s",
@@ -34,6 +34,7 @@ COLUMNS = (
 
 
 def measure(size: int, home: Path) -> list[object]:
+    """Return the table's row for a library of this size."""
     root, project = home / ".claude" / "skills", home / "project"
     project.mkdir()
     sample = write_library(root, size)[:: max(1, size // 40)]
@@ -41,12 +42,14 @@ def measure(size: int, home: Path) -> list[object]:
     environment = {"HOME": str(home), "PATH": os.defpath, "SKILL_ROUTER_DEEP_CHECK_MS": "3600000"}
 
     def seconds(*arguments: str) -> str:
+        """Run a skillstack command, and return how many seconds it took."""
         started = time.perf_counter()
         command = [sys.executable, "-m", "skillstack", *arguments]
         subprocess.run(command, cwd=project, env=environment, check=True, stdout=subprocess.DEVNULL)
         return f"{time.perf_counter() - started:.1f}"
 
     def prompts(argv: list[str], skills: list[Skill]) -> list[str]:
+        """Send each skill's prompt to a hook. Return the median milliseconds and how many hints were right."""
         replies = [probe.send(HOSTS["claude"].spec, argv, project, skill.prompt, environment) for skill in skills]
         right = sum(f"/{skill.name}:" in reply.hint for skill, reply in zip(skills, replies, strict=True))
         return [f"{1000 * statistics.median(reply.seconds for reply in replies):.0f}", f"{right}/{len(skills)}"]
@@ -59,7 +62,9 @@ def measure(size: int, home: Path) -> list[object]:
     ]
     row.append(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> (20 if sys.platform == "darwin" else 10))
     seconds("route", "--host", "claude", sample[0].prompt)
-    row += prompts([sys.executable, "-c", "pass"], sample)[:1] + prompts(hooks.hook_argv(HOSTS["claude"]), sample)
+    bare_milliseconds, _ = prompts([sys.executable, "-c", "pass"], sample)
+    row.append(bare_milliseconds)
+    row += prompts(hooks.hook_argv(HOSTS["claude"]), sample)
     if size > BASELINE_UP_TO:
         return [*row, "", ""]
     baseline_hook.prepare(root, home / "tokens.json")

@@ -22,6 +22,7 @@ COLUMNS = ("MB", "prompts", "usage s", "peak MB", "replay s", "peak MB")
 
 
 def measure(megabytes: int, home: Path) -> list[object]:
+    """Return the table's row for transcripts of this total size."""
     root, project, choose = home / ".agents" / "skills", home / "project", random.Random(0)
     project.mkdir()
     skills = write_library(root, 500, body_words=90)
@@ -39,6 +40,7 @@ def measure(megabytes: int, home: Path) -> list[object]:
         size, prompts = size + talk.path.stat().st_size, prompts + TURNS
 
     def run(*arguments: str) -> tuple[dict, list[object]]:
+        """Run a skillstack command. Return its JSON output, and its seconds and peak megabytes."""
         started, environment = time.perf_counter(), {"HOME": str(home), "PATH": os.defpath}
         command = [sys.executable, "-m", "skillstack", *arguments, "--json"]
         with subprocess.Popen(command, cwd=project, env=environment, stdout=subprocess.PIPE) as child:
@@ -48,8 +50,12 @@ def measure(megabytes: int, home: Path) -> list[object]:
 
     run("index", "build")
     (usage, counting), (replay, replaying) = run("usage"), run("replay")
-    if {sum(skill["followed"] for skill in usage["skills"]), replay["prompts"]} != {prompts}:
-        raise SystemExit("The counts are wrong, so the times mean nothing.")
+    followed = sum(skill["followed"] for skill in usage["skills"])
+    if followed != prompts or replay["prompts"] != prompts:
+        raise SystemExit(
+            f"The transcripts hold {prompts} prompts, but `usage` counted {followed} and `replay` counted "
+            f"{replay['prompts']}. Fix the counts before you trust the times."
+        )
     return [megabytes, prompts, *counting, *replaying]
 
 

@@ -37,7 +37,7 @@ FOLDER = Path(SCRATCH.name)
 
 
 def fuzz_commented_json(data: bytes) -> None:
-    """Each half of the input is a document. Editing the first into the second must keep every comment."""
+    """Check that editing one document into another keeps every comment. A `|` separates the two."""
     old, _, new = data.decode(errors="replace").partition("|")
     try:
         before, wanted = (json.loads(commented_json.plain(text), object_pairs_hook=unique) for text in (old, new))
@@ -51,13 +51,14 @@ def fuzz_commented_json(data: bytes) -> None:
 
 
 def unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """The product refuses to edit a file with a repeated key."""
+    """Return the pairs as a dict. Raise ValueError for a repeated key, as skillstack refuses to edit such a file."""
     if len(dict(pairs)) < len(pairs):
         raise ValueError("a key is repeated")
     return dict(pairs)
 
 
 def comments(text: str) -> Counter[str]:
+    """Count the characters in the text's comments, apart from white space."""
     blanked = commented_json.without_comments(text)
     return Counter(own for own, blank in zip(text, blanked, strict=True) if own != blank and not own.isspace())
 
@@ -75,7 +76,9 @@ def fuzz_pasted(data: bytes) -> None:
 
 
 def fuzz_manifests(data: bytes) -> None:
-    path = FOLDER / MANIFESTS[data[0] % len(MANIFESTS) if data else 0]
+    """Read the input as a manifest. Its first byte chooses the file's name."""
+    choice = data[0] if data else 0
+    path = FOLDER / MANIFESTS[choice % len(MANIFESTS)]
     path.write_bytes(data[1:])
     manifests.packages(path, FOLDER)
 

@@ -16,12 +16,13 @@ from pathlib import Path
 
 from skillstack.language.tokens import terms
 
-PER_FILE = 20  # So that one module's subject does not pass for a common word.
+PER_FILE = 20  # This limit keeps one module's subject from counting as a common word.
 RAREST = 5e-6
 COMMONEST = 10**-2.5
 
 
 def frequencies() -> dict[str, float]:
+    """Return how often each term occurs, as a share of all words in the comments and docstrings."""
     counts: Counter[str] = Counter()
     total = 0
     for path in sorted(Path(sysconfig.get_path("stdlib")).rglob("*.py")):

@@ -1,4 +1,4 @@
-"""Read the labelled files: our own in this folder, and other people's in a folder that the caller names."""
+"""The labelled files: the project's own in this folder, and other people's in a folder that the caller names."""
 
 import json
 import lzma
@@ -19,22 +19,26 @@ OWN_SET = OWN.parent / "benchmarks" / "labelled_set"
 
 
 def rows(path: Path) -> list[Row]:
+    """Return the rows of a JSON Lines file, which may be compressed with xz."""
     data = path.read_bytes()
     return [json.loads(line) for line in (lzma.decompress(data) if path.suffix == ".xz" else data).splitlines()]
 
 
 @dataclass
 class Data:
+    """All labelled prompts and skills. The comments name the keys of each list's rows."""
+
     written_prompts: list[Row]  # prompt, want, ok
     special_prompts: list[Row]  # prompt, want_skills, ok_skills
     skills: list[Row]  # set, name and text; `for` and `near` if it is labelled; `in` names the libraries that hold it
-    own_set_prompts: list[Row]  # As the special ones
-    conversations: list[Row] = field(default_factory=list)  # Those written prompts that follow a day's work
-    real_prompts: list[Row] = field(default_factory=list)  # As the first two, with project and conversation
+    own_set_prompts: list[Row]  # The same keys as special_prompts
+    conversations: list[Row] = field(default_factory=list)  # The written prompts that form conversations
+    real_prompts: list[Row] = field(default_factory=list)  # The keys of the first two lists, project, conversation
     authors_prompts: list[Row] = field(default_factory=list)  # set, query, relevant, forbidden
 
     @classmethod
     def load(cls, outside: Path | None) -> "Data":
+        """Read the project's own data, and the data in the `outside` folder if one is given."""
         written = [row for path in sorted(OWN.glob("prompts/*.jsonl")) for row in rows(path)]
         written += _vocabulary_examples()
         invented = [row | {"text": skill_file(row)} for row in rows(OWN / "skills/written.jsonl")]
@@ -53,13 +57,14 @@ class Data:
         return data
 
     def _add(self, folder: Path) -> None:
+        """Add the skills and prompts from a folder of outside data."""
         labelled = [*rows(OWN / "skills/labels.jsonl"), *rows(folder / "conversations/library.jsonl")]
         labels = {(row["set"], row["name"]): row for row in labelled}
         for file, library in (("skills.jsonl.xz", "authors"), ("pool.jsonl.xz", "pool")):
             for skill in rows(folder / file):
                 skill |= labels.get((skill["set"], skill["name"]), {})
                 self.skills.append(skill | {"in": [library, *skill.get("in", [])]})
-        # The other projects are for the test alone.
+        # The other projects are kept for testing.
         projects = {row["project"] for row in rows(folder / "conversations/projects.jsonl") if row["part"] == "train"}
         self.real_prompts = [r for r in rows(folder / "conversations/prompts.jsonl.xz") if r["project"] in projects]
         # Most of these are from the same project, and none of them wants a skill.
@@ -78,6 +83,7 @@ def _vocabulary_examples() -> list[Row]:
 
 
 def skill_file(row: Row) -> str:
+    """Return the text of a SKILL.md for this row."""
     description = json.dumps(row["description"], ensure_ascii=False)
     return f"---\nname: {row['name']}\ndescription: {description}\n---\n{row.get('body', '')}"
 

@@ -1,4 +1,7 @@
-"""Fit whether a skill that matches by its words is worth a hint, on real prompts and authors' prompts together."""
+"""The fitting of the gate, which decides whether a skill that matches by its words is worth a hint.
+
+It is fitted on real prompts and authors' prompts together.
+"""
 
 import random
 from collections.abc import Iterator
@@ -15,19 +18,22 @@ from skillstack.routing.signals.match import Match
 from skillstack.routing.signals.ranking import Ranker
 
 FREEDOM = 3.0
-# What each sort of example counts for. A wrong hint on an everyday prompt is the worst that can happen.
+# These say how much each sort of example counts. A wrong hint on an everyday prompt is the worst mistake.
 RIGHT, UNWANTED, MISTAKEN = 1.0, 3.0, 0.3
-SHORT_RIGHT = 2.0  # Our own prompts are short requests, as people type them. Authors' prompts are seldom so.
+SHORT_RIGHT = 2.0  # Our own prompts are short requests, as people type them. Authors' prompts are seldom short.
 PROFILE_RIVALS = 6  # A profile's skill is judged even where it does not lead, so the runners-up are examples too.
-# No labelled prompt comes with an author's examples, and few with triggers. So these two weights are set.
+# No labelled prompt comes with an author's examples, and few with triggers. So these weights are not fitted.
 SET_WEIGHTS = {"like an example": 4.0, "trigger": 4.0}
-# Added to each fitted bias. They set how readily we speak, and were chosen on the benchmarks' train parts.
+# These are added to the fitted biases, to set how readily a hint is given.
+# They were chosen on the training parts of the benchmarks.
 READINESS = {"search": 0.3, "alone": 0.0}
 FEW_SKILLS = (1, 3, 8, 20)
 
 
 @dataclass
 class Example:
+    """One labelled match, for the "search" gate or the "alone" gate."""
+
     gate: str
     features: dict[str, float]
     is_right: bool
@@ -56,7 +62,7 @@ def examples(data: Data, readings: list[ParsedSkill]) -> Iterator[Example]:
         yield from _in_library(own, prompts + draw.sample(data.real_prompts, len(prompts)))
     for place in ("small", "large", "mixed"):
         yield from _in_library(holding(place), data.real_prompts)
-    # These are full of jargon and other languages, which must not pass for a request for a special skill.
+    # These are full of jargon and other languages, which must not be mistaken for a request for a special skill.
     talk = [row | {"want_skills": [], "project": "conversations"} for row in data.conversations]
     for share, place in enumerate(("large", "mixed")):
         yield from _in_library(holding(place), talk[share::2])
@@ -64,7 +70,8 @@ def examples(data: Data, readings: list[ParsedSkill]) -> Iterator[Example]:
     subjects = sorted({name for row in special for name in row["want_skills"] if name in skills})
     yield from _in_library([skills[name] for name in subjects], special)
     # With a few skills, the right one is mostly missing. Some of these have only a description.
-    for size in FEW_SKILLS * 15 if subjects else ():
+    sizes = FEW_SKILLS * 15 if subjects else ()
+    for size in sizes:
         names = draw.sample(subjects, size)
         fitting = [row for row in special if set(row["want_skills"]) & set(names)]
         others = [row | {"want_skills": []} for row in draw.sample(special + data.real_prompts, 40)]
@@ -74,9 +81,12 @@ def examples(data: Data, readings: list[ParsedSkill]) -> Iterator[Example]:
 
 
 def _in_library(installed: list[tuple[Row, ParsedSkill]], prompts: list[Row]) -> Iterator[Example]:
+    """Yield the examples that these prompts give when exactly these skills are installed."""
+    if not installed:
+        return
     labels = {row["name"]: row for row, _ in installed}
     library = MemoryLibrary([reading.document for _, reading in installed])
-    for prompt in prompts if installed else ():
+    for prompt in prompts:
         request = Request(prompt["prompt"], library)
         if request.pass_through:
             continue
@@ -87,7 +97,12 @@ def _in_library(installed: list[tuple[Row, ParsedSkill]], prompts: list[Row]) ->
                 is_right = _verdict(match, labels[match.skill.name], prompt)
                 if is_right is None:
                     continue
-                importance = RIGHT if is_right else MISTAKEN if prompt["want_skills"] else UNWANTED
+                if is_right:
+                    importance = RIGHT
+                elif prompt["want_skills"]:
+                    importance = MISTAKEN
+                else:
+                    importance = UNWANTED
                 if rank == 0:
                     yield Example("search", ranker.gate.features(match), is_right, importance, prompt["project"])
                 if is_right and prompt["project"] in ("written", "own set"):
@@ -100,14 +115,13 @@ def _verdict(match: Match, skill: Row, prompt: Row) -> bool | None:
     if match.skill.name in prompt["want_skills"]:
         return True
     serves = {*skill.get("for", ()), *skill.get("near", ())}
-    is_fair = match.skill.name in prompt.get("ok_skills", ()) or serves & {
-        *prompt.get("want", ()),
-        *prompt.get("ok", ()),
-    }
+    acceptable_kinds = {*prompt.get("want", ()), *prompt.get("ok", ())}
+    is_fair = match.skill.name in prompt.get("ok_skills", ()) or not serves.isdisjoint(acceptable_kinds)
     return None if is_fair else False
 
 
 def model(found: list[Example], left_out: frozenset[str] = frozenset()) -> dict[str, dict[str, float]]:
+    """Fit both gates and return their weights. Examples from the sources in `left_out` are not used."""
     fitted = {}
     for gate, readiness in READINESS.items():
         own = [example for example in found if example.gate == gate and example.source not in left_out]
@@ -120,13 +134,16 @@ def model(found: list[Example], left_out: frozenset[str] = frozenset()) -> dict[
 
 
 def report(found: list[Example]) -> str:
+    """Return a line that says how the search gate does on sources that it was not fitted on."""
     sources = sorted({example.source for example in found})
-    spoken: dict[bool, list[bool]] = {True: [], False: []}
+    passed: dict[bool, list[bool]] = {True: [], False: []}
     for left_out in (frozenset(sources[fold::5]) for fold in range(5)):
         by_name = model(found, left_out)["search"]
-        for example in (e for e in found if e.gate == "search" and e.source in left_out and e.importance != MISTAKEN):
-            spoken[example.is_right].append(sum(by_name[n] * value for n, value in example.features.items()) >= 0)
+        for example in found:
+            if example.gate == "search" and example.source in left_out and example.importance != MISTAKEN:
+                evidence = sum(by_name[name] * value for name, value in example.features.items())
+                passed[example.is_right].append(evidence >= 0)
     return (
-        f"with their source left out, it passes {numpy.mean(spoken[True]):.2f} of the right matches "
-        f"and {numpy.mean(spoken[False]):.3f} of the unwanted ones"
+        f"with their source left out, it passes {numpy.mean(passed[True]):.2f} of the right matches "
+        f"and {numpy.mean(passed[False]):.3f} of the unwanted ones"
     )

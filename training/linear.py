@@ -1,4 +1,4 @@
-"""Fit a logistic regression on named features, and write its weights."""
+"""Helpers that fit a logistic regression on named features, and write its weights."""
 
 import json
 from typing import Any
@@ -11,17 +11,17 @@ from skillstack.language import kinds
 
 
 class Table:
-    """Examples as rows, and their features as columns."""
+    """A sparse matrix with a row for each example and a column for each feature."""
 
     def __init__(self, examples: list[dict[str, float]]) -> None:
         vectorizer = DictVectorizer()
         self.matrix = vectorizer.fit_transform(examples).tocsr()
-        self.matrix.indices = self.matrix.indices.astype(numpy.int32)  # As liblinear wants them.
+        self.matrix.indices = self.matrix.indices.astype(numpy.int32)  # liblinear needs 32-bit indices.
         self.matrix.indptr = self.matrix.indptr.astype(numpy.int32)
         self.names: list[str] = vectorizer.feature_names_
 
     def fit(self, labels: Any, importance: Any, freedom: float, least: float = 0.0) -> Any:
-        """Return a weight for each column. A row of no importance is left out; less freedom keeps weights small.
+        """Return a weight for each column. Rows of importance 0 are left out. Less `freedom` gives smaller weights.
 
         Features whose weight is under `least` are dropped, and the others are fitted again without them.
         """
@@ -46,7 +46,7 @@ class Table:
 
 
 def save(name: str, model: dict[str, Any]) -> None:
-    """Write a model with one feature to a line, and let the running program see it."""
+    """Write a model with one feature per line, and clear the cache so that this process reads the new weights."""
     lines = (f"{json.dumps(key, ensure_ascii=False)}: {json.dumps(model[key])}" for key in sorted(model))
     (kinds.MODELS / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
     kinds.model.cache_clear()

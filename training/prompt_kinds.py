@@ -1,4 +1,4 @@
-"""Fit which kinds of work a prompt asks for, and count how rare each word is in prompts."""
+"""The fitting of the model for the kinds of work that a prompt asks for, and the rarity of words in prompts."""
 
 import math
 from collections import Counter, defaultdict
@@ -16,7 +16,8 @@ FREEDOM = 0.5
 REAL_IMPORTANCE = 5  # Real prompts are few, and written ones are tidier than they are.
 FAIR_IMPORTANCE = 0.15  # A prompt that does not want a kind, but would not mind it, counts this much in its favour.
 LEAST_PROMPTS = 3
-LEAST_PROJECTS = 3  # Unless our own data has a feature. So no person's own words end up in the weights.
+# A feature that is not in our own data must occur in this many projects, so that no one's private words are shipped.
+LEAST_PROJECTS = 3
 LEAST_WEIGHT = 0.12
 FOLDS = 5
 
@@ -31,6 +32,8 @@ def shareable(prompts: list[Row], held: list[list[str]]) -> set[str]:
 
 
 class PromptKinds:
+    """The features of the labelled prompts, from which one model is fitted for each kind."""
+
     def __init__(self, data: Data) -> None:
         self.prompts = data.written_prompts + data.real_prompts
         library = MemoryLibrary([])
@@ -42,6 +45,7 @@ class PromptKinds:
         self.table = Table([{n: value for n, value in r.features.items() if n in kept} for r in self.requests])
 
     def _fitted(self, kind: str, left_out: list[str]) -> numpy.ndarray:
+        """Return the weights for one kind, fitted without the projects in `left_out`."""
         wanted = numpy.array([kind in row["want"] for row in self.prompts])
         unclear = numpy.array([kind in row.get("ok", ()) for row in self.prompts])
         importance = numpy.where(self.projects == "", 1.0, REAL_IMPORTANCE)
@@ -50,6 +54,7 @@ class PromptKinds:
         return self.table.fit(wanted | unclear, importance, FREEDOM, LEAST_WEIGHT)
 
     def model(self) -> dict[str, dict[str, float]]:
+        """Return each feature's weight for each kind, without the weights that are zero."""
         model: dict[str, dict[str, float]] = defaultdict(dict)
         for kind in kinds.all_kinds():
             for name, weight in zip(self.table.names, self._fitted(kind, []), strict=True):
@@ -68,6 +73,7 @@ class PromptKinds:
         return scores
 
     def report(self) -> str:
+        """Return a line with the precision and recall on projects that the model was not fitted on."""
         names, right, found = list(kinds.all_kinds()), [], []
         for row, request, scores in zip(self.prompts, self.requests, self.held_out_scores(), strict=True):
             if "project" in row:

@@ -1,4 +1,4 @@
-"""Fit which kinds of work a skill is the general one for."""
+"""The fitting of the model for the kinds of work that a skill is a general skill for."""
 
 from collections import Counter, defaultdict
 
@@ -13,15 +13,19 @@ from skillstack.routing import weights
 
 FREEDOM = 1.5
 WRITTEN_IMPORTANCE = 0.5
-NEAR_IMPORTANCE = 0.3  # Such a skill is not the right choice, but neither would it seem wrong.
+NEAR_IMPORTANCE = 0.3  # A skill that is near a kind is not the right choice, but would not seem wrong.
 LEAST_SKILLS = 3
-LEAST_COLLECTIONS = 3  # Unless our own data has a feature. So no pack's own words end up in the weights.
+# A feature that is not in our own data must occur in this many collections, so that no pack's own words are shipped.
+LEAST_COLLECTIONS = 3
 LEAST_WEIGHT = 0.04
-SHARED_SCALE = 0.7  # What a word counts for in all kinds alike.
+SHARED_SCALE = 0.7  # This scales the copy of a feature that all kinds share.
 
 
 class SkillKinds:
-    """One example for each skill and kind. One model holds all kinds, so that a rare kind learns from the others."""
+    """The examples for the model, one for each pair of a skill and a kind.
+
+    One model holds all kinds, so that a rare kind learns from the others.
+    """
 
     def __init__(self, data: Data, readings: list[ParsedSkill]) -> None:
         labelled = [(row, read.traits) for row, read in zip(data.skills, readings, strict=True) if "for" in row]
@@ -51,12 +55,14 @@ class SkillKinds:
         self.near = numpy.array([kind in row["near"] for row, kind in self.pairs])
 
     def _fitted(self, left_out: str = "") -> numpy.ndarray:
+        """Return the weights, fitted without the collection `left_out`."""
         importance = numpy.where(self.sets == "written", WRITTEN_IMPORTANCE, 1.0)
         importance[self.near] *= NEAR_IMPORTANCE
         importance[self.sets == left_out] = 0
         return self.table.fit(self.wanted, importance, FREEDOM, LEAST_WEIGHT)
 
     def model(self) -> dict[str, dict[str, float]]:
+        """Return each feature's weight for each kind, without the weights that are zero."""
         model: dict[str, dict[str, float]] = defaultdict(dict)
         for column, weight in zip(self.table.names, self._fitted(), strict=True):
             kind, _, name = column.partition("|")
@@ -74,9 +80,12 @@ class SkillKinds:
         return 1 / (1 + numpy.exp(-odds))
 
     def report(self) -> str:
+        """Return lines that say how the model does on each collection when it is fitted without that collection."""
         taken, real = self.held_out_probabilities() >= weights.GENERAL, self.sets != "written"
         lines = []
-        for name, among in [("all", real), *((name, self.sets == name) for name in sorted(set(self.sets[real])))]:
+        groups = [("all", real)]
+        groups += [(name, self.sets == name) for name in sorted(set(self.sets[real]))]
+        for name, among in groups:
             ours, wanted = taken & among, self.wanted & among
             lines.append(
                 f"  {name}: found {(ours & wanted).sum()} of {wanted.sum()}, "

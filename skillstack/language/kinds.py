@@ -16,13 +16,17 @@ _TECHNOLOGIES = FOLDER / "technologies.toml"
 
 @dataclass(frozen=True)
 class Kind:
+    """A kind of work, such as debugging, with the texts that describe it to the user."""
+
     label: str
-    intent: str  # For a route that takes this kind.
+    intent: str  # The intent to write in a route for this kind.
     example: str
 
 
 @dataclass(frozen=True)
 class Technology:
+    """A language, framework or service, with the words, files and packages that show that it is in use."""
+
     says: str
     uses: str = ""
     is_service: bool = False  # A database, a platform or a tool. A project can start to use one at any moment.
@@ -32,6 +36,7 @@ class Technology:
 
     @property
     def word(self) -> str:
+        """Return the first name in `says`, as plain words."""
         return self.says.partition("|")[0].rstrip("*").replace("-", " ")
 
     @property
@@ -66,26 +71,27 @@ def technologies() -> dict[str, Technology]:
 
 
 def common_kinds() -> list[str]:
-    """The commonest first."""
+    """Return the names of the common kinds of work, the most common first."""
     return list(vocabulary_file(ENGLISH)["general"]["common_kinds"])
 
 
 @cache
 def request_verbs() -> dict[str, str]:
-    """Verbs that a request may open with, by their terms."""
+    """Return the verbs that a request may start with, keyed by their terms."""
     return {term: verb for verb in vocabulary_file(ENGLISH)["general"]["verbs"].split() for term in terms(verb)}
 
 
 def with_foundations(names: Iterable[str]) -> list[str]:
-    """Django brings Python with it."""
+    """Return these technologies and those that they are built on. For example, Django adds Python."""
     found = list(dict.fromkeys(names))
     for name in found:
-        if (below := technologies()[name].uses) and below not in found:
+        below = technologies()[name].uses
+        if below and below not in found:
             found.append(below)
     return found
 
 
 @cache
 def general_terms() -> frozenset[str]:
-    """Those of software work in general."""
+    """Return the terms that are common to all software work."""
     return frozenset(terms(vocabulary_file(ENGLISH)["general"]["words"] + " codename number md"))

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from typing import Any, Protocol, TypedDict
 
     class Pattern(TypedDict):
+        """A compiled pattern of the vocabulary: a row of slots, and how many words may stand between them."""
+
         meaning: str  # A kind of work, or a technology.
         form: str
         text: str
@@ -19,11 +21,13 @@ if TYPE_CHECKING:
         unspaced: bool
 
     class Lexicon(Protocol):
+        """A table of the compiled vocabulary and the models' weights."""
+
         def look_up(self, keys: Iterable[str]) -> dict[str, Any]:
             """Return entries of the compiled vocabulary and models."""
 
 
-GATE_KEY = "#gate"  # The key for the gate's weights.
-LIST_KEY = "#list "  # Before the name of a grammar list, the key for its phrases in all languages.
-RARITY_KEY = "#rarity "  # Before a term, the key for its rarity in prompts. Any other term has 1.
-WEIGHTS_KEY = "="  # Before a feature's name, the key for its weight in each kind of work.
+GATE_KEY = "#gate"  # This key gives the gate's weights.
+LIST_KEY = "#list "  # This prefix plus the name of a grammar list gives its phrases in all languages.
+RARITY_KEY = "#rarity "  # This prefix plus a term gives its rarity in prompts. A term with no entry has rarity 1.
+WEIGHTS_KEY = "="  # This prefix plus a feature's name gives its weight for each kind of work.

@@ -1,4 +1,4 @@
-"""Find the vocabulary's patterns in a run of words.
+"""The search for the vocabulary's patterns in a list of words.
 
 The vocabulary is compiled into look-ups, so only the phrases that start with one of the words are ever loaded.
 A slot is a set of phrases, and a pattern is a row of slots with gaps between them.
@@ -16,16 +16,18 @@ if TYPE_CHECKING:
 
     from skillstack.language.lookup import Lexicon, Pattern
 
-    Starts = dict[str, list[tuple[list[str], list[str]]]]  # By word, each phrase that it begins, with its slots.
+    Starts = dict[str, list[tuple[list[str], list[str]]]]  # For each word, the phrases it begins, and their slots.
 
 STEM_CHARS = 3  # A phrase that starts with `word*` is filed under this many of its letters.
-ENDINGS = ("*ing", "*ed")  # Any such English verb.
+ENDINGS = ("*ing", "*ed")  # These match any English verb with that ending.
 NEAR, FAR = 4, 9  # The words that `~` and `~~` may skip. A character of Chinese, Japanese or Korean is half a word.
 _GUARD_BEFORE, _FORBID_BEFORE, _GUARD_AFTER = 4, 2, 1.5  # How many words may stand between a guard and a cue.
 _GUARDS = {"asks": "not_asked", "reports": "not_so", "hints": "not_so"}
 
 
 class Cue:
+    """One match of a pattern, with the positions of the words where it starts and ends."""
+
     def __init__(self, pattern: Pattern, start: int, end: int) -> None:
         self.meaning = pattern["meaning"]
         self.form = pattern["form"]
@@ -45,25 +47,33 @@ def grammar_list(lexicon: Lexicon, name: str) -> frozenset[str]:
 def longest(cues: list[Cue]) -> list[Cue]:
     """Return the cues that no longer cue overlaps. "Release notes" is not about releases."""
     return [
-        c for c in cues if not any(c.overlaps(other) and other.end - other.start > c.end - c.start for other in cues)
+        cue
+        for cue in cues
+        if not any(cue.overlaps(other) and other.end - other.start > cue.end - cue.start for other in cues)
     ]
 
 
 class Scan:
+    """The places in a list of words where the vocabulary's slots occur."""
+
     def __init__(self, words: list[str], lexicon: Lexicon, starts: Starts | None = None) -> None:
-        """Many scans with one lexicon can share their `starts`."""
+        """Find the slots in the words. Scans with the same lexicon can share `starts` as a cache."""
         self.words = words
         self._lexicon = lexicon
-        self._slots: dict[str, list[tuple[int, int]]] = {}  # Where each occurs.
-        self.declined: set[str] = set()  # The kinds that `cues` found refused, queried, described or not meant.
-        self.forbidden: set[str] = set()  # Those of them that the text forbids, as in "don't commit".
+        self._slots: dict[str, list[tuple[int, int]]] = {}  # The start and end of each place where a slot occurs.
+        self.declined: set[str] = set()  # The kinds that `cues` found refused, asked about, described or not meant.
+        self.forbidden: set[str] = set()  # The declined kinds that the text forbids, as in "don't commit".
         starts = {} if starts is None else starts
         stems = {word: word[:STEM_CHARS] + "*" for word in words if word not in starts}
         filed = lexicon.look_up({*stems, *stems.values(), *ENDINGS})
         for word, stem in stems.items():
-            starts[word] = [*filed.get(word, ()), *(e for e in filed.get(stem, ()) if word.startswith(e[0][0][:-1]))]
+            starts[word] = list(filed.get(word, ()))
+            for entry in filed.get(stem, ()):
+                first_word = entry[0][0]
+                if word.startswith(first_word[:-1]):  # The slice drops the `*`.
+                    starts[word].append(entry)
             if word.endswith(("ing", "ed")) and len(word) > 4 and not word.endswith(("thing", "eed")):
-                starts[word] += filed.get(ENDINGS[word[-1] == "d"], ())
+                starts[word] += filed.get("*ed" if word.endswith("ed") else "*ing", ())
         for at, word in enumerate(words):
             for phrase, slots in starts[word]:
                 if len(phrase) == 1 or self._goes_on(phrase, at):
@@ -84,7 +94,10 @@ class Scan:
         ]
 
     def _is_in_its_language(self, pattern: Pattern) -> bool:
-        """Other languages borrow "debug" and "commit", and their rules for them must not fire on English."""
+        """Return True if the text may be in the pattern's language.
+
+        Other languages borrow words such as "debug" and "commit", and their patterns must not match English text.
+        """
         if pattern["language"] in ("", "en") or pattern["form"] not in _GUARDS:
             return True
         if pattern["unspaced"]:
@@ -93,7 +106,7 @@ class Scan:
         return own >= english
 
     def _goes_on(self, phrase: list[str], at: int) -> bool:
-        """Whether the rest of a phrase follows its first word."""
+        """Return True if the rest of a phrase follows its first word."""
         if at + len(phrase) > len(self.words):
             return False
         for offset in range(1, len(phrase)):
@@ -103,12 +116,19 @@ class Scan:
         return True
 
     def _matches(self, pattern: Pattern) -> Iterator[Cue]:
+        """Yield the pattern's cues. A match that is forbidden, negated or only described is recorded as declined."""
         language, guard = pattern["language"], _GUARDS.get(pattern["form"])
         for start, end in self._slots[pattern["slots"][0]]:
             ends = {end}
             for slot, gap in zip(pattern["slots"][1:], pattern["gaps"], strict=True):
-                ends = {b for a, b in self._slots[slot] for e in ends if e <= a and self._skips(e, a, gap, language)}
-            if not (end := min((e for e in ends if not pattern["closes"] or self._closes(e, language)), default=0)):
+                ends = {
+                    slot_end
+                    for slot_start, slot_end in self._slots[slot]
+                    for reached in ends
+                    if reached <= slot_start and self._skips(reached, slot_start, gap, language)
+                }
+            end = min((last for last in ends if not pattern["closes"] or self._closes(last, language)), default=0)
+            if not end:
                 continue
             is_request = pattern["form"] == "asks"
             if is_request and self._is_guarded(start, end, language, "forbids"):
@@ -122,10 +142,14 @@ class Scan:
                 yield Cue(pattern, start, end)
 
     def _width(self, start: int, end: int) -> float:
+        """Return the number of words in a range. A character of an unspaced script counts as half a word."""
         return sum(0.5 if is_unspaced(word[0]) else 1 for word in self.words[start:end])
 
     def _skips(self, start: int, end: int, gap: int, language: str) -> bool:
-        """A near gap stays within one noun phrase, and a far one within the sentence."""
+        """Return True if a gap may skip these words.
+
+        A near gap stays within one noun phrase, and a far gap within the sentence.
+        """
         if start == end:
             return True
         if end - start > 2 * gap or self._width(start, end) > gap or STOP in self.words[start:end]:
@@ -133,15 +157,17 @@ class Scan:
         return gap == FAR or not any(self._breaks_at(at, language) for at in range(start, end))
 
     def _breaks_at(self, at: int, language: str) -> bool:
+        """Return True if the word at this position ends a noun phrase."""
         return self.words[at] in (STOP, PAUSE) or any(a == at for a, _ in self._slots.get(f"#{language}.breaks", ()))
 
     def _closes(self, end: int, language: str) -> bool:
+        """Return True if a pattern that ends with `$` may end here."""
         return (
             end == len(self.words) or self._breaks_at(end, language) or self.words[end] in ("number", "md", "codename")
         )
 
     def _opens(self, start: int, language: str) -> bool:
-        """Whether a request can begin here: "commit", "ok commit" and "can you commit", but not "the commit"."""
+        """Return True if a request can begin here: "commit", "ok commit" and "can you commit", but not "the commit"."""
         if not start or self.words[start - 1] in (STOP, PAUSE, "number"):
             return True
         if any(end == start for _, end in self._slots.get(f"#{language}.openers", ())):
@@ -150,22 +176,26 @@ class Scan:
         return any(end == start and self._opens(before, language) for before, end in fillers)
 
     def _is_described(self, start: int, language: str) -> bool:
-        """In "add a button that opens a pull request", the rest of the sentence is what the button does."""
+        """Return True if the words here only describe something.
+
+        In "add a button that opens a pull request", the rest of the sentence is what the button does.
+        """
         return any(
             end <= start and STOP not in self.words[end:start]
             for _, end in self._slots.get(f"#{language}.describes", ())
         )
 
     def _is_guarded(self, start: int, end: int, language: str, guard: str) -> bool:
+        """Return True if a phrase of the guard list, such as "do not", stands close before or after the match."""
         before, after, openers = (
             self._slots.get(f"#{language}.{name}", ()) for name in (guard, f"{guard}_after", "openers")
         )
         # "Do" can open a request, but not as the start of "do not".
-        if guard != "not_so" and any(a == start < e - 1 for a, e in before):
+        if guard != "not_so" and any(first == start and last > start + 1 for first, last in before):
             return True
 
-        # "Don't forget to" is one opener, and forbids nothing.
-        begin = min((a for a, e in openers if e == start), default=start)
+        # "Don't forget to" is a single opener, so its "don't" forbids nothing.
+        begin = min((first for first, last in openers if last == start), default=start)
 
         reach = _FORBID_BEFORE if guard == "forbids" else _GUARD_BEFORE
 
@@ -174,6 +204,8 @@ class Scan:
                 return False
             return self._width(first, last) <= width and {STOP, PAUSE}.isdisjoint(self.words[first:last])
 
-        return any(is_close(e, start, reach) and not begin <= a < e < start for a, e in before) or any(
-            e > end and is_close(end, max(a, end), _GUARD_AFTER) for a, e in after
-        )
+        for first, last in before:
+            is_inside_opener = begin <= first < last < start
+            if not is_inside_opener and is_close(last, start, reach):
+                return True
+        return any(last > end and is_close(end, max(first, end), _GUARD_AFTER) for first, last in after)

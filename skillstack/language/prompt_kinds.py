@@ -1,4 +1,4 @@
-"""Tell which kinds of work a prompt asks for, with one linear model for each kind."""
+"""The linear models, one for each kind of work, that tell which kinds a prompt asks for."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _GRAM = 4
 
 
 class ScoredKind:
-    """One kind of work that a prompt asks for."""
+    """A kind of work, with the score of how clearly a prompt asks for it."""
 
     def __init__(self, name: str, score: float = 0.0, reasons: dict[str, float] | None = None) -> None:
         self.name = name
@@ -55,7 +55,7 @@ def prompt_features(reading: Reading, has_paste: bool, shows_failure: bool) -> d
         features["pasted failure"] = 1.5
     if has_paste:
         features["pasted text"] = 0.7
-    # The fit holds all weights down. A large value lets the bias grow as far as it needs to.
+    # Fitting keeps all weights small. A large value lets the bias have a large effect with a small weight.
     return features | {"length": math.log(len(stems) + 1), "bias": 5.0}
 
 
@@ -73,7 +73,7 @@ def scored_kinds(features: dict[str, float], lexicon: Lexicon) -> list[ScoredKin
 def asked_for(scored: list[ScoredKind], reading: Reading) -> list[ScoredKind]:
     """Return the kinds that are likely enough, and that the prompt does not forbid."""
     allowed = [kind for kind in scored if kind.name not in reading.forbidden]
-    asked = [a for a, least in zip(allowed, KIND_ODDS, strict=False) if a.score >= least]
+    asked = [kind for kind, least in zip(allowed, KIND_ODDS, strict=False) if kind.score >= least]
     for kind in asked:
         cues = [cue for cue in reading.cues if cue.meaning == kind.name and cue.form in ("asks", "reports")]
         if cues:

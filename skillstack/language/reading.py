@@ -1,4 +1,4 @@
-"""Read a text with the vocabulary: its words, and the patterns that occur in it."""
+"""The reading of a text with the vocabulary."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ HEAD_WORDS, TAIL_WORDS = 220, 80  # People say what they want before or after th
 
 
 class Reading:
+    """A text's words, the cues in them, and the kinds and technologies that those cues show."""
+
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         words: list[str] = []
         self.question_words: list[str] = []
@@ -27,7 +29,7 @@ class Reading:
         self.words = words[:-1]
         scan = Scan(self.words, lexicon)
         self.cues, self.declined = scan.cues(), scan.declined
-        # "Don't commit the logs, commit the rest" forbids no commit.
+        # "Don't commit the logs, commit the rest" does not forbid a commit.
         self.forbidden = scan.forbidden.difference(cue.meaning for cue in self.cues if cue.form in ("asks", "reports"))
         self.technologies = {cue.meaning for cue in self.cues if cue.form == "technology"}
 
@@ -37,9 +39,9 @@ class Reading:
         return [word for cue in requests if cue.meaning == meaning for word in self.words[cue.start : cue.end]]
 
     def named_kinds(self) -> tuple[list[str], list[str]]:
-        """For a label, such as an intent or a search, return the kinds that it names and its words that name none.
+        """Return the kinds that a label, such as an intent or a search, names, and the label's other words.
 
-        This is a rule and no model, since committed profiles depend on how their intents are read.
+        This uses rules and not a model, because committed profiles depend on how their intents are read.
         """
         cues = [cue for cue in self.cues if cue.form in ("asks", "reports", "subject", "mention")]
         used = {at for cue in cues if cue.form == "subject" for at in range(cue.start, cue.end)}

@@ -1,4 +1,4 @@
-"""Split text into sentences, and a sentence at given words."""
+"""Functions that split a text into sentences, and a sentence at given words."""
 
 from __future__ import annotations
 
@@ -41,9 +41,11 @@ def split_at(sentence: str, phrases: Collection[str]) -> list[str]:
     at = 0
     while at < len(chunks):
         lengths = (n for n in range(_LONGEST_PHRASE, 0, -1) if " ".join(words[at : at + n]) in phrases)
-        if length := next(lengths, 0):
+        length = next(lengths, 0)
+        if length:
             parts.append([])
+            at += length
         else:
             parts[-1].append(chunks[at])
-        at += length or 1
+            at += 1
     return [" ".join(part) for part in parts]

@@ -1,11 +1,11 @@
-"""Text to terms: folded, stemmed words, and character pairs for scripts written without spaces."""
+"""The terms of a text: folded, stemmed words, and character pairs for scripts written without spaces."""
 
 from functools import cache
 
 try:
     from Stemmer import Stemmer
 
-    stem = cache(Stemmer("english", 0).stemWord)  # Its own cache is slower than none.
+    stem = cache(Stemmer("english", 0).stemWord)  # The 0 turns off its own cache, which is slower than none.
 except ImportError:  # PyStemmer has no wheel for Python 3.15. This is the same algorithm, slower to load.
     from snowballstemmer import stemmer
 
@@ -29,22 +29,22 @@ STOP_WORDS = frozenset(
     니다 합니 습니 세요 주세 해주 해줘 감사 하는 에서 으로
     """.split()
 )
-# Pronouns and particles. A pair that holds one is almost never a word.
+# These are pronouns and particles. A pair that holds one is almost never a word.
 _GRAMMAR_CHARACTERS = frozenset("的了我你他她它们們吗嗎呢吧啊这這那把请請帮幫是在和就也都很をはがにのでともへ")
 _LONGEST_WORD = 40
 _FOLDED_AT_ONCE = 500  # The time to normalise a run of combining marks grows with its square.
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
-# ASCII in lower case, with a space for all else. Other bytes stay.
+# This table puts ASCII letters in lower case, keeps digits, and turns other ASCII into spaces. Other bytes stay.
 _LETTERS_AND_DIGITS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
 
 
 def is_unspaced(character: str) -> bool:
-    """Chinese, Japanese, Korean or Thai."""
+    """Return True if the character is Chinese, Japanese, Korean or Thai."""
     return "\u3040" <= character <= "\ud7af" or "\u0e00" <= character <= "\u0e7f" or character >= "\U00020000"
 
 
 def fold(text: str) -> str:
-    """Lower case, one apostrophe, no accents, and full-width forms as plain ones."""
+    """Return the text in lower case, with plain apostrophes, no accents, and plain forms for full-width ones."""
     if text.isascii():
         return text.lower()
     import unicodedata
@@ -62,10 +62,13 @@ def _one_apostrophe(text: str) -> str:
 
 
 class _WordCharacters(dict[int, int]):
-    """A table that turns all others into spaces. A pattern would cost a prompt the import of `re`."""
+    """A table for `str.translate` that turns every character that is not part of a word into a space.
+
+    A regular expression would make every prompt pay for importing `re`.
+    """
 
     def __missing__(self, code: int) -> int:
-        # Indic and Thai vowel signs are part of a word, though they are no letters.
+        # Indic and Thai vowel signs are part of a word, though they are not letters.
         is_kept = chr(code).isalnum() or 0x900 <= code <= 0x963 or 0x966 <= code <= 0xE7F
         return self.setdefault(code, code if is_kept else 32)
 
@@ -74,6 +77,7 @@ _WORD_CHARACTERS = _WordCharacters()
 
 
 def words(text: str) -> list[str]:
+    """Return the folded words of a text, without punctuation."""
     plain = text.encode(errors="replace").translate(_LETTERS_AND_DIGITS).decode()
     if plain.isascii():
         return plain.split()
@@ -83,13 +87,14 @@ def words(text: str) -> list[str]:
 
 
 def split_humps(text: str) -> str:
-    """ReleaseNotes as "Release Notes"."""
+    """Return the text with a space before each capital that follows a small letter: "Release Notes"."""
     return "".join(
         f" {c}" if c.isupper() and before.islower() else c for before, c in zip(" " + text, text, strict=False)
     )
 
 
 def _split_scripts(word: str) -> list[str]:
+    """Split a word wherever it changes between a spaced and an unspaced script."""
     if word.isascii():
         return [word]
     cuts = [at for at in range(1, len(word)) if is_unspaced(word[at]) != is_unspaced(word[at - 1])]
@@ -97,6 +102,7 @@ def _split_scripts(word: str) -> list[str]:
 
 
 def _pairs(run: str) -> list[str]:
+    """Return the pairs of neighbouring characters that may be words."""
     pairs = [run[at : at + 2] for at in range(max(1, len(run) - 1))]
     # A pair of hiragana is an inflection.
     return [
@@ -106,7 +112,7 @@ def _pairs(run: str) -> list[str]:
 
 @cache
 def units(word: str) -> tuple[str, ...]:
-    """The parts of a word that carry meaning, unstemmed."""
+    """Return the parts of a word that carry meaning, unstemmed."""
     found = []
     for run in _split_scripts(word):
         if is_unspaced(run[0]):
@@ -117,10 +123,13 @@ def units(word: str) -> tuple[str, ...]:
 
 
 def _is_telling(word: str) -> bool:
+    """Return True if the word can be a term: it is not a stop word, a number, one letter or very long."""
     return 1 < len(word) <= _LONGEST_WORD and not word.isdigit() and word not in STOP_WORDS
 
 
 class _Terms(dict[bytes, str]):
+    """The terms of each chunk of text, joined by spaces and computed on demand."""
+
     def __missing__(self, chunk: bytes) -> str:
         text = chunk.decode(errors="replace")
         if text.isascii():  # Then it is one word already.
@@ -134,8 +143,8 @@ _terms_of = _Terms().__getitem__
 
 
 def term_text(text: str) -> str:
-    """The terms in order, joined by single spaces."""
-    chunks = text.encode(errors="replace").translate(_LETTERS_AND_DIGITS).split()  # Far faster than a pattern.
+    """Return the terms of a text in order, joined by single spaces."""
+    chunks = text.encode(errors="replace").translate(_LETTERS_AND_DIGITS).split()  # A pattern is far slower.
     return " ".join(filter(None, map(_terms_of, chunks)))
 
 
@@ -144,5 +153,5 @@ def terms(text: str) -> list[str]:
 
 
 def written_forms(text: str) -> dict[str, str]:
-    """Each term as the text first wrote it, for showing to people."""
+    """Return each term with the form in which the text first wrote it, to show to people."""
     return {stem(unit): unit for word in reversed(words(text)) for unit in units(word)}

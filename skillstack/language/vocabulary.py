@@ -1,4 +1,4 @@
-"""Compile the vocabulary files and the models into the look-ups that routing reads."""
+"""The compiler that turns the vocabulary files and the models into the look-ups that routing reads."""
 
 import json
 from collections import defaultdict
@@ -17,12 +17,15 @@ from skillstack.language.tokens import fold
 from skillstack.language.wording import spoken
 
 _FORMS = ("asks", "reports", "hints", "unless")
-_PLAIN_LISTS = ("joiners", "asking", "asides")  # Grammar that splits a text, where the rest guards a pattern.
+_PLAIN_LISTS = ("joiners", "asking", "asides")  # These lists split a text. The other lists guard patterns.
 _GAPS = {"~": NEAR, "~~": FAR}
 
 
 class CompiledLexicon:
-    """By a phrase's first word, the phrases and their slots. By a slot, the patterns that start with it."""
+    """The vocabulary as a look-up table.
+
+    A word gives the phrases that start with it, and their slots. A slot gives the patterns that start with it.
+    """
 
     def __init__(self) -> None:
         self._phrases: dict[str, dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -36,14 +39,18 @@ class CompiledLexicon:
         return {key: self.entries[key] for key in keys if key in self.entries}
 
     def add_slot(self, alternatives: str, name: str = "") -> str:
-        if name or alternatives not in self._slots:
-            name = name or self._slots.setdefault(alternatives, f"#{len(self._slots)}")
-            for phrase in dict.fromkeys(map(_phrase, alternatives.split("|"))):
-                key = phrase[0][:STEM_CHARS] + "*" if phrase[0].endswith("*") else phrase[0]
-                self._phrases[key][phrase].append(name)
-        return name or self._slots[alternatives]
+        """Add a slot for phrases separated by `|`, and return its name. Equal slots with no name are shared."""
+        if not name:
+            if alternatives in self._slots:
+                return self._slots[alternatives]
+            name = self._slots[alternatives] = f"#{len(self._slots)}"
+        for phrase in dict.fromkeys(map(_phrase, alternatives.split("|"))):
+            key = phrase[0][:STEM_CHARS] + "*" if phrase[0].endswith("*") else phrase[0]
+            self._phrases[key][phrase].append(name)
+        return name
 
     def add_pattern(self, text: str, meaning: str, form: str, language: str, classes: Json) -> None:
+        """Compile and add one pattern. `classes` holds the word lists that `@name` refers to."""
         slots, gaps, gap = [], [], 0
         for part in text.split():
             if part in _GAPS:
@@ -59,6 +66,7 @@ class CompiledLexicon:
         self._patterns[slots[0]].append(pattern)
 
     def finished(self) -> "CompiledLexicon":
+        """Fill `entries` from all that was added, and return this lexicon."""
         by_word = {key: [[list(p), slots] for p, slots in held.items()] for key, held in self._phrases.items()}
         self.entries = {**by_word, **self._patterns, **self.lists}
         return self
@@ -70,29 +78,36 @@ def _joined(alternatives: str) -> str:
 
 @cache
 def _phrase(written: str) -> tuple[str, ...]:
+    """Return the words of a phrase from a vocabulary file. A word that ends with `*` matches as a prefix."""
     if written in ENDINGS:
         return (written,)
-    parts = ((spoken(part.rstrip("*")), part.endswith("*")) for part in written.split("-"))
-    phrase = tuple(
-        word + "*" * (is_open and at == len(said)) for said, is_open in parts for at, word in enumerate(said, 1)
-    )
+    phrase: list[str] = []
+    for part in written.split("-"):
+        said = spoken(part.rstrip("*"))
+        if said and part.endswith("*"):
+            said[-1] += "*"
+        phrase += said
     if not phrase or (phrase[0].endswith("*") and len(phrase[0]) <= STEM_CHARS):
         raise ValueError(f"{written!r} is empty, or has under {STEM_CHARS} letters before its *")
-    return phrase
+    return tuple(phrase)
 
 
 def _add_language(lexicon: CompiledLexicon, path: Path, names_only: bool) -> None:
+    """Add the grammar and the patterns of one language file."""
     language, content = path.stem, kinds.vocabulary_file(path)
-    for name, alternatives in {} if names_only else files.table(content, "grammar").items():
+    grammar = {} if names_only else files.table(content, "grammar")
+    for name, alternatives in grammar.items():
         if name in _PLAIN_LISTS:
             lexicon.lists[LIST_KEY + name] += fold(_joined(alternatives)).replace("-", " ").split("|")
         else:
             lexicon.add_slot(_joined(alternatives), f"#{language}.{name}")
     if content.get("unspaced"):
         lexicon.unspaced.add(language)
-    for meaning, patterns in {} if names_only else files.table(content, "requests").items():
+    requests = {} if names_only else files.table(content, "requests")
+    for meaning, patterns in requests.items():
         for text in patterns:
             lexicon.add_pattern(text, meaning, "request", language, files.table(content, "words"))
+    pattern_forms = ("unless",) if names_only else _FORMS
     for kind, entry in content["kinds"].items():
         if kind not in kinds.all_kinds():
             raise ValueError(f"{kind!r} is no kind of work in {kinds.ENGLISH.name}")
@@ -101,14 +116,17 @@ def _add_language(lexicon: CompiledLexicon, path: Path, names_only: bool) -> Non
                 lexicon.add_pattern(_joined(names), kind, form, language, {})
         if names_only and (names := entry.get("in_skills")):
             lexicon.add_pattern(_joined(names), kind, "mention", language, {})
-        for form in ("unless",) if names_only else _FORMS:
+        for form in pattern_forms:
             for text in entry.get(form, ()):
                 lexicon.add_pattern(text, kind, form, language, files.table(content, "words"))
 
 
 @cache
 def compiled(*, names_only: bool = False) -> CompiledLexicon:
-    """With `names_only`, just what a skill's text is read with: the names of kinds and of technologies."""
+    """Return the compiled vocabulary.
+
+    With `names_only`, it holds only what is needed to read a skill's text: the names of kinds and technologies.
+    """
     lexicon = CompiledLexicon()
     for path in kinds.language_files():
         try:
@@ -132,5 +150,5 @@ def with_models() -> CompiledLexicon:
 
 @cache
 def stored_rows() -> list[tuple[str, str]]:
-    """Return each look-up key with its entry as JSON. They are sorted, since SQLite inserts them faster so."""
+    """Return each look-up key with its entry as JSON. They are sorted, because SQLite then inserts faster."""
     return sorted((key, json.dumps(entry)) for key, entry in with_models().entries.items())

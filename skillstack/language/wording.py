@@ -1,4 +1,4 @@
-"""Text as the plain run of words that the vocabulary is written in. Small words stay, and nothing is stemmed."""
+"""Text as the plain list of words that the vocabulary is written in. Small words stay, and nothing is stemmed."""
 
 from functools import cache
 from itertools import chain
@@ -31,7 +31,7 @@ def sentence_words(text: str) -> list[str]:
     chunks = text.split()
     for at, chunk in enumerate(chunks):
         if chunk[0] == "@" and (not at or chunks[at - 1][-1] in ".,"):
-            chunks[at] += ","  # Files that are attached in front of a request are no part of its sentence.
+            chunks[at] += ","  # Files that are attached in front of a request are not part of its sentence.
         if chunk.strip(_MARKS) in ("go", "Go") and _is_the_language(chunks, at):
             chunks[at] = chunk.lower().replace("go", "golang")
     return list(chain.from_iterable(map(_with_ending, chunks)))
@@ -39,11 +39,16 @@ def sentence_words(text: str) -> list[str]:
 
 @cache
 def _with_ending(chunk: str) -> list[str]:
+    """Return a chunk's words, followed by PAUSE if it ends with a comma or a colon, or is a dash or a bullet."""
     found, ending = _chunk_words(chunk.strip(_MARKS), chunk), chunk.rstrip(")\"'`*")[-1:]
     return [*found, PAUSE] if ending in (",", ":") or chunk in ("-", "--", "–", "—", "->", "*") else found
 
 
 def _chunk_words(bare: str, chunk: str) -> list[str]:
+    """Return the words for a chunk of text. `bare` is the chunk without the marks around it.
+
+    A link, an error's name, a number or a name from the code becomes a stand-in word.
+    """
     if (
         bare.isascii()
         and bare.isalpha()
@@ -51,7 +56,7 @@ def _chunk_words(bare: str, chunk: str) -> list[str]:
         and chunk[0] not in ".'[{("
         and "()" not in chunk
     ):
-        return _TYPED_FAST.get(bare.lower()) or [bare.lower()]  # Most words, and none of the cases below.
+        return _TYPED_FAST.get(bare.lower()) or [bare.lower()]  # This is a shortcut for ordinary words.
     if "://" in bare:
         return ["link"]
     if bare.endswith(("Error", "Exception")) and bare not in ("Error", "Exception"):
@@ -59,7 +64,8 @@ def _chunk_words(bare: str, chunk: str) -> list[str]:
     stem, dot, ending = bare.rpartition("/")[2].partition(":")[0].rpartition(".")
     if dot and ending.lower() == "md":
         return [*words(split_humps(stem)), "md"] if "docs/" not in bare else ["docs"]
-    if bare.lstrip("vV").replace(".", "").isdecimal() and len(bare) != 3 + ("." in bare):
+    kept_length = 4 if "." in bare else 3  # A number such as 404 or 3.11 is kept as it is.
+    if bare.lstrip("vV").replace(".", "").isdecimal() and len(bare) != kept_length:
         return ["number"]
     is_path = bare.count("/") > 1 or (dot and ("/" in bare or ending == "go"))
     is_literal = chunk.lstrip("[{(")[:1] == "'" and chunk.rstrip(",:]})")[-1:] == "'"
@@ -71,7 +77,9 @@ def _chunk_words(bare: str, chunk: str) -> list[str]:
         or "()" in chunk
         or (bare[:2].islower() and bare.isalpha() and not bare.islower())
     ):
-        return ["codename", *(["golang" if ending == "go" else ending.lower()] if dot and ending.isalpha() else [])]
+        if not dot or not ending.isalpha():
+            return ["codename"]
+        return ["codename", "golang" if ending == "go" else ending.lower()]
     text = fold(bare) if not chunk.lower().startswith(".net") else "dotnet"
     for short, full in _SPELLED:
         text = text.replace(short, full)
@@ -79,6 +87,7 @@ def _chunk_words(bare: str, chunk: str) -> list[str]:
 
 
 def _is_the_language(chunks: list[str], at: int) -> bool:
+    """Return True if the "go" at this position means the language and not the verb."""
     before = chunks[at - 1].lower() if at else STOP
     after = "".join(chunks[at + 1 : at + 2]).strip(_MARKS).lower() if chunks[at][-1].isalpha() else ""
     if before in ("in", "idiomatic", "using") or after in _AFTER_THE_LANGUAGE_GO:

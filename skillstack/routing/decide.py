@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 
 
 def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0, examine: int | None = None) -> Decision:
-    """Decide what to hint. For an explanation, `top` adds that many candidates and `examine` one skill's match."""
+    """Decide which skills to hint.
+
+    To explain a decision, `top` adds that many of the best matches to it, and `examine` adds the match of the skill
+    with that id.
+    """
     if guidance["muted"]:
         return Decision("muted")
     request = Request(turn.prompt, library)
@@ -47,16 +51,15 @@ def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0, exami
     decision.matched_rules, decision.policy_reasons = candidates.policy.matched, candidates.policy.reasons
     if top:
         among = dict.fromkeys(skill for skill in library.candidates if skill not in candidates.excluded)
-        decision.candidates = candidates.ranker.ranking(candidates.ranker.whole, among, max(top, weights.SHORTLIST))[
-            :top
-        ]
+        ranked = candidates.ranker.ranking(candidates.ranker.whole, among, max(top, weights.SHORTLIST))
+        decision.candidates = ranked[:top]
         if not decision.picks:
             decision.bypass_reason = _why_silent(candidates, decision.candidates)
     return decision
 
 
 def _choose(candidates: Candidates) -> Chosen:
-    """Routes, then the profile, then the rest."""
+    """Run the stages in order: routes, the profile's other skills, then the skills outside the profile."""
     profile = ProfileStage(candidates)
     search = SearchStage(candidates, profile)
     chosen = _with_favoured(candidates, _with_requested(candidates, profile.run()))
@@ -69,11 +72,13 @@ def _choose(candidates: Candidates) -> Chosen:
 
 
 def _not_yet_given(candidates: Candidates, picks: tuple[Pick, ...], known: Collection[str]) -> list[Pick]:
-    """A need that an earlier hint covers gets silence, and not the next best skill."""
+    """Return the picks that no earlier hint covers. A covered pick is not replaced by the next best skill."""
     if not known or not picks:
         return list(picks)
     ranker = candidates.ranker
-    given = [m for i in ranker.library.named(map(fold, known)).values() if (m := ranker.match(ranker.whole, i))]
+    known_ids = ranker.library.named(map(fold, known)).values()
+    known_matches = [ranker.match(ranker.whole, skill_id) for skill_id in known_ids]
+    given = [match for match in known_matches if match]
 
     def is_covered(pick: Pick) -> bool:
         if pick.skill.name in known:
@@ -93,8 +98,11 @@ def _not_yet_given(candidates: Candidates, picks: tuple[Pick, ...], known: Colle
 
 
 def _with_requested(candidates: Candidates, chosen: Chosen) -> Chosen:
+    """Add the skills that the prompt asks for by name."""
     for skill in candidates.request.mentions.requested:
-        match = skill not in candidates.excluded and candidates.ranker.match(candidates.ranker.whole, skill)
+        if skill in candidates.excluded:
+            continue
+        match = candidates.ranker.match(candidates.ranker.whole, skill)
         if match and skill not in chosen:
             source = "profile" if skill in candidates.active else "fallback"
             chosen = chosen.plus(Pick(match, "primary", source, "it asks for this skill by name"))
@@ -102,6 +110,7 @@ def _with_requested(candidates: Candidates, chosen: Chosen) -> Chosen:
 
 
 def _with_favoured(candidates: Candidates, chosen: Chosen) -> Chosen:
+    """If nothing is picked yet, add the best of the profile's skills that the policy prefers."""
     favoured = [skill for skill in candidates.active if skill in candidates.policy.favoured]
     if favoured and not chosen.picks:
         for match in candidates.ranker.ranking(candidates.ranker.whole, favoured):
@@ -111,6 +120,7 @@ def _with_favoured(candidates: Candidates, chosen: Chosen) -> Chosen:
 
 
 def _why_silent(candidates: Candidates, ranked: list[Match]) -> str:
+    """Return the code of the reason why nothing was picked."""
     guidance = candidates.guidance
     if guidance["passthrough"] and not candidates.policy.favoured:
         return "policy_passthrough"

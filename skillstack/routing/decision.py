@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Turn:
-    """One prompt, and the names of the skills that its conversation has lately been given."""
+    """One prompt, and the names of the skills that its conversation was recently given."""
 
     def __init__(self, prompt: str, known: Collection[str] = (), folder: str = "") -> None:
         self.prompt = prompt
@@ -21,13 +21,15 @@ class Turn:
 
 
 class Pick:
+    """A skill chosen for the hint, with its role, where it came from, and why it was chosen."""
+
     def __init__(self, match: Match, role: str, source: str, reason: str, kind: ScoredKind | None = None) -> None:
         self.match = match
         self.skill = match.skill
         self.role = role
         self.source = source
         self.reason = reason
-        self.kind = kind  # If it was picked for a kind of work.
+        self.kind = kind  # This is set if the skill was picked for a kind of work.
 
 
 class Chosen:
@@ -42,19 +44,24 @@ class Chosen:
         return any(pick.match.id == skill_id for pick in self.picks)
 
     def serves(self, kind: str) -> bool:
+        """Return True if a pick was made for this kind of work, or is a general skill for it."""
         return any((pick.kind and pick.kind.name == kind) or pick.match.fit(kind) for pick in self.picks)
 
     def in_order(self) -> Chosen:
-        """The profile's picks first, and mere alternatives last."""
+        """Return a copy with the profile's picks first. In each group, alternatives come last."""
         picks = sorted(self.picks, key=lambda pick: (pick.source == "fallback", pick.role == "alternative"))
-        return Chosen(tuple(picks), self.uncovered, self.is_ambiguous and sum(p.role == "primary" for p in picks) == 1)
+        primaries = [pick for pick in picks if pick.role == "primary"]
+        return Chosen(tuple(picks), self.uncovered, self.is_ambiguous and len(primaries) == 1)
 
     def plus(self, *picks: Pick, covering: Collection[Clause] = (), is_ambiguous: bool = False) -> Chosen:
+        """Return a copy with these picks added, in which the clauses in `covering` count as covered."""
         uncovered = tuple(clause for clause in self.uncovered if clause not in covering)
         return Chosen(self.picks + picks, uncovered, self.is_ambiguous or is_ambiguous)
 
 
 class Decision:
+    """The result of routing one prompt: the picks, or why there are none, and the details that explain it."""
+
     def __init__(self, bypass_reason: str | None = None) -> None:
         self.bypass_reason = bypass_reason
         self.picks: list[Pick] = []
@@ -72,9 +79,11 @@ class Decision:
 
     @property
     def told(self) -> list[str]:
-        """The skills that the model is given in this turn."""
+        """Return the names of the skills that the model is given in this turn."""
         return [*self.called, *(pick.skill.name for pick in self.picks)]
 
     @property
     def outcome(self) -> str:
-        return "bypass" if not self.picks else "ambiguous" if self.bypass_reason else "use_skill"
+        if not self.picks:
+            return "bypass"
+        return "ambiguous" if self.bypass_reason else "use_skill"

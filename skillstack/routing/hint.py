@@ -19,7 +19,7 @@ SEVERAL = "[skillstack] These skills are relevant to the request."
 
 
 def hint_text(picks: list[Pick], spec: HostSpec, has_profile: bool) -> str:
-    """Return a hint: it states a fact, says how this host loads a skill, and gives a way out."""
+    """Return the hint. It names the skills, says how this host loads them, and lets the model ignore them."""
     if not picks:
         return ""
     tool = "" if all(pick.skill.by_path for pick in picks) else spec.skill_tool
@@ -31,7 +31,11 @@ def hint_text(picks: list[Pick], spec: HostSpec, has_profile: bool) -> str:
         opening = f"{SEVERAL} {how} first, or ignore any that does not fit."
     lines = [opening]
     for pick in picks:
-        notes = {"supporting": ["helper"], "alternative": ["alternative"]}.get(pick.role, [])
+        notes = []
+        if pick.role == "supporting":
+            notes.append("helper")
+        elif pick.role == "alternative":
+            notes.append("alternative")
         if has_profile and pick.source == "fallback":
             notes.append("outside the profile")
         if tool and pick.skill.by_path:
@@ -42,7 +46,10 @@ def hint_text(picks: list[Pick], spec: HostSpec, has_profile: bool) -> str:
 
 
 def fitting(picks: Iterable[Pick]) -> list[Pick]:
-    """Return the picks that fit in a hint on any host. A path is never cut, and a lesser pick never leads."""
+    """Return the picks that fit in a hint on any host.
+
+    A path is never cut. If the first pick does not fit, the result is empty, so that a weaker pick never comes first.
+    """
     kept: list[Pick] = []
     room = MAX_CHARS - _FRAME_CHARS
     for pick in picks:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from skillstack.language.lookup import Lexicon
 
     Terms = list[str]
-    # Field name, skill ids in rising order, and BM25's term-frequency factor for each.
+    # It holds a field's name, skill ids in rising order, and BM25's term-frequency factor for each.
     Postings = tuple[str, Sequence[int], Sequence[float]]
 
     class Signals(TypedDict, total=False):
@@ -21,23 +21,29 @@ if TYPE_CHECKING:
         threshold: float
         triggers: list[Terms]
         negative_triggers: list[Terms]
-        fits: dict[str, float]  # The kinds of work that it is a general skill for, and how surely.
+        fits: dict[str, float]  # The kinds of work that it is a general skill for, each with a probability.
         stack: list[str]
         brand: str
 
     class Helper(TypedDict):
+        """A skill that supports a route, and the terms of the hand-off that asks for it."""
+
         skill: int
         handoff: Terms
 
     class Route(TypedDict):
+        """An intent from the profile, with the skill that serves it and that skill's helpers."""
+
         intent: str
         terms: Terms
-        kinds: list[str]  # If its intent names these kinds of work, and nothing else.
+        kinds: list[str]  # The kinds of work that its intent names, if it names nothing else.
         primary: int
         examples: list[Terms]
         helpers: list[Helper]
 
     class Lesson(TypedDict):
+        """The prompts and failures that the user taught for one skill, or against it."""
+
         skill: int
         examples: list[Terms]  # What each taught prompt is about.
         whole_examples: list[Terms]
@@ -46,13 +52,17 @@ if TYPE_CHECKING:
         not_for: list[Terms]
 
     class Effect(TypedDict):
+        """One action of a policy rule, and the skills that its target stands for."""
+
         action: str
         target: str
         skills: list[int]
 
     class Rule(TypedDict):
+        """A policy rule: the phrases that make it apply, and its effects."""
+
         id: str
-        is_users: bool  # From the user's own policy, and not from a project's profile.
+        is_users: bool  # True if it is from the user's own policy, not from a project's profile.
         hard: bool
         anchors: bool
         when_any: list[str]
@@ -74,7 +84,7 @@ if TYPE_CHECKING:
         triggers: list[tuple[int, Terms]]
         rules: list[Rule]
         stack: list[str]
-        parts: dict[str, list[str]]  # The stack of each folder that has another one than the folder above.
+        parts: dict[str, list[str]]  # The stack of each folder whose stack differs from its parent's.
         needs: dict[str, list[int]]  # For each language or framework, the skills that need it.
 
     class Library(Lexicon, Protocol):
@@ -86,13 +96,14 @@ if TYPE_CHECKING:
         def postings(self, term: str) -> list[Postings]: ...
 
         def skill(self, skill_id: int) -> Skill | None:
-            """None if it is no candidate, or its file is gone."""
+            """Return the skill, or None if it is not a candidate or its file is gone."""
 
         def named(self, names: Iterable[str]) -> dict[str, int]:
-            """The installed skills among `names`. One that is no candidate has the id -1."""
+            """Return the id of each installed skill among `names`. A skill that is not a candidate has -1."""
 
 
 def no_guidance() -> Guidance:
+    """Return the guidance for a project with no profile and no policy."""
     return {
         "has_profile": False,
         "muted": False,
@@ -111,7 +122,11 @@ def no_guidance() -> Guidance:
 
 
 class Skill:
-    """`title`, `description` and `body` are terms. The last two are kept with a space on both sides of each."""
+    """An indexed skill, as routing reads it.
+
+    `title`, `description` and `body` hold terms. In the last two, each term has a space on both sides, so that a
+    substring search finds only whole terms.
+    """
 
     def __init__(
         self, name: str, path: str, by_path: bool, title: str, description: str, body: str, signals: Signals

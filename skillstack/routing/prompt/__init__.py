@@ -1,1 +1,1 @@
-"""Find the request in a prompt."""
+"""The code that finds the request in a prompt."""

@@ -16,6 +16,11 @@ _MOST_NAMES = 20
 
 
 class Mentions:
+    """The ids of the skills that a text names, grouped by what the text wants with them.
+
+    `rest` is the text without those names. `with_stand_ins` is the text with a placeholder word for each.
+    """
+
     def __init__(self, text: str, library: Library) -> None:
         self.called: list[int] = []
         self.requested: list[int] = []
@@ -33,9 +38,10 @@ class Mentions:
         self.with_stand_ins = " ".join(self._stand_ins.get(at, chunk) for at, chunk in enumerate(self._chunks))
 
     def _read(self, at: int, skill_id: int) -> None:
+        """Record what the text wants with the skill named at this position, and take the name out of the text."""
         name = self._words[at]
         after = "".join(self._words[at + 1 : at + 2])
-        # `pdf` is a word first; `clip-trim` is a name first.
+        # `pdf` is usually a plain word, while `clip-trim` is usually a skill's name.
         is_name = "-" in name or ":" in name or after in _ITS_FILES or self._words[at - 1] == "skill"
         ending = self._chunks[at][-1] if self._chunks[at].endswith((".", "?", ";", ",")) else ""
         stand_in = "skillname" if is_name or name[0] in "$/" else "skillword"
@@ -55,10 +61,12 @@ class Mentions:
 
 
 def _spaced(text: str) -> str:
-    """Part Latin names from the Chinese or Japanese around them."""
+    """Return the text with spaces between Latin names and the Chinese or Japanese around them."""
     if text.isascii():
         return text
-    return "".join(
-        this + " " if this.isascii() != following.isascii() and is_unspaced(max(this, following)) else this
-        for this, following in zip(text, text[1:] + " ", strict=True)
-    )
+    characters = []
+    for this, following in zip(text, text[1:] + " ", strict=True):
+        characters.append(this)
+        if this.isascii() != following.isascii() and is_unspaced(max(this, following)):
+            characters.append(" ")
+    return "".join(characters)

@@ -1,4 +1,4 @@
-"""Set aside what the user pasted, and keep what they typed."""
+"""The rules that separate what the user typed from what they pasted."""
 
 from __future__ import annotations
 
@@ -39,28 +39,33 @@ _LIST_MARKS = "-*•0123456789"
 
 
 def typed_text(prompt: str) -> str:
+    """Return what the user typed: the prompt without code blocks, program output and long quotations."""
     text = prompt.replace("\r\n", "\n").replace("\r", "\n")
     if any(sign in text for sign in ("```", "~~~", "<", "[skillstack]")):
         text = _without_blocks(text)
     for start in ("@@ -", "Traceback (most"):
         text = text.replace(start, "\n" + start)
-    if "\n" in text.strip() or not text[:1].isalpha() or text[:4].isupper() or ":" in text.partition(" ")[0]:
+    may_hold_output = (
+        "\n" in text.strip() or not text[:1].isalpha() or text[:4].isupper() or ":" in text.partition(" ")[0]
+    )
+    if may_hold_output:
         text = "\n".join(_typed_lines(text.split("\n")))
     return _without_quotations(text)
 
 
 def failure_lines(prompt: str) -> list[str]:
-    """The first lines that state an error or a failed test. For want of those, the frames of a stack trace."""
+    """Return the first lines that state an error or a failed test, or else the first frames of a stack trace."""
     import re
 
-    states = re.compile(_FAILURE).search
+    states_failure = re.compile(_FAILURE).search
     lines = (line[:300] for line in prompt.splitlines() if not line.startswith(("+", "-", "@@")) or "FAIL" in line)
-    found = list(dict.fromkeys(line.strip() for line in lines if states(line)))
-    return ([line for line in found if not line.startswith(_FRAMES)] or found)[:_FAILURE_LINES]
+    found = list(dict.fromkeys(line.strip() for line in lines if states_failure(line)))
+    messages = [line for line in found if not line.startswith(_FRAMES)]
+    return (messages or found)[:_FAILURE_LINES]
 
 
 def own_part(prompt: str) -> str:
-    """An editor may put open files and a selection before the request."""
+    """Return the prompt without the open files and the selection that an editor may put before the request."""
     for heading in _REQUEST_HEADINGS:
         if heading in prompt and prompt.lstrip().startswith("#"):
             return prompt.rpartition(heading)[2].partition(":")[2]
@@ -69,7 +74,7 @@ def own_part(prompt: str) -> str:
 
 def _without_blocks(text: str) -> str:
     """Return the text without code fences, comments, tagged blocks and quoted hints."""
-    import re  # Only now, as a plain prompt needs no pattern.
+    import re  # It is imported late, because a plain prompt needs no pattern.
 
     text = re.sub(r"(?s)(`{3}|~{3})[`~]*+.*?(?:\1[`~]*+|\Z)|<!--.*?(?:-->|\Z)", "\n", text)
     text = re.sub(r"\[skillstack\].*+(?:\n\s*+- (?=.*\.md).*+)*+", "", text)
@@ -83,6 +88,7 @@ def _without_blocks(text: str) -> str:
 
 
 def _typed_lines(lines: list[str]) -> list[str]:
+    """Return the lines that do not look like code, a diff or program output."""
     import re
 
     is_output = re.compile(_OUTPUT_LINE).match
@@ -109,20 +115,29 @@ def _typed_lines(lines: list[str]) -> list[str]:
 
 
 def _is_mostly_symbols(line: str) -> bool:
-    """Tables, logs and commands come in more shapes than can be listed, but few of their parts are plain words."""
+    """Return True if under half of the line's parts are plain words.
+
+    This catches tables, logs and commands, which have too many forms to list.
+    """
     chunks = [chunk.strip(".,;:!?()\"'*") for chunk in line.split() if chunk[0] not in "@`"]
     plain = sum(chunk.replace("'", "").replace("-", "", 1).isalpha() and chunk[0] != "-" for chunk in chunks)
     return len(chunks) > 3 and 2 * plain < len(chunks) and not any(map(is_unspaced, line))
 
 
 def _without_quotations(text: str) -> str:
-    """A quoted term is part of the request. A quoted sentence, or text after a colon, is its material."""
+    """Return the text without its long quotations.
+
+    A quoted term is part of the request, so it stays. A quoted sentence, or several quoted words after a colon, is
+    only material to work on.
+    """
 
     def keep_terms(found: re.Match[str]) -> str:
         introduced = text[max(0, found.start() - 10) : found.start()].rstrip().endswith((":", "："))
-        length = len(found[0].split()) if found[0].count(" ") else len(found[0]) // 4
-        is_whole_prompt = found[0] == whole
-        return found[0] if is_whole_prompt or length <= (1 if introduced or found[0][0] == "`" else 2) else " "
+        quotation = found[0]
+        # In text without spaces, four characters count as one word.
+        word_count = len(quotation.split()) if " " in quotation else len(quotation) // 4
+        most_words = 1 if introduced or quotation[0] == "`" else 2
+        return quotation if quotation == whole or word_count <= most_words else " "
 
     if not text.isascii():
         for mark in "“”«»「」":

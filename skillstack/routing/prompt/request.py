@@ -1,4 +1,4 @@
-"""Find the request in a prompt, and split it into the parts that may each need a skill."""
+"""The request in a prompt, split into the clauses that may each need a skill."""
 
 from __future__ import annotations
 
@@ -45,15 +45,29 @@ _HOST_OPENINGS = (
 
 
 class Clause:
+    """A part of a request that may need a skill of its own, with its terms."""
+
     def __init__(self, text: str) -> None:
         self.text = " ".join(text.split())
         self.terms = terms(" ".join(map(_plain, self.text.split(" "))))
-        if "go" in self.terms or "golang" in self.terms:  # Mostly it is the verb.
-            meant = ["go", "golang"] if "golang" in wording.spoken(self.text.replace(".go", "")) else []
-            self.terms = [new for term in self.terms for new in (meant if term in ("go", "golang") else [term])]
+        if "go" in self.terms or "golang" in self.terms:
+            self._resolve_go()
+
+    def _resolve_go(self) -> None:
+        """Keep "go" as a term only if it means the language. Usually it is the verb."""
+        is_language = "golang" in wording.spoken(self.text.replace(".go", ""))
+        resolved = []
+        for term in self.terms:
+            if term not in ("go", "golang"):
+                resolved.append(term)
+            elif is_language:
+                resolved += ["go", "golang"]
+        self.terms = resolved
 
 
 class Request:
+    """What routing reads from a prompt: its clauses, the skills that it names, and the kinds that it asks for."""
+
     def __init__(self, prompt: str, library: Library) -> None:
         prompt = _bounded(prompt)
         typed = typed_text(prompt)
@@ -68,8 +82,9 @@ class Request:
         other_skills, which_skill = map(self.reading.request_words, ("other_skills", "which_skill"))
         self.wants_alternatives, self.asks_which_skill = bool(other_skills), bool(which_skill)
         asking = terms(" ".join(other_skills + which_skill))
-        for clause in self.clauses if asking else ():
-            clause.terms = [term for term in clause.terms if term not in asking]
+        if asking:
+            for clause in self.clauses:
+                clause.terms = [term for term in clause.terms if term not in asking]
         self.proper_nouns = terms(" ".join(word for word in rest.split() if word[0].isupper()))
         self.paths = [chunk.strip("@`'\".,;:!?()") for chunk in rest.replace("\\", "/").split() if "/" in chunk]
         self.failure = failure_lines(prompt) if self.has_paste or "\n" in typed else []
@@ -81,26 +96,31 @@ class Request:
 
     @classmethod
     def of_terms(cls, given: list[str], library: Library) -> Request:
-        """Search words, which are not read as a prompt is."""
+        """Return a request of exactly these search terms, without reading them as a prompt."""
         request = cls("", library)
         request.clauses = [Clause("")]
         request.clauses[0].terms = given[:MAX_TERMS]
         return request
 
     @classmethod
-    def of_label(cls, text: str, library: Library, mended: dict[str, str] | None = None) -> Request:
-        """A search or a goal. There, the mere name of a kind of work asks for it."""
-        request = cls.of_terms([(mended or {}).get(term, term) for term in terms(text)], library)
+    def of_label(cls, text: str, library: Library, corrections: dict[str, str] | None = None) -> Request:
+        """Return the request for a search or a goal, where naming a kind of work is enough to ask for it.
+
+        `corrections` maps each misspelled term to the right one.
+        """
+        corrections = corrections or {}
+        request = cls.of_terms([corrections.get(term, term) for term in terms(text)], library)
         reading = Reading(text, library)
         request.reading, request.technologies = reading, reading.technologies
         request.kinds = [ScoredKind(kind) for kind in reading.named_kinds()[0]]
         return request
 
     def _pass_through(self, prompt: str) -> str | None:
+        """Return the code of the reason why this prompt must not be routed, or None."""
         opening = prompt[:200].lstrip().lower()
         if opening.startswith(_HOST_OPENINGS) or (opening.startswith("<") and not self.folded):
             return "host_message"
-        first = (opening.split() or [""])[0]
+        first = opening.split()[0] if opening else ""
         is_command = first[:1] == "/" and first[1:].replace("-", "").replace(":", "").isalnum()
         if is_command or self.mentions.called:
             return "explicit_skill"
@@ -121,6 +141,7 @@ class Span:
 
 
 def _bounded(prompt: str) -> str:
+    """Return the user's own part of a prompt. If it is very long, keep only its start and its end."""
     prompt = own_part(prompt.removeprefix("\ufeff"))
     if len(prompt) > HEAD_CHARS + TAIL_CHARS:
         # People type before or after what they paste.
@@ -129,37 +150,42 @@ def _bounded(prompt: str) -> str:
 
 
 def request_text(prompt: str) -> str:
+    """Return the text that the user typed, cut to the length that routing reads."""
     return typed_text(_bounded(prompt))
 
 
 def _with_humps_split(text: str, library: Library) -> str:
-    """ "ReleaseNotes" is two words. "GitHub" is one, since skills write it so."""
-    humped = {word for chunk in text.split() if (word := chunk.strip(".,;:!?")).isalpha() and word[0].isupper()}
-    for word in sorted(word for word in humped if not word.istitle() and not word.endswith(("Error", "Exception")))[
-        :20
-    ]:
+    """Return the text with words such as "ReleaseNotes" split in two.
+
+    A word such as "GitHub" stays whole if a skill's description writes it that way.
+    """
+    words = {chunk.strip(".,;:!?") for chunk in text.split()}
+    capitalised = (word for word in words if word.isalpha() and word[0].isupper())
+    humped = sorted(word for word in capitalised if not word.istitle() and not word.endswith(("Error", "Exception")))
+    for word in humped[:20]:
         if not any(field == "description" for term in terms(word) for field, _, _ in library.postings(term)):
             text = text.replace(word, split_humps(word))
     return text
 
 
 def request_terms(prompt: str) -> list[str]:
-    """An example's terms, read the way a prompt is."""
+    """Return the distinct terms of an example, read in the same way as a prompt."""
     return list(dict.fromkeys(term for clause in _clauses(request_text(prompt), ()) for term in clause.terms))
 
 
 def failure_terms(prompt: str) -> list[str]:
+    """Return the terms that identify the failure that a prompt shows."""
     return signature(failure_lines(_bounded(prompt)))
 
 
 def signature(failure: list[str]) -> list[str]:
-    """What stays the same when a failure happens again: its words, without paths, quoted values and numbers."""
+    """Return the terms that stay the same when a failure happens again: no paths, quoted values or numbers."""
     chunks = (chunk for line in failure for chunk in line.split() if chunk[0] not in "'\"`" and "/" not in chunk)
     return list(dict.fromkeys(terms(" ".join(chunk for chunk in chunks if not chunk[0].isdigit()))))
 
 
 def _plain(chunk: str) -> str:
-    """What a word says about the task: of an address its site, and of a file its type."""
+    """Return the part of a word that says something about the task: the site of a URL, or the type of a file."""
     if chunk.isalpha():
         return chunk
     if "://" in chunk:
@@ -176,7 +202,7 @@ def _clauses(text: str, joiners: Collection[str]) -> list[Clause]:
     """Split a text at each sentence's end and at each joining word."""
     pieces = (piece.rstrip(".!?;,: ") for sentence in sentences(text) for piece in split_at(sentence, joiners))
     parts = list(filter(None, pieces))
-    step = -(-len(parts) // MAX_CLAUSES) or 1
+    step = max(1, (len(parts) + MAX_CLAUSES - 1) // MAX_CLAUSES)  # It rounds up, to give at most MAX_CLAUSES.
     clauses = [Clause(" ".join(parts[at : at + step])) for at in range(0, len(parts), step)]
     if sum(len(clause.terms) for clause in clauses) > MAX_TERMS:
         for clause in clauses:

@@ -1,1 +1,1 @@
-"""Score how well each skill fits a request."""
+"""The signals that score how well each skill fits a request."""

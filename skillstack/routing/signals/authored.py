@@ -19,8 +19,13 @@ if TYPE_CHECKING:
 
 
 class Authored:
+    """The signal that compares a request with each skill's triggers and example prompts."""
+
     def __init__(self, whole: Span, triggers: Iterable[tuple[int, Terms]]) -> None:
-        """`triggers` come from other files than the skill's own, so its postings do not hold their words."""
+        """Keep the `triggers` that the request holds.
+
+        They come from files other than the skill's own, so their words are not in its postings.
+        """
         self._whole = whole
         self._triggers = [(skill, phrase) for skill, phrase in triggers if holds_phrase(whole.terms, phrase)]
 
@@ -38,23 +43,18 @@ class Authored:
         if said:
             bonus = weights.TRIGGER * sum(map(general_rarity, sorted(said)))
             # A skill's own triggers also count as words of its description. Those from another file get the same.
-            bonus += weights.FIELDS["description"][0] * sum(
-                map(general_rarity, sorted(said.difference(match.described)))
-            )
-            for term in sorted(said.difference(match.described)):
+            undescribed = sorted(said.difference(match.described))
+            bonus += weights.FIELDS["description"][0] * sum(map(general_rarity, undescribed))
+            for term in undescribed:
                 match.described.append(term)
                 match.terms.setdefault(term, 0.0)
             match.base_score += bonus
             match.own_score += bonus
             match.anchors.add("trigger")
-        quoted = (p for p in phrases if holds_phrase(span.terms, p) and all(two in span.phrases for two in pairwise(p)))
-        match.quotes_trigger = any(
-            max(map(general_rarity, phrase))
-            >= (weights.LONE_WORD_RARITY if phrase[1:] else weights.LONE_TRIGGER_RARITY)
-            for phrase in quoted
-        )
+        match.quotes_trigger = any(_is_quoted(phrase, span) and _is_rare_enough(phrase) for phrase in phrases)
 
     def _score_examples(self, match: Match, span: Span) -> None:
+        """Note if the request is like a positive example, and veto the match if it is like a negative one."""
         signals, asked = match.skill.signals, self._whole.terms
         positive = nearest(span.terms, signals.get("positives", ()))
         negative = nearest(asked, signals.get("negatives", ()))
@@ -63,3 +63,13 @@ class Authored:
         if positive >= signals.get("threshold", math.inf):
             match.like_example = positive
             match.anchors.add("examples")
+
+
+def _is_quoted(phrase: Terms, span: Span) -> bool:
+    """Return True if the span holds the phrase's terms next to each other and in order."""
+    return holds_phrase(span.terms, phrase) and all(pair in span.phrases for pair in pairwise(phrase))
+
+
+def _is_rare_enough(phrase: Terms) -> bool:
+    needed = weights.LONE_WORD_RARITY if len(phrase) > 1 else weights.LONE_TRIGGER_RARITY
+    return max(map(general_rarity, phrase)) >= needed

@@ -1,4 +1,4 @@
-"""The gate. Some skill always ranks first, and a linear model tells whether it is worth a hint."""
+"""The gate: a linear model that decides whether a match is worth a hint. Some skill always ranks first."""
 
 from __future__ import annotations
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Gate:
+    """The gate for one request. Its feature names and values must match those that the model was fitted on."""
+
     def __init__(self, library: Library, request: Request, lexical: Lexical) -> None:
         self._size = library.size
         self._request = request
@@ -42,12 +44,13 @@ class Gate:
 
     def own_features(self, match: Match) -> dict[str, float]:
         """Return the features that depend on nothing but the prompt and this skill."""
-        # A short skill has fewer chances to score, and with no rival to compare it with, that must be allowed for.
+        # A short skill has fewer chances to score. With no rival to compare it with, its length corrects for that.
         return self._common_features(match) | {"length of the skill": math.log(len(match.skill.body) + 500) - 8}
 
     def _common_features(self, match: Match) -> dict[str, float]:
         span, request, rarity = match.span, self._request, self._rarity
-        rarest, second, third, *_ = [*sorted((rarity[term] for term in match.described), reverse=True), 0.0, 0.0, 0.0]
+        rarities = sorted((rarity[term] for term in match.described), reverse=True)
+        rarest, second, third = [*rarities, 0.0, 0.0, 0.0][:3]
         name = match.skill.title
         named = [rarity[term] for term in name if term in span.terms]
         asked = sum(rarity[term] for term in span.terms)
@@ -86,6 +89,6 @@ class Gate:
         }
 
     def _is_namesake(self, match: Match) -> bool:
-        """ "A linear scale" shares a word with a skill for the product Linear, and that word is not the product."""
+        """Return True if the request uses the skill's brand as a plain word, such as "linear" in "a linear scale"."""
         brand = match.skill.signals.get("brand", "")
         return brand in match.span.terms and brand not in self._request.proper_nouns

@@ -14,10 +14,12 @@ if TYPE_CHECKING:
     from skillstack.routing.prompt.request import Span
     from skillstack.routing.signals.match import Match
 
-POSTING = "#"  # Before a kind's name, the term under which the catalog lists the skills for it.
+POSTING = "#"  # The catalog lists the skills for a kind under this prefix plus the kind's name.
 
 
 class Generalists:
+    """The signal that adds a bonus for a kind of work that the prompt asks for, and for the project's stack."""
+
     def __init__(self, library: Library, stack: Collection[str]) -> None:
         self._library = library
         self._stack = stack
@@ -26,13 +28,14 @@ class Generalists:
         return [skill for kind in span.kinds for skill in self.serving(kind.name, among)]
 
     def serving(self, kind: str, among: Collection[int]) -> list[int]:
-        """The best fits, of those that need no technology or one that is in use."""
+        """Return the skills that fit a kind best. Leave out those that need a technology that is not in use."""
         fits = [pair for _, ids, fit in self._library.postings(POSTING + kind) for pair in zip(fit, ids, strict=True)]
         ranked = (skill for _, skill in sorted(fits, key=lambda pair: -pair[0]) if skill in among)
         return list(islice(filter(self._suits_the_stack, ranked), weights.GENERALISTS))
 
     def _suits_the_stack(self, skill_id: int) -> bool:
-        needs = skill.signals.get("stack", ()) if (skill := self._library.skill(skill_id)) else ()
+        skill = self._library.skill(skill_id)
+        needs = skill.signals.get("stack", ()) if skill else ()
         return not needs or any(technology in self._stack for technology in needs)
 
     def score(self, match: Match, span: Span) -> None:

@@ -19,6 +19,8 @@ _AUTHORS_FIELDS = ("name", "description")
 
 
 class Lexical:
+    """The signal that scores the terms and pairs of terms that a skill shares with one request."""
+
     def __init__(self, library: Library) -> None:
         self.library = library
         self._totals: dict[Span, list[float]] = {}
@@ -45,11 +47,11 @@ class Lexical:
         match.base_score += sum(match.terms.values()) + phrases
         match.own_score += phrases
         if match.id in span.request.mentions.talked_about and match.anchors:
-            # A bare mention strengthens other evidence, and is none by itself.
+            # A mention of the name strengthens other evidence, but is not evidence by itself.
             match.base_score += min(weights.MENTION, match.base_score)
 
     def totals(self, span: Span) -> list[float]:
-        """Every skill's BM25 score, by id."""
+        """Return every skill's BM25 score, indexed by skill id."""
         if span not in self._totals:
             totals = self._totals[span] = [0.0] * self.library.size
             for term in span.terms:
@@ -65,6 +67,7 @@ class Lexical:
         return self._leaders[span]
 
     def _weighted_fields(self, term: str) -> list[tuple[str, float, Sequence[int], Sequence[float]]]:
+        """Return the term's postings, each with its field's weight times the term's rarity."""
         if term not in self._fields:
             self._fields[term] = [
                 (field, weights.FIELDS[field][0] * rarity(term, len(ids), self.library.size), ids, impacts)
@@ -73,7 +76,7 @@ class Lexical:
         return self._fields[term]
 
     def _share(self, term: str, skill_id: int) -> tuple[float, float, list[str]]:
-        """A term's part in a skill's score and own score, and the fields that hold it."""
+        """Return what a term adds to a skill's score and to its own score, and the fields that hold the term."""
         if (term, skill_id) not in self._shares:
             score = own = 0.0
             fields = []
@@ -91,7 +94,6 @@ class Lexical:
             phrase = f" {pair[0]} {pair[1]} "
             count = match.skill.body.count(phrase)
             in_body = count * (weights.SATURATION + 1) / (count + weights.SATURATION)
-            self._phrase_scores[pair, match.id] = (
-                weights.DESCRIPTION_PHRASE * (phrase in match.skill.description) + weights.BODY_PHRASE * in_body
-            )
+            description_score = weights.DESCRIPTION_PHRASE if phrase in match.skill.description else 0.0
+            self._phrase_scores[pair, match.id] = description_score + weights.BODY_PHRASE * in_body
         return self._phrase_scores[pair, match.id]

@@ -16,6 +16,8 @@ HARD_FACTOR = 100
 
 
 class PolicyEffects:
+    """The skills that the matching rules favour, suppress or forbid, and the changes to their scores."""
+
     def __init__(self, rules: Iterable[Rule], folded_request: str) -> None:
         matching = [rule for rule in rules if applies(rule, folded_request)]
         self.matched = [rule["id"] for rule in matching]
@@ -27,7 +29,7 @@ class PolicyEffects:
         self.anchored: set[int] = set()
         for rule in matching:
             self._apply(rule)
-        self.lowered = sum(amount < 0 for amount in self.adjustments.values())
+        self.lowered = len([amount for amount in self.adjustments.values() if amount < 0])
 
     def nominate(self, span: Span, among: Collection[int], count: int) -> Iterable[int]:
         return [skill for skill in self.adjustments if skill in among]
@@ -36,7 +38,10 @@ class PolicyEffects:
         match.policy_score = self.adjustments.get(match.id, 0.0)
 
     def lifts(self, match: Match) -> bool:
-        """A preference stands in for evidence, but something in the prompt must still point at the skill."""
+        """Return True if the policy's preference can take the place of evidence.
+
+        Something in the prompt must still point at the skill.
+        """
         return match.policy_score > 0 and (match.id in self.anchored or "name" in match.anchors)
 
     def _apply(self, rule: Rule) -> None:
@@ -59,6 +64,7 @@ class PolicyEffects:
 
 
 def applies(rule: Rule, text: str) -> bool:
+    """Return True if the folded text meets all of the rule's conditions."""
     return (
         (not rule["when_any"] or any(phrase in text for phrase in rule["when_any"]))
         and all(phrase in text for phrase in rule["when_all"])

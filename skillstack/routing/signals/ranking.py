@@ -1,4 +1,4 @@
-"""Rank skills for a request. Each signal nominates its own candidates, and all signals score them."""
+"""The ranking of skills for a request. Each signal nominates some skills, and all signals score them."""
 
 from __future__ import annotations
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class Ranker:
+    """The signals for one request, with a cache of the spans and matches that they have scored."""
+
     def __init__(
         self,
         library: Library,
@@ -41,6 +43,7 @@ class Ranker:
         self._signals: list[Signal] = [self.lexical, self.policy, Authored(self.whole, triggers), self.generalists]
 
     def span(self, clauses: Iterable[Clause]) -> Span:
+        """Return the span of these clauses. The same clauses always give the same object, so it can be a key."""
         key = tuple(clauses)
         if key not in self._spans:
             self._spans[key] = Span(key, self.request)
@@ -50,17 +53,18 @@ class Ranker:
         """Return the whole request, then its first and last clause. The task often opens or closes a long text."""
         clauses = self.request.clauses
         ends = [self.span(clauses[:1]), self.span(clauses[-1:])]
-        # A lone word, such as "Awesome!", is no task.
+        # A single word, such as "Awesome!", is not a task.
         return list(dict.fromkeys([self.whole, *(end for end in ends if len(end.terms) > 1)]))
 
     def ranking(self, span: Span, among: Collection[int], count: int = weights.SHORTLIST) -> list[Match]:
-        """The nominees, scored in full, best first."""
+        """Return the matches of the nominated skills, best first, without those that are vetoed."""
         count += self.policy.lowered
         nominees = dict.fromkeys(i for signal in self._signals for i in signal.nominate(span, among, count))
         matches = (self.match(span, skill_id) for skill_id in nominees)
         return sorted((match for match in matches if match and not match.vetoed), key=lambda match: -match.score)
 
     def match(self, span: Span, skill_id: int) -> Match | None:
+        """Return the skill's match on a span, or None if the skill is not available."""
         if (span, skill_id) not in self._matches:
             skill = self.library.skill(skill_id)
             match = self._matches[span, skill_id] = Match(skill_id, skill, span, self.gate) if skill else None

@@ -1,4 +1,4 @@
-"""Compare a request with what people wrote: example prompts, intents and trigger phrases."""
+"""Comparisons of a request with what people wrote: example prompts, intents and trigger phrases."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
 
-# They fit any work at all, so an intent made of them says nothing.
+# These words fit any work, so an intent made of them says nothing.
 _VAGUE_WORDS = """
     main primary secondary general generic default common usual regular routine daily weekly everyday
     task work job thing stuff misc miscellaneous everything anything something help helper assist support
@@ -22,27 +22,32 @@ _VAGUE_WORDS = """
 
 
 def similarity(first: Collection[str], second: Collection[str]) -> float:
-    """Cosine of two sets of terms, weighted by general rarity."""
+    """Return the cosine similarity of two sets of terms, weighted by general rarity."""
     shared = sum(general_rarity(term) for term in first if term in second)
-    return shared and shared / math.sqrt(sum(map(general_rarity, first)) * sum(map(general_rarity, second)))
+    if not shared:
+        return 0.0
+    return shared / math.sqrt(sum(map(general_rarity, first)) * sum(map(general_rarity, second)))
 
 
 def nearest(request: Collection[str], examples: Iterable[Collection[str]]) -> float:
+    """Return the request's similarity to the most similar example, or 0 if there is none."""
     return max((similarity(example, request) for example in examples), default=0.0)
 
 
 def is_vague(text: str) -> bool:
+    """Return True if the text has only words that fit any work."""
     return set(terms(_VAGUE_WORDS)).issuperset(terms(text))
 
 
 def intent_terms(intent: str) -> list[str]:
-    """The terms by which an intent matches; none if it is vague."""
+    """Return the terms by which an intent matches. A vague intent, or a single common word, has none."""
     found = list(dict.fromkeys(terms(intent)))
     is_distinctive = not is_vague(intent) and (len(found) > 1 or general_rarity(found[0]) >= weights.LONE_WORD_RARITY)
     return found if is_distinctive else []
 
 
 def states_intent(request: Collection[str], intent: list[str], request_length: int) -> bool:
+    """Return True if the request holds most of the intent's terms. A one-word intent needs a short request."""
     present = [term for term in intent if term in request]
     if len(present) < 2:
         return len(intent) == len(present) == 1 and request_length <= weights.LONE_WORD_TERMS
@@ -50,4 +55,5 @@ def states_intent(request: Collection[str], intent: list[str], request_length: i
 
 
 def holds_phrase(request: Collection[str], phrase: list[str]) -> bool:
+    """Return True if the request holds every term of the phrase, in any order."""
     return bool(phrase) and all(term in request for term in phrase)

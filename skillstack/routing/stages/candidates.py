@@ -1,4 +1,4 @@
-"""The skills in the running for one request: the profile's, the others, and those that are ruled out."""
+"""The skills that can be picked for one request, and those that are ruled out."""
 
 from __future__ import annotations
 
@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 
 
 class Candidates:
+    """The installed skills, grouped for one request.
+
+    `excluded` are ruled out by the prompt, a lesson or a policy. `active` are the profile's skills. `foreign` need a
+    technology that is not in use. `outside` are all the others.
+    """
+
     def __init__(self, request: Request, library: Library, guidance: Guidance, folder: str) -> None:
         self.request = request
         self.guidance = guidance
@@ -37,20 +43,23 @@ class Candidates:
         self.outside = dict.fromkeys(skill for skill in library.candidates if skill not in not_outside).keys()
 
     def passes(self, match: Match, needed: float = 0.0) -> bool:
+        """Return True if the match has the needed evidence, or the policy's preference takes its place."""
         return self.policy.lifts(match) or match.evidence >= needed
 
     def may_hint(self, match: Match) -> bool:
+        """Return True unless only calibrated skills may be hinted and this one is not calibrated."""
         return not self.guidance["calibrated_only"] or "threshold" in match.skill.signals
 
     def _taught_against(self) -> set[int]:
+        """Return the skills that a lesson rules out for this prompt or this failure."""
         asked = self.ranker.whole.terms
-        return {
-            lesson["skill"]
-            for lesson in self.guidance["lessons"]
-            if nearest(asked, lesson["not_for"])
-            >= max(weights.SIMILAR, nearest(asked, lesson["examples"] + lesson["whole_examples"]))
-            or nearest(self.failure, lesson["not_for_failures"]) >= weights.SAME_FAILURE
-        }
+        skills = set()
+        for lesson in self.guidance["lessons"]:
+            like_wanted = nearest(asked, lesson["examples"] + lesson["whole_examples"])
+            is_unwanted = nearest(asked, lesson["not_for"]) >= max(weights.SIMILAR, like_wanted)
+            if is_unwanted or nearest(self.failure, lesson["not_for_failures"]) >= weights.SAME_FAILURE:
+                skills.add(lesson["skill"])
+        return skills
 
 
 def _stack_in_question(request: Request, guidance: Guidance, folder: str) -> list[str]:
@@ -61,5 +70,8 @@ def _stack_in_question(request: Request, guidance: Guidance, folder: str) -> lis
         return max((part for part in parts if f"{path}/".startswith(f"{part}/")), key=len, default="")
 
     named = [part_around(path) or part_around(f"{folder}/{path.removeprefix('./')}") for path in request.paths[:20]]
-    chosen = list(filter(None, named)) or list(filter(None, [part_around(folder)]))
-    return list(dict.fromkeys(name for part in chosen for name in parts[part])) or guidance["stack"]
+    chosen = [part for part in named if part]
+    if not chosen and (working_part := part_around(folder)):
+        chosen = [working_part]
+    stack = list(dict.fromkeys(name for part in chosen for name in parts[part]))
+    return stack or guidance["stack"]

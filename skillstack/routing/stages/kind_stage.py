@@ -1,4 +1,4 @@
-"""For each kind of work that no pick serves yet, the skill that is for that work in general."""
+"""The stage that picks a general skill for each kind of work that no pick serves yet."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 def with_generalists(candidates: Candidates, chosen: Chosen, among: Collection[int]) -> Chosen:
     """Add the best of these skills for each kind of work that the prompt asks for, and that no pick serves."""
     for kind in candidates.request.kinds:
-        if not chosen.serves(kind.name) and (match := best_for(candidates, kind.name, among)):
+        if chosen.serves(kind.name):
+            continue
+        if match := best_for(candidates, kind.name, among):
             source = "profile" if match.id in candidates.active else "fallback"
             reason = f"it is for this kind of work ({kind.name})"
             chosen = chosen.plus(Pick(match, "primary", source, reason, kind))
@@ -35,11 +37,16 @@ def best_for(candidates: Candidates, kind: str, among: Collection[int]) -> Match
         and match.policy_score >= 0
         and (match.id in candidates.active or candidates.may_hint(match))
     ]
-    words = max((match.base_score for match in usable), default=0.0) + weights.TIE_SCORE
+    score_scale = max((match.base_score for match in usable), default=0.0) + weights.TIE_SCORE
 
     def merit(match: Match) -> float:
         is_named = not candidates.request.technologies.isdisjoint(match.skill.signals.get("stack", ()))
-        own = weights.OWN_STACK_FIT * (match.is_own_stack + is_named)
-        return match.fit(kind) + own + weights.TIE_FIT * match.base_score / words + match.policy_score
+        stack_merit = 0.0
+        if match.is_own_stack:
+            stack_merit += weights.OWN_STACK_FIT
+        if is_named:
+            stack_merit += weights.OWN_STACK_FIT
+        word_merit = weights.TIE_FIT * match.base_score / score_scale
+        return match.fit(kind) + stack_merit + word_merit + match.policy_score
 
     return max(usable, key=merit, default=None)

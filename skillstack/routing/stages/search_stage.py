@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class SearchStage:
+    """The stage that picks from the skills outside the profile."""
+
     def __init__(self, candidates: Candidates, profile: ProfileStage) -> None:
         self.candidates = candidates
         self.ranker = candidates.ranker
@@ -24,6 +26,7 @@ class SearchStage:
         self.clauses = candidates.request.clauses
 
     def run(self, chosen: Chosen) -> Chosen:
+        """Add the best outside skill for what the picks so far leave uncovered, if it has enough evidence."""
         if any(not pick.kind for pick in chosen.picks):
             return self._with_second_need(chosen, chosen.uncovered)
         # A general skill covers the work, but not its subject. So a strong specialist may follow it.
@@ -35,6 +38,7 @@ class SearchStage:
         return chosen
 
     def alternatives(self, chosen: Chosen) -> Chosen:
+        """Add the best few skills, for a prompt that asks which skill to use or asks for other skills."""
         for match in self._ranking(self.ranker.whole, chosen)[:3]:
             if not chosen.picks and (own := self.profile.as_good_as(match, match.span)):
                 chosen = self.profile.standing_in(chosen, own, match.span)
@@ -46,7 +50,11 @@ class SearchStage:
         return chosen
 
     def _ranking(self, span: Span, chosen: Chosen) -> list[Match]:
-        """Return the outside skills, without rivals of a pick and without those that were raised in vain."""
+        """Return the outside skills that can still be picked, best first.
+
+        It leaves out general skills for a kind that a pick already serves. It also leaves out a skill that a kind or
+        the policy ranked higher, unless that skill passes the gate.
+        """
         served = [pick.kind.name for pick in chosen.picks if pick.kind]
         return [
             match
@@ -60,6 +68,10 @@ class SearchStage:
         ]
 
     def _with_leader(self, chosen: Chosen, ranking: list[Match], span: Span) -> Chosen:
+        """Add the first skill of the ranking, or a profile's skill that is as good.
+
+        Then add a skill for a second need, or else the close alternatives.
+        """
         leader = ranking[0]
         if leader.policy_score <= 0 and (own := self.profile.as_good_as(leader, span)):
             chosen = self.profile.standing_in(chosen, own, span)
@@ -80,7 +92,7 @@ class SearchStage:
         return match.evidence >= weights.ALTERNATIVE_ODDS and not self.profile.as_good_as(match, match.span)
 
     def _not_covered_by(self, leader: Match) -> list[Clause]:
-        """The clauses before or after the one that the leader fits best."""
+        """Return all clauses except the one that the leader fits best."""
         if len(self.clauses) < 2:
             return []
         scores = [sum(leader.terms.get(term, 0.0) for term in set(clause.terms)) for clause in self.clauses]
@@ -88,6 +100,7 @@ class SearchStage:
         return self.clauses[:best] + self.clauses[best + 1 :]
 
     def _with_second_need(self, chosen: Chosen, uncovered: Sequence[Clause]) -> Chosen:
+        """Add one skill for the uncovered clauses, if they ask for something that the picks do not serve."""
         covered = self.ranker.span(clause for clause in self.clauses if clause not in uncovered)
         if not covered.terms:
             return chosen
@@ -95,7 +108,7 @@ class SearchStage:
         before = self.clauses[: self.clauses.index(covered.clauses[0])]
         after = [clause for clause in uncovered if clause not in before]
         for span in sorted(map(self.ranker.span, (after, before)), key=lambda span: -span.length):
-            # A lone word is an afterthought ("and push"), not a need.
+            # A single word, as in "and push", is too little to need a skill of its own.
             ranking = self._ranking(span, chosen) if len(span.terms) > 1 else []
             if not ranking or not self.candidates.passes(ranking[0], needed):
                 continue
@@ -106,12 +119,13 @@ class SearchStage:
         return chosen
 
     def _is_another_need(self, chosen: Chosen, match: Match, span: Span, covered: Span) -> bool:
-        """True if the picks are poor at this part, and this skill is no rival on theirs."""
+        """Return True if the picks fit this span poorly, and this skill is not their rival on the covered span."""
 
         def best(part: Span, skills: list[int]) -> float:
-            return max((m.base_score for skill in skills if (m := self.ranker.match(part, skill))), default=0.0)
+            matches = (self.ranker.match(part, skill) for skill in skills)
+            return max((found.base_score for found in matches if found), default=0.0)
 
         picked = [pick.match.id for pick in chosen.picks]
-        return best(span, picked) <= weights.UNCOVERED * match.base_score and (
-            best(covered, [match.id]) <= weights.ALTERNATIVE * best(covered, picked)
-        )
+        if best(span, picked) > weights.UNCOVERED * match.base_score:
+            return False
+        return best(covered, [match.id]) <= weights.ALTERNATIVE * best(covered, picked)
