@@ -1,7 +1,12 @@
-"""One row of plain data for each host. Code outside `hosts` reads these, and never asks for a host by name."""
+"""The basic facts about each host, as plain data.
+
+Code outside `hosts` reads these facts, and never checks for a host by its name.
+"""
 
 
 class HostSpec:
+    """One host's names, folders, environment variables and hook events."""
+
     def __init__(
         self,
         name: str,
@@ -24,28 +29,28 @@ class HostSpec:
         dialect: str = "nested",
         looks_up: bool = True,
     ) -> None:
-        self.name = name  # Also that of its program, and of its package in `hosts`.
+        self.name = name  # This is also the name of its program, and of its package in `hosts`.
         self.title = title
         self.home_folder = home_folder
-        self.project_folders = project_folders  # All that it reads in a project's folder.
+        self.project_folders = project_folders  # Everything that the host reads in a project's folder.
         self.home_variable = home_variable
-        self.under_variable = under_variable  # Its folder within the one that the variable names.
-        self.variables = variables  # Any others that decide what it loads.
+        self.under_variable = under_variable  # The host's subfolder in the folder that `home_variable` names.
+        self.variables = variables  # Other environment variables that decide which skills it loads.
         self.commented_files = commented_files  # Its JSON files that may hold comments.
         self.sigil = sigil  # What the user types before a skill's name.
-        self.skill_tool = skill_tool  # The tool with which its model loads a skill. Without one, it reads the file.
-        self.installer_name = installer_name or name  # What the installers of skills call it.
+        self.skill_tool = skill_tool  # The tool that loads a skill. Without one, the model reads the file.
+        self.installer_name = installer_name or name  # The name that skill installers use for the host.
         self.prompt_event = prompt_event
         self.session_event = session_event
-        self.compaction_event = compaction_event  # Only where compaction fires no session event.
+        self.compaction_event = compaction_event  # Set only if compaction does not fire the session event.
         self.compaction_triggers = compaction_triggers
-        self.keeps_start = keeps_start  # Whether a resumed conversation still has what its start was told.
-        self.dialect = dialect
-        self.looks_up = looks_up  # Whether it loads in a subfolder all that it loads at the git root.
+        self.keeps_start = keeps_start  # True if a resumed conversation keeps the text sent at session start.
+        self.dialect = dialect  # The shape of its hook events and answers: "nested" or "flat".
+        self.looks_up = looks_up  # True if it also loads the git root's skills when started in a subfolder.
 
     @property
     def model_sigil(self) -> str:
-        """What stands before a skill's name in our text to the model. A tool takes the bare name."""
+        """Return the prefix for a skill's name in text for the model. A skill tool takes the name without one."""
         return "" if self.skill_tool else self.sigil
 
 
@@ -136,5 +141,5 @@ _ROWS = (
 )
 SPECS = {spec.name: spec for spec in _ROWS}
 
-# The format of the index and the profile puts them in this host's folders, whichever hosts are in use.
+# The index and the profile are always stored in this host's folders, because their format requires it.
 FORMAT_OWNER = SPECS["codex"]

@@ -1,1 +1,1 @@
-"""All that differs between agents. docs/agents.md has the behaviour that this mirrors."""
+"""The code that differs between agents (hosts). docs/agents.md describes the behaviour that it models."""

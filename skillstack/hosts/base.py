@@ -30,7 +30,7 @@ NO_SWITCH = "skillstack sets no such switch there"
 
 # Faults that are hard to see in an editor or a file manager.
 MISSAVED = frozenset({"utf16", "wrong_extension", "link_not_followed"})
-# Faults that leave nothing to load, on any host.
+# Faults that stop every host from loading the skill.
 UNLOADABLE = (
     frozenset({"broken_link", "unreadable", "not_a_file", "too_large", "wrong_file_name", "wrong_depth"}) | MISSAVED
 )
@@ -50,6 +50,7 @@ class Handler:
 
     @property
     def command(self) -> str:
+        """Return the handler's command and arguments as one line."""
         return " ".join(map(str, [self.entry.get("command", ""), *files.items(self.entry.get("args"))]))
 
 
@@ -63,91 +64,108 @@ class Listing:
     cut: list[str] = field(default_factory=list)
     name_only: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
-    has_descriptions: bool = True  # False if the host lists none, however much room it has.
+    has_descriptions: bool = True  # False if the host never lists descriptions, even when it has room.
 
     def to_json(self) -> Json:
+        """Return the size, the budget and the number of skills in each group."""
         counts = {key: len(value) for key, value in vars(self).items() if isinstance(value, list)}
         return {"characters": self.characters, "budget": self.budget, **counts}
 
 
 def usual_events(spec: HostSpec) -> tuple[str, ...]:
-    """Return the events that the hook must hear, the prompt's first."""
-    return tuple(filter(None, [spec.prompt_event, spec.session_event, spec.compaction_event]))
+    """Return the events that the hook must receive, with the prompt event first."""
+    events = (spec.prompt_event, spec.session_event, spec.compaction_event)
+    return tuple(event for event in events if event)
 
 
 class Controls(ABC):
-    """The host's own switches, as changes to plan."""
+    """The host's own settings for hiding skills. The methods add changes to a plan and write nothing."""
 
-    # What focus takes out of the host's list, and the hook must therefore send.
+    # What the hook must send at session start, because focus removes it from the host's list.
     supplies: Literal["", "names", "all"] = ""
-    filters_by_hook = False  # Whether the hook's answer to each prompt does the hiding.
+    filters_by_hook = False  # True if skills are hidden by the hook's answer to each prompt, not by a setting.
 
     @abstractmethod
-    def focus_file(self, project: Project) -> Path: ...
+    def focus_file(self, project: Project) -> Path:
+        """Return the file that holds this project's focus settings."""
 
     @abstractmethod
     def focus_mode(self, project: Project) -> str | None:
-        """None while focus is off here."""
+        """Return "hide" or "name-only", or None if focus is off in this project."""
 
     @abstractmethod
     def plan_focus(
         self, plan: Plan, project: Project, skills: list[Installed], kept: list[Installed], hide: bool
     ) -> Listing:
-        """Stage the change, and return the list that the model would then see."""
+        """Add the changes that turn focus on to the plan, and return the list that the model would then see."""
 
     def plan_unfocus(self, plan: Plan, project: Project) -> None:
+        """Add the changes that turn focus off to the plan."""
         undo.take_back(plan, self.focus_file(project), FOCUS, project.root)
 
     def plan_visibility(self, plan: Plan, project: Project, skills: list[Installed], state: Visibility) -> None:
-        """Only for skills that it `lacks` nothing for."""
+        """Add the changes that put the skills in `state` to the plan.
+
+        Pass only skills for which `lacks` returns an empty string.
+        """
         return
 
     def lacks(self, skill: Installed, state: Visibility) -> str:
-        """Why the host cannot put the skill in that state, or nothing if it can."""
+        """Return why the host cannot put the skill in that state, or an empty string if it can."""
         return NO_SWITCH
 
 
 class Skills(ABC):
-    """Where a host finds skills, which of them it loads, and how it lists them."""
+    """A host's rules for finding, loading and listing skills."""
 
     spec: HostSpec
     drops = UNLOADABLE  # Issue codes for which it does not load a skill.
-    misreads = frozenset[str]()
+    misreads = frozenset[str]()  # Issue codes for which it loads a skill, but reads it wrongly.
 
     @abstractmethod
-    def library_roots(self) -> list[Root]: ...
+    def library_roots(self) -> list[Root]:
+        """Return the skill folders that the host reads in every project."""
 
     @abstractmethod
     def project_roots(self, project: Project) -> list[Root]:
-        """Nearest first, whether or not they exist."""
+        """Return the project's skill folders, nearest first, including those that do not exist."""
 
     def agent_folders(self, project: Project) -> list[Path]:
+        """Return the folders in which the host looks for subagent definitions."""
         return []
 
     @abstractmethod
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        """Every file that decides which skills it loads, with the keys that do. With no keys, all of it counts."""
+        """Return each file that decides which skills the host loads, with the keys that matter in it.
+
+        An empty list of keys means that the whole file matters.
+        """
 
     @abstractmethod
     def load(self, records: list[Record], project: Project) -> list[Installed]:
-        """Name its skills and apply its switches. The copy that wins a name comes first."""
+        """Return the skills with the names and states that the host gives them.
+
+        Of several copies with the same name, the one that the host uses comes first.
+        """
 
     @abstractmethod
-    def listing(self, skills: list[Installed], project: Project) -> Listing: ...
+    def listing(self, skills: list[Installed], project: Project) -> Listing:
+        """Estimate the list of skills that the host shows to the model."""
 
     def faults(self, project: Project) -> list[Issue]:
-        """Skills that its settings promise, and that it cannot load."""
+        """Return the problems in the host's settings that keep skills from the model, such as a missing plugin."""
         return []
 
     def plugin_origin(self, plugin_id: str) -> Json:
-        """The keys of an origin, as far as its records tell."""
+        """Return the fields of a plugin's origin that the host has recorded."""
         return {}
 
     def plugin_commands(self, plugin_id: str, source: str, ref: str) -> list[list[str]]:
-        """Those that install the plugin again."""
+        """Return the commands that install the plugin again."""
         return []
 
     def loading(self, record: Record, name: str) -> Installed:
+        """Return the record as a skill called `name`, marked as not loaded if it has an issue in `drops`."""
         skill = Installed(record, name)
         if fault := record.issue(self.drops):
             refuse(skill, "dropped", f"{self.spec.title} does not load it. {fault.message}", fault.fix)
@@ -155,39 +173,47 @@ class Skills(ABC):
 
 
 class Hooks(ABC):
-    """Our handlers in a host's settings."""
+    """A host's hook settings, in which skillstack finds, adds and removes its handlers."""
 
     spec: HostSpec
     events: tuple[str, ...]
-    asks_approval = False  # Whether a hook runs only once the user has approved it in the host.
+    asks_approval = False  # True if a hook runs only after the user has approved it in the host.
 
     @abstractmethod
-    def file(self, scope: Scope, project: Project) -> Path: ...
+    def file(self, scope: Scope, project: Project) -> Path:
+        """Return the file in which to install the hook for this scope."""
 
     @abstractmethod
-    def sources(self, project: Project) -> list[tuple[Scope, Path]]: ...
+    def sources(self, project: Project) -> list[tuple[Scope, Path]]:
+        """Return each file from which the host reads hooks, with its scope."""
 
     @abstractmethod
     def handlers(self, project: Project) -> Iterator[Handler]:
-        """Anyone's, for the events that we might use."""
+        """Yield every handler for the events in `events`, including those of other tools."""
 
     @abstractmethod
-    def with_ours(self, text: str | None, path: Path, argv: list[str]) -> str | None: ...
+    def with_ours(self, text: str | None, path: Path, argv: list[str]) -> str | None:
+        """Return the file's text with skillstack's handlers added or updated to run `argv`."""
 
     @abstractmethod
     def without_ours(self, text: str | None, path: Path) -> str | None:
-        """For entries that no undo record covers."""
+        """Return the file's text without skillstack's handlers, or None if there should be no file.
+
+        This is for handlers that no undo record covers.
+        """
 
     def file_fault(self, path: Path, content: Json) -> Issue | None:
-        """Why the host ignores a file that parses."""
+        """Return why the host ignores this file although it parses, or None."""
         return None
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:
-        """Why the host would not run a handler."""
+        """Return why the host would not run the handler, or None."""
         return None
 
 
 class Host:
+    """One coding agent, made of the parts that skillstack supports for it."""
+
     def __init__(
         self,
         skills: Skills,
@@ -205,6 +231,7 @@ class Host:
 
     @property
     def user_root(self) -> Path:
+        """Return the host's first folder for the user's own skills."""
         return Path(next(root.path for root in self.skills.library_roots() if root.origin == "user"))
 
     @property
@@ -212,35 +239,47 @@ class Host:
         return bool(self.hooks and self.hooks.asks_approval)
 
     def handlers(self, project: Project) -> list[Handler]:
-        found = self.hooks.handlers(project) if self.hooks else ()
-        # With its home inside the project, one file is both the user's and the project's.
-        return list({(h.path, h.event, h.group, h.position): h for h in reversed(list(found))}.values())[::-1]
+        """Return the host's hook handlers, each only once."""
+        if not self.hooks:
+            return []
+        # If the host's home is inside the project, one file is both the user's and the project's. Keep the first.
+        unique: dict[tuple[Path, str, int, int], Handler] = {}
+        for handler in reversed(list(self.hooks.handlers(project))):
+            unique[handler.path, handler.event, handler.group, handler.position] = handler
+        return list(reversed(unique.values()))
 
     def focus_mode(self, project: Project) -> str | None:
         return self.controls.focus_mode(project) if self.controls else None
 
     def require_hooks(self) -> Hooks:
         if not self.hooks:
-            raise SkillstackError("no_hooks", f"{self.title} has no hook that can carry a hint.", "Leave it out.")
+            raise SkillstackError(
+                "no_hooks", f"{self.title} has no hook that can carry a hint.", "Choose another agent."
+            )
         return self.hooks
 
     def require_controls(self) -> Controls:
         if not self.controls:
             message = f"{self.title} has no working switch for its list of skills."
-            raise SkillstackError("no_controls", message, "Hints work there all the same.")
+            raise SkillstackError("no_controls", message, "Hints still work there.")
         return self.controls
 
 
 def is_ours(entry: Json) -> bool:
-    return f"-m {HOOK_MODULE} " in " ".join(map(str, [entry.get("command"), *files.items(entry.get("args")), ""]))
+    """Return True if the handler entry runs skillstack's hook."""
+    words = [entry.get("command"), *files.items(entry.get("args"))]
+    command = " ".join(map(str, words))
+    return f"-m {HOOK_MODULE} " in f"{command} "
 
 
 def refuse(skill: Installed, code: str, message: str, fix: str) -> None:
+    """Mark the skill as not loaded, and record the reason unless it already has one."""
     skill.loaded = False
     skill.blocker = skill.blocker or Issue(code, message, fix)
 
 
 def switch(skill: Installed, state: Visibility, where: str, fix: str = "") -> None:
+    """Set the skill's visibility. If that hides it from the model, record `where` it was set as the reason."""
     skill.visibility = state
     if state in ("off", "manual-only") and not skill.blocker:
         code = "disabled" if state == "off" else "manual_only"
@@ -251,19 +290,28 @@ def shell_command(spec: HostSpec, event: str, argv: list[str]) -> str:
     """Return the hook's command line. It never fails, since some exit codes would block the prompt."""
     command = shlex.join(argv)
     if event == spec.session_event:
-        # If skillstack or its Python is gone, only the shell can tell the user. This event comes once a conversation.
+        # If skillstack or its Python is gone, only the shell can tell the user. Do that once, at session start.
         command += OTHERWISE + shlex.quote(json.dumps(hook_events.reply(spec, event, "", fault=NOT_STARTED)))
     return command + "; exit 0"
 
 
 def powershell(argv: list[str]) -> str:
-    return "& " + " ".join("'" + part.replace("'", "''") + "'" for part in argv) + "; exit 0"
+    """Return the hook's command line for PowerShell. It always exits with 0."""
+    quoted = ["'" + part.replace("'", "''") + "'" for part in argv]
+    return f"& {' '.join(quoted)}; exit 0"
 
 
 def outside_folders(skills: list[Installed]) -> list[Path]:
-    """Those that a host must be allowed to read. A project's own skills need no leave, and their links earn none."""
+    """Return the folders that a host needs permission to read in order to use these skills.
+
+    A project's own skills are skipped. They need no permission, and a link in a project must not gain access to a
+    folder outside it.
+    """
     folders: dict[Path, None] = {}
-    for record in (skill.record for skill in skills if not skill.record.root.project):
+    for skill in skills:
+        record = skill.record
+        if record.root.project:
+            continue
         root, real = Path(record.root.path), record.real_folder
         folders[root] = None
         if not real.is_relative_to(root):
@@ -272,10 +320,11 @@ def outside_folders(skills: list[Installed]) -> list[Path]:
 
 
 def system_folder() -> Path:
+    """Return the folder that holds the administrator's settings, normally /etc."""
     return Path(locations.folder_from("SKILLSTACK_SYSTEM_DIR", "/etc"))
 
 
 def plugin_folders(plugin: Path, declared: object) -> list[str]:
-    """The folders that a manifest names, if they stay inside the plugin."""
+    """Return the folders that a manifest declares, except those outside the plugin."""
     folders = (os.path.normpath(plugin / part) for part in files.items(declared) if isinstance(part, str))
     return [folder for folder in folders if Path(folder).is_relative_to(plugin)]

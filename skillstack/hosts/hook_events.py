@@ -1,4 +1,4 @@
-"""Each host's event as one shape, and our answer in the shape that it reads."""
+"""The conversion of each host's hook event to one shape, and of the hook's answer to the host's shape."""
 
 from __future__ import annotations
 
@@ -16,32 +16,38 @@ _CONTEXT_END, _SKILL_START = "</hook_context>", '<skill name="'
 
 
 class Event:
-    """With a `prompt` it is a prompt. Otherwise it `starts` something, `compacts`, or is none of our business."""
+    """One hook event, in the same shape for every host.
+
+    If `prompt` is set, the user sent a prompt. If `starts` is true, a conversation or subagent needs the session start
+    text. If `compacts` is true, the conversation is being compacted. The hook ignores all other events.
+    """
 
     def __init__(self, spec: HostSpec, payload: dict[str, Any]) -> None:
-        self.name = _name(spec, payload)
+        self.name = _event_name(spec, payload)
         session = payload.get("session_id", payload.get("sessionId"))
         self.session = session if isinstance(session, str) else ""
         cwd = payload["cwd"] if "cwd" in payload else os.environ.get("SKILL_ROUTER_CWD", ".")
         self.cwd = os.path.realpath(cwd) if isinstance(cwd, str) and os.path.isdir(cwd) else ""
         self.is_subagent = self.name == SUBAGENT_EVENT
         self.continues = payload.get("source") in ("resume", "fork")
-        self.starts = self.is_subagent or (
-            self.name == spec.session_event and not (self.continues and spec.keeps_start)
-        )
+        still_has_start_text = self.continues and spec.keeps_start
+        self.starts = self.is_subagent or (self.name == spec.session_event and not still_has_start_text)
         self.compacts = self.name == spec.compaction_event and payload.get("trigger") in spec.compaction_triggers
         prompt = payload.get("submitted_prompt") or payload.get("prompt", payload.get("user_message"))
         self.prompt = _as_typed(prompt) if self.name == spec.prompt_event and isinstance(prompt, str) else ""
 
 
-def _name(spec: HostSpec, payload: dict[str, Any]) -> object:
-    if spec.dialect == "flat" and "prompt" not in payload:  # Such a host does not name its events.
-        return spec.session_event if "source" in payload else spec.compaction_event
-    return spec.prompt_event if spec.dialect == "flat" else payload.get("hook_event_name", spec.prompt_event)
+def _event_name(spec: HostSpec, payload: dict[str, Any]) -> object:
+    """Return the event's name. A "flat" host does not send one, so infer it from the payload's keys."""
+    if spec.dialect != "flat":
+        return payload.get("hook_event_name", spec.prompt_event)
+    if "prompt" in payload:
+        return spec.prompt_event
+    return spec.session_event if "source" in payload else spec.compaction_event
 
 
 def _as_typed(prompt: str) -> str:
-    """Without what a host has put in front of it, or in place of a skill's call."""
+    """Return what the user typed: strip hook context, and turn an expanded skill back into `/name`."""
     if prompt.startswith("<hook_context>"):
         prompt = prompt.partition(_CONTEXT_END)[2].lstrip()
     if prompt.startswith(_SKILL_START):
@@ -52,12 +58,13 @@ def _as_typed(prompt: str) -> str:
 def reply(
     spec: HostSpec, event_name: object, context: str, notice: str = "", listed: str = "", fault: str = ""
 ) -> dict[str, Any]:
-    """Return the answer for a host. `notice` and `fault` are for the user's eyes, and `context` is for the model.
+    """Return the answer for a host. `notice` and `fault` are for the user, and `context` is for the model.
 
-    `listed` names, a line each, the only skills that a script may leave listed.
+    `listed` has one skill name on each line. A script hook removes all other skills from the host's list.
     """
-    if spec.dialect == "flat":  # Such a host shows the user nothing, so the model passes the word on.
-        context = f"{context} {_PASS_ON}".strip() if fault else context
+    if spec.dialect == "flat":
+        if fault:  # Such a host shows no notices, so ask the model to tell the user.
+            context = f"{context} {_PASS_ON}".strip()
         return {"additionalContext": context} if context else {}
     if fault:
         shown = "".join(filter(str.isprintable, fault))
@@ -65,8 +72,11 @@ def reply(
     answer: dict[str, Any] = {"systemMessage": notice} if notice else {}
     if context:
         answer["hookSpecificOutput"] = {"hookEventName": event_name, "additionalContext": context}
-    return answer | ({"listed": listed} if listed else {})
+    if listed:
+        answer["listed"] = listed
+    return answer
 
 
 def context_of(answer: dict[str, Any]) -> str:
+    """Return the text for the model from an answer that `reply` built."""
     return str(answer.get("hookSpecificOutput", answer).get("additionalContext", ""))

@@ -1,4 +1,4 @@
-"""Look hosts up, and choose which ones a command acts for."""
+"""The table of hosts, and the choice of hosts that a command acts on."""
 
 import importlib
 import os
@@ -13,6 +13,8 @@ from skillstack.hosts.base import Host
 
 
 class _Hosts(Mapping[str, Host]):
+    """The hosts by name. Each host's code is imported when it is first needed."""
+
     def __getitem__(self, name: str) -> Host:
         host: Host = importlib.import_module(f"skillstack.hosts.{SPECS[name].name}.host").HOST
         return host
@@ -33,18 +35,24 @@ def named_or_all(name: str | None) -> list[Host]:
 
 def named_or_installed(name: str | None = None) -> list[Host]:
     """Return the named host, or else the installed ones. Where none is installed, as in CI, return all."""
-    return [HOSTS[name]] if name else installed_hosts() or list(HOSTS.values())
+    if name:
+        return [HOSTS[name]]
+    return installed_hosts() or list(HOSTS.values())
 
 
 def installed_hosts() -> list[Host]:
-    """A folder that we made counts only once something in it is not of our making."""
+    """Return the agents that are on PATH, or whose folder holds files that skillstack did not write."""
     ours = {Path(record.path) for record in undo.all_records() if record.before is None}
     ours.add(Path(locations.index_path()))
 
     def is_all_ours(path: Path) -> bool:
-        return path in ours or (folders.is_ours(path) and all(map(is_all_ours, files.matching(path, "*"))))
+        if path in ours:
+            return True
+        return folders.is_ours(path) and all(is_all_ours(child) for child in files.matching(path, "*"))
 
     def is_installed(host: Host) -> bool:
-        return bool(shutil.which(host.name)) or (os.path.isdir(host.home) and not is_all_ours(host.home))
+        if shutil.which(host.name):
+            return True
+        return os.path.isdir(host.home) and not is_all_ours(host.home)
 
-    return list(filter(is_installed, HOSTS.values()))
+    return [host for host in HOSTS.values() if is_installed(host)]

@@ -1,4 +1,4 @@
-"""The list that stands in for a host's own under focus."""
+"""The list of skills that the hook sends in place of the host's own list while focus is on."""
 
 import os
 from collections.abc import Iterable
@@ -29,22 +29,28 @@ def described(skills: list[Installed]) -> tuple[str, Listing]:
 
 
 def named(skills: Iterable[Installed], kept: list[Installed]) -> str:
-    """Return the other skills' names under their folders, which costs a third of what a path for each would."""
+    """Return the text that lists the names of the skills that are not kept, grouped by folder.
+
+    This takes a third of the space that a path for each skill would take.
+    """
     folders: dict[str, list[str]] = {}
     for skill in sorted(others_than(kept, skills), key=lambda skill: skill.record.path):
-        folder, own = os.path.split(os.path.dirname(skill.record.path))
-        is_plain = own == skill.name.rpartition(":")[2] and skill.record.path.endswith("SKILL.md")
-        folders.setdefault(folder, []).append(own if is_plain else f"{skill.name} (file: {skill.record.path})")
+        folder, skill_folder = os.path.split(os.path.dirname(skill.record.path))
+        name_gives_path = skill_folder == skill.name.rpartition(":")[2] and skill.record.path.endswith("SKILL.md")
+        entry = skill_folder if name_gives_path else f"{skill.name} (file: {skill.record.path})"
+        folders.setdefault(folder, []).append(entry)
     lines = "\n".join(f"Under {folder}: {', '.join(entries)}" for folder, entries in folders.items())
     return _NAMED + lines if folders else ""
 
 
 def others_than(kept: list[Installed], skills: Iterable[Installed]) -> list[Installed]:
+    """Return the host's own usable skills whose names are not among the kept ones."""
     names = {skill.name for skill in kept}
     return [skill for skill in skills if not skill.blocker and skill.is_native and skill.name not in names]
 
 
 def with_names(listing: Listing, skills: list[Installed], kept: list[Installed], hide: bool) -> Listing:
+    """Add the names of the skills that are not kept to `listing`, unless `hide` is set, and return it."""
     if not hide:
         listing.characters += len(named(skills, kept))
         listing.name_only += [skill.name for skill in others_than(kept, skills)]

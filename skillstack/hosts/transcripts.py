@@ -1,4 +1,7 @@
-"""Stream a host's transcripts as turns. Only commands that the user runs read them, never the hook."""
+"""The shared code for reading a host's transcripts, one exchange at a time.
+
+Only commands that the user runs read transcripts. The hook never does.
+"""
 
 import json
 import os
@@ -21,14 +24,14 @@ How = Literal["model", "user"]
 _FOLDER = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*")')
 _HEAD_BYTES = 65_536
 _CLOCK_ERROR_SECONDS = 366 * 86400
-# The last one stands in the transcripts from skillstack 0.1.
+# The last opening is the one that skillstack 0.1 wrote.
 _HINT_OPENINGS = (hint.ONE, hint.SEVERAL, "[skillstack] If a skill below fits the request")
 _HINT_LINE = re.compile(r"^- [$/]?(\S+?)(?: \([^()]*\))?: (.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class SkillRef:
-    """By name, by the path of its file, or both."""
+    """A reference to a skill by its name, by the path of its file, or by both."""
 
     name: str = ""
     path: str = ""
@@ -36,7 +39,10 @@ class SkillRef:
 
 @dataclass
 class Exchange:
-    """A prompt and all that followed it. A subagent's has its parent's `turn`, if the host tells that."""
+    """A prompt and everything that followed it, up to the next prompt.
+
+    A subagent's exchange has the `turn` of its parent, if the host records that.
+    """
 
     key: str  # The same in every copy of the conversation.
     turn: str
@@ -46,36 +52,48 @@ class Exchange:
     follows_compaction: bool = False
     hints: list[SkillRef] = field(default_factory=list)
     loads: list[tuple[SkillRef, How]] = field(default_factory=list)
-    reads: list[tuple[str, str]] = field(default_factory=list)  # Each SKILL.md that was read, after its call's id.
+    reads: list[tuple[str, str]] = field(default_factory=list)  # (Tool call id, path) for each SKILL.md read.
     edits: set[str] = field(default_factory=set)
 
     @property
     def uses(self) -> list[tuple[SkillRef, How]]:
-        """A file that was read in order to be edited was not used."""
+        """Return the skills that were loaded or read, and by whom.
+
+        A file that was also edited does not count as read.
+        """
         edited = set(map(os.path.realpath, self.edits))
-        read = (path for _, path in self.reads if not edited or os.path.realpath(path) not in edited)
-        return [*self.loads, *((SkillRef(path=path), "model") for path in read)]
+        uses = list(self.loads)
+        for _, path in self.reads:
+            if not edited or os.path.realpath(path) not in edited:
+                uses.append((SkillRef(path=path), "model"))
+        return uses
 
     def note_context(self, text: str) -> None:
+        """Record the skills that skillstack's hints name in this hook context."""
         for opening in _HINT_OPENINGS:
-            self.hints += (SkillRef(name, path) for name, path in _HINT_LINE.findall(text.partition(opening)[2]))
+            hint_text = text.partition(opening)[2]
+            self.hints += [SkillRef(name, path) for name, path in _HINT_LINE.findall(hint_text)]
 
 
 class Transcripts(ABC):
+    """A reader for one host's transcript files."""
+
     known_types: str  # A pattern for the record types that the host is known to write.
 
     @abstractmethod
-    def files(self) -> list[Path]: ...
+    def files(self) -> list[Path]:
+        """Return the paths of all the host's transcripts."""
 
     @abstractmethod
     def matters(self, line: bytes) -> bool:
-        """A quick test that spares most lines the parser. It may err towards yes."""
+        """Return True if the line may be worth parsing. This quick test skips most lines; a wrong True is harmless."""
 
     @abstractmethod
-    def exchanges(self, records: Iterator[Json]) -> Iterator[Exchange]: ...
+    def exchanges(self, records: Iterator[Json]) -> Iterator[Exchange]:
+        """Group one transcript's records into exchanges."""
 
     def read(self, path: Path, skipped: Counter[str]) -> Iterator[Exchange]:
-        """What cannot be read is counted in `skipped`, by cause."""
+        """Yield the exchanges in one file. Count what cannot be read in `skipped`, by cause."""
         if path.suffix != ".jsonl":
             skipped["compressed_files"] += 1
             return
@@ -86,22 +104,24 @@ class Transcripts(ABC):
                 last = None
                 for exchange in self.exchanges(self._records(file, skipped)):
                     if last:
-                        last.edits |= exchange.edits  # "Look at this skill", and then "go ahead and change it".
+                        # Users often have a skill read in one prompt and edited in the next.
+                        last.edits |= exchange.edits
                         yield last
                     last = exchange
-                yield from filter(None, [last])
+                if last:
+                    yield last
         except OSError:
             skipped["unreadable_files"] += 1
 
     def _records(self, file: BinaryIO, skipped: Counter[str]) -> Iterator[Json]:
+        """Yield the records that matter, and count the long, broken and unknown lines in `skipped`."""
         is_known = re.compile(rf'"type": ?"(?:{self.known_types})"'.encode()).search
         while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):
             if len(line) == limits.TRANSCRIPT_LINE_BYTES and not line.endswith(b"\n"):
-                while (rest := file.readline(1 << 20)) and not rest.endswith(b"\n"):
-                    pass
+                _skip_rest_of_line(file)
                 skipped["long_lines"] += 1
             elif not line[-3:].rstrip().endswith(b"}"):
-                skipped["broken_lines"] += bool(line.strip())
+                skipped["broken_lines"] += 1 if line.strip() else 0
             elif not is_known(line):
                 skipped["unknown_records"] += 1
             elif self.matters(line):
@@ -111,8 +131,14 @@ class Transcripts(ABC):
                     skipped["broken_lines"] += 1
 
 
+def _skip_rest_of_line(file: BinaryIO) -> None:
+    while chunk := file.readline(1 << 20):
+        if chunk.endswith(b"\n"):
+            return
+
+
 def _parsed(line: bytes) -> Json:
-    """Return a record in which every text can be printed and used as a path: no NUL and no lone surrogate."""
+    """Parse a record. Replace NULs and lone surrogates, so that every text can be printed and used as a path."""
     text = line.decode("utf-8-sig", "replace")
     if "\\u0000" in text or "\\ud" in text or "\\uD" in text:
         text = json.dumps(json.loads(text), ensure_ascii=False).replace("\\u0000", "\\ufffd")
@@ -121,7 +147,7 @@ def _parsed(line: bytes) -> Json:
 
 
 def folder_of(path: Path) -> str:
-    """Where a conversation took place, if its file says so near the start."""
+    """Return the conversation's working folder, or an empty string if the start of the file does not name it."""
     with suppress(OSError, ValueError):
         if os.path.isfile(path):
             with path.open("rb") as file:
@@ -131,7 +157,7 @@ def folder_of(path: Path) -> str:
 
 
 def seconds(stamp: object) -> float:
-    """Return a record's time, or 0 if it has none that can be true."""
+    """Return a timestamp as Unix time, or 0 if it is missing, invalid or far in the future."""
     try:
         moment = datetime.fromisoformat(str(stamp)).timestamp()
     except (ValueError, OverflowError):
@@ -140,7 +166,7 @@ def seconds(stamp: object) -> float:
 
 
 def text_of(content: object) -> str:
-    """A message's text, whether it is one string or a list of blocks."""
+    """Return a message's text, whether it is one string or a list of blocks."""
     blocks = content if isinstance(content, list) else [content]
     texts = (block.get("text") if isinstance(block, dict) else block for block in blocks)
     return "\n".join(text for text in texts if isinstance(text, str))

@@ -1,1 +1,1 @@
-"""Claude Code."""
+"""Support for Claude Code."""

@@ -1,4 +1,4 @@
-"""Claude Code's switches: `skillOverrides`, the list's budget, and leave to read hidden skills."""
+"""Claude Code's settings for focus: `skillOverrides`, the list's budget, and permission to read hidden skills."""
 
 import math
 import re
@@ -16,11 +16,13 @@ from skillstack.index.skill import Installed, Visibility
 from skillstack.project import Project
 
 _VALUES = {state: value for value, state in settings.STATES.items()}
-_SMALL_WINDOW_CHARS = 600_000  # 200k tokens at the fewest characters per token that a model is given.
+_SMALL_WINDOW_CHARS = 600_000  # This is 200k tokens at the lowest characters-per-token rate of any model.
 _HEADROOM = 1.1
 
 
 class ClaudeControls(Controls):
+    """Controls that set each skill's state in `skillOverrides`."""
+
     def focus_file(self, project: Project) -> Path:
         return settings.local_settings(project)
 
@@ -28,8 +30,10 @@ class ClaudeControls(Controls):
         path = self.focus_file(project)
         if not (record := undo.load(path, FOCUS)):
             return None
-        before, after = (files.table(documents.parsed(text, path), OVERRIDES) for text in (record.before, record.after))
-        hides = any(value == _VALUES["manual-only"] != before.get(name) for name, value in after.items())
+        before = files.table(documents.parsed(record.before, path), OVERRIDES)
+        after = files.table(documents.parsed(record.after, path), OVERRIDES)
+        hidden = _VALUES["manual-only"]
+        hides = any(value == hidden and before.get(name) != hidden for name, value in after.items())
         return "hide" if hides else "name-only"
 
     def plan_focus(
@@ -43,21 +47,24 @@ class ClaudeControls(Controls):
             (skill, "implicit" if skill.name in kept_names or skill.record.plugin else others) for skill in listed
         ]
         changing = [(skill, state) for skill, state in states if state != skill.visibility]
-        longest = max([claude.DESCRIPTION_CHARS, *(len(claude.listed_description(skill.record)) for skill in kept)])
+        description_lengths = [len(claude.listed_description(skill.record)) for skill in kept]
+        longest = max([claude.DESCRIPTION_CHARS, *description_lengths])
         needed = claude.estimate(states, 1, longest).characters * _HEADROOM
         fraction = min(1.0, math.ceil(1000 * needed / _SMALL_WINDOW_CHARS) / 1000)
-        rules = [
-            f"Read({_rule_path(f)}/**)" for f in outside_folders([s for s, state in changing if state == "manual-only"])
-        ]
+        newly_hidden = [skill for skill, state in changing if state == "manual-only"]
+        rules = [f"Read({_rule_path(folder)}/**)" for folder in outside_folders(newly_hidden)]
         inherited = [layer for source, layer in settings.layers(project).items() if source != path]
 
         def raise_to(content: Json, key: str, value: float, default: float) -> None:
-            current = next((layer[key] for layer in (content, *reversed(inherited)) if key in layer), default)
+            """Set `key` to `value`, unless the setting that applies is already a finite number at least as large."""
+            layers = (content, *reversed(inherited))
+            current = next((layer[key] for layer in layers if key in layer), default)
             if not isinstance(current, int | float) or not value <= current < math.inf:
                 content[key] = value
 
         def edit(content: Json) -> None:
-            documents.child(content, OVERRIDES, {}, path).update({s.name: _VALUES[state] for s, state in changing})
+            overrides = documents.child(content, OVERRIDES, {}, path)
+            overrides.update({skill.name: _VALUES[state] for skill, state in changing})
             raise_to(content, claude.FRACTION_KEY, fraction, claude.DEFAULT_FRACTION)
             raise_to(content, claude.DESCRIPTION_KEY, longest, claude.DESCRIPTION_CHARS)
             if rules:
@@ -72,7 +79,8 @@ class ClaudeControls(Controls):
                 "A model with a 200k context, such as Haiku, sees only names without focus. "
                 "For it, the added descriptions can make the list longer; --hide avoids that."
             )
-        if plugins := sorted({skill.record.plugin for skill in listed if skill.name not in kept_names} - {""}):
+        plugins = sorted({skill.record.plugin for skill in listed if skill.name not in kept_names} - {""})
+        if plugins:
             plan.warnings.append(
                 f"Claude Code cannot hide a plugin's skills, so these plugins stay listed: {', '.join(plugins)}. "
                 "`enabledPlugins` can switch a whole plugin off in this project."
@@ -85,7 +93,7 @@ class ClaudeControls(Controls):
         if skill.record.manual_in_frontmatter and state in ("implicit", "name-only"):
             return "its frontmatter has `disable-model-invocation`, which no setting overrides"
         if skill.focus_state == state and skill.record.root.project:
-            return "focus has written the same entry and would take it away again; turn focus off first"
+            return "focus wrote the same entry and would remove it later; turn focus off first"
         return ""
 
     def plan_visibility(self, plan: Plan, project: Project, skills: list[Installed], state: Visibility) -> None:
@@ -104,10 +112,12 @@ class ClaudeControls(Controls):
 
 
 def _with_overrides(text: str | None, path: Path, values: dict[str, str]) -> str | None:
+    """Return the settings text with `values` added to `skillOverrides`."""
     return documents.edited(text, path, lambda content: documents.child(content, OVERRIDES, {}, path).update(values))
 
 
 def _rule_path(folder: Path) -> str:
+    """Return the folder as a permission rule spells it: `~/path` or `//path`, with glob characters escaped."""
     home = Path(locations.home())
     path = f"~/{folder.relative_to(home).as_posix()}" if folder.is_relative_to(home) else f"/{folder.as_posix()}"
     return re.sub(r"([*?\[\]])", r"\\\1", path)

@@ -1,4 +1,4 @@
-"""When Claude Code runs a hook."""
+"""Claude Code's hook settings."""
 
 import os
 from pathlib import Path
@@ -12,6 +12,8 @@ from skillstack.project import Project
 
 
 class ClaudeHooks(JsonHooks):
+    """The files in which Claude Code keeps hooks, and the settings that stop it from running them."""
+
     spec = settings.SPEC
     events = usual_events(spec)
 
@@ -25,7 +27,7 @@ class ClaudeHooks(JsonHooks):
         return settings.sources(project)
 
     def runner(self, event: str, argv: list[str]) -> Json:
-        if os.name == "nt":  # Its shell there depends on what is installed; `args` uses none.
+        if os.name == "nt":  # The shell on Windows depends on what is installed, and `args` needs no shell.
             return {"type": "command", "command": argv[0], "args": argv[1:]}
         return super().runner(event, argv)
 
@@ -33,9 +35,11 @@ class ClaudeHooks(JsonHooks):
         return settings.fault(path, content)
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:
-        if handler.path not in settings.managed_files() and (key := settings.managed_ban("hooks")):
-            message = f"Your administrator's settings let Claude Code run no hook of your own (`{key}`)."
-            return Issue("hooks_managed", message, "Ask them to install the hook, or to lift that.")
+        is_managed = handler.path in settings.managed_files()
+        ban = "" if is_managed else settings.managed_ban("hooks")
+        if ban:
+            message = f"Your administrator's settings do not let Claude Code run your own hooks (`{ban}`)."
+            return Issue("hooks_managed", message, "Ask them to install the hook, or to remove that setting.")
         if settings.setting(project, "disableAllHooks") is True:
             fix = "Remove `disableAllHooks` from its settings."
             return Issue("hooks_off", "Claude Code has hooks switched off.", fix)

@@ -1,4 +1,4 @@
-"""Claude Code's parts."""
+"""The `Host` object for Claude Code."""
 
 from skillstack.hosts.base import Host
 from skillstack.hosts.claude.controls import ClaudeControls

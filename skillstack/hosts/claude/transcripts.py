@@ -11,12 +11,17 @@ from skillstack.hosts.claude import settings
 from skillstack.hosts.transcripts import Exchange, How, SkillRef, Transcripts, seconds, text_of
 
 _BODY = "Base directory for this skill: "
-_SHELL_USE = re.compile(r"(?:\b(cat|head|less|bat|sed -n)\b|\bsed -i|\btee\b|>)([^|;&>]*)")  # A reader, or a writer.
+# This matches a shell command that reads or writes files, and its arguments. Group 1 is set only if it reads.
+_SHELL_USE = re.compile(r"(?:\b(cat|head|less|bat|sed -n)\b|\bsed -i|\btee\b|>)([^|;&>]*)")
+# The user did not type a message that starts with one of these.
+_NOT_TYPED = ("<local-command-", "<task-notification", "<bash-", "[Request inter")
 _SKILL_FILE = re.compile(r"""["]([^"]*SKILL\.md)"|(?<![^\s'"])([^\s'"]*SKILL\.md)""")
 _MARKS = (b"SKILL.md", b"[skillstack]", b"commandName", b"compact_boundary", b'"is_error":true', b'"is_error": true')
 
 
 class ClaudeTranscripts(Transcripts):
+    """The reader for the transcripts in Claude Code's `projects` folder."""
+
     known_types = (
         r"user|assistant|attachment|system|summary|progress|queue-operation|last-prompt|api-request[\w-]*"
         r"|file-history[\w-]*|[\w-]*-(?:title|mode|name|state|latch)|mode|tag|pr-link|call-started|tools-used"
@@ -27,51 +32,54 @@ class ClaudeTranscripts(Transcripts):
         return sorted(path for path in found if path.suffix != ".record")
 
     def matters(self, line: bytes) -> bool:
-        is_users = (b'"type":"user"' in line or b'"type": "user"' in line) and b'"tool_result"' not in line
-        return is_users or any(mark in line for mark in _MARKS)
+        is_user_message = (b'"type":"user"' in line or b'"type": "user"' in line) and b'"tool_result"' not in line
+        return is_user_message or any(mark in line for mark in _MARKS)
 
     def exchanges(self, records: Iterator[Json]) -> Iterator[Exchange]:
         current, is_compacted = None, False
         for record in records:
             kind, content = record.get("type"), table(record, "message").get("content")
             if kind == "system":
-                is_compacted |= record.get("subtype") == "compact_boundary"
+                if record.get("subtype") == "compact_boundary":
+                    is_compacted = True
             elif kind in ("user", "assistant", "attachment"):
                 text = text_of(content) if kind == "user" else ""
                 is_prompt = text and not (record.get("isMeta") or record.get("isCompactSummary") or _BODY in text[:40])
                 if is_prompt or not current:
                     if current:
                         yield current
-                    current, is_compacted = _opened(record, text if is_prompt else "", is_compacted), False
-                _note(current, record, text)
+                    current = _new_exchange(record, text if is_prompt else "", is_compacted)
+                    is_compacted = False
+                _note_record(current, record, text)
         if current:
             yield current
 
 
-def _opened(record: Json, text: str, is_compacted: bool) -> Exchange:
+def _new_exchange(record: Json, text: str, is_compacted: bool) -> Exchange:
+    """Return the exchange that this record starts. It has a prompt only if the user typed one."""
     key = str(record.get("uuid") or f"{record.get('sessionId')} {record.get('timestamp')} {record.get('promptId')}")
     exchange = Exchange(
         key, str(record.get("promptId") or key), seconds(record.get("timestamp")), str(record.get("cwd"))
     )
     exchange.follows_compaction = is_compacted
     is_human = table(record, "origin").get("kind", "human") == "human" and not record.get("isSidechain")
-    if text.startswith("<command-") and (command := _inside("command-name", text).removeprefix("/")):
-        exchange.loads.append((SkillRef("/" + command), "user"))  # It may as well be a built-in command.
+    command = _inside("command-name", text).removeprefix("/") if text.startswith("<command-") else ""
+    if command:
+        exchange.loads.append((SkillRef("/" + command), "user"))  # This may be a built-in command and not a skill.
         exchange.prompt = f"/{command} {_inside('command-args', text)}".strip()
-    elif (
-        is_human and text and not text.startswith(("<local-command-", "<task-notification", "<bash-", "[Request inter"))
-    ):
+    elif is_human and text and not text.startswith(_NOT_TYPED):
         exchange.prompt = text
     return exchange
 
 
 def _inside(tag: str, text: str) -> str:
-    """Return the content of the first element with this tag, or nothing."""
+    """Return the content of the first element with this tag, or an empty string."""
     content, closing, _ = text.partition(f"<{tag}>")[2].partition(f"</{tag}>")
     return content if closing else ""
 
 
-def _note(exchange: Exchange, record: Json, text: str) -> None:
+def _note_record(exchange: Exchange, record: Json, text: str) -> None:
+    """Add the record's hints, skill loads, reads and edits to the exchange."""
     attachment, result = table(record, "attachment"), table(record, "toolUseResult")
     if attachment.get("type") == "hook_additional_context":
         exchange.note_context(text_of(attachment.get("content")))
@@ -80,16 +88,25 @@ def _note(exchange: Exchange, record: Json, text: str) -> None:
     elif text.startswith(_BODY):
         path = os.path.join(text[len(_BODY) :].partition("\n")[0], "SKILL.md")
         how: How = "model" if record.get("sourceToolUseID") else "user"
-        # The body follows the call, which gave the name.
-        was_called = exchange.loads and exchange.loads[-1][1] == how and not exchange.loads[-1][0].path
-        name = exchange.loads.pop()[0].name.lstrip("/") if was_called else ""
+        name = ""
+        if exchange.loads:
+            last_skill, last_how = exchange.loads[-1]
+            if last_how == how and not last_skill.path:
+                # This body belongs to the call before it. Merge the call's name and the body's path into one load.
+                exchange.loads.pop()
+                name = last_skill.name.lstrip("/")
         exchange.loads.append((SkillRef(name, path), how))
+    _note_tool_calls(exchange, record)
+
+
+def _note_tool_calls(exchange: Exchange, record: Json) -> None:
+    """Add the SKILL.md files that the record's tool calls read or edit, and remove the reads that failed."""
     for block in map(table, items(table(record, "message").get("content"))):
-        given = table(block, "input")
+        tool_input = table(block, "input")
         if block.get("is_error"):
             exchange.reads = [read for read in exchange.reads if read[0] != block.get("tool_use_id")]
         elif block.get("type") == "tool_use":
-            for is_read, path in _skill_files(block.get("name"), given):
+            for is_read, path in _skill_files(block.get("name"), tool_input):
                 path = os.path.join(exchange.cwd, os.path.expanduser(path))
                 if is_read:
                     exchange.reads.append((str(block.get("id")), path))
@@ -97,9 +114,12 @@ def _note(exchange: Exchange, record: Json, text: str) -> None:
                     exchange.edits.add(path)
 
 
-def _skill_files(tool: object, given: Json) -> Iterator[tuple[bool, str]]:
-    """Each one that a call touches, and whether it only reads it."""
-    if (path := str(given.get("file_path", ""))).endswith("SKILL.md"):
+def _skill_files(tool: object, tool_input: Json) -> Iterator[tuple[bool, str]]:
+    """Yield (is_read, path) for each SKILL.md that a tool call reads or writes."""
+    path = str(tool_input.get("file_path", ""))
+    if path.endswith("SKILL.md"):
         yield tool == "Read", path
-    for reader, arguments in _SHELL_USE.findall(str(given.get("command", ""))[:2000]):
-        yield from ((bool(reader), "".join(groups)) for groups in _SKILL_FILE.findall(arguments))
+    command = str(tool_input.get("command", ""))[:2000]
+    for reader, arguments in _SHELL_USE.findall(command):
+        for quoted_path, bare_path in _SKILL_FILE.findall(arguments):
+            yield bool(reader), quoted_path or bare_path

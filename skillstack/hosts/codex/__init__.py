@@ -1,1 +1,1 @@
-"""Codex CLI."""
+"""Support for Codex CLI."""

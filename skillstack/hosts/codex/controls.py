@@ -1,4 +1,4 @@
-"""Codex's switches: its skill list for one project, and each skill's state."""
+"""Codex's settings for one project's list of skills, and for each skill's state."""
 
 import os
 import re
@@ -22,6 +22,8 @@ MARK = "skillstack focus"
 
 
 class CodexControls(Controls):
+    """Controls that switch Codex's whole list off for focus. The hook then sends a shorter list."""
+
     supplies = "all"
 
     def focus_file(self, project: Project) -> Path:
@@ -52,21 +54,22 @@ class CodexControls(Controls):
             is_inline = isinstance(skills_table, tomlkit.items.InlineTable)
             skills_table["include_instructions"] = False if is_inline else tomlkit.item(False).comment(MARK)
 
-        undo.edit(plan, path, FOCUS, switch_list_off, project.root, "hide" * hide)
-        return session_list.with_names(session_list.described(kept)[1], skills, kept, hide)
+        undo.edit(plan, path, FOCUS, switch_list_off, project.root, "hide" if hide else "")
+        _, listing = session_list.described(kept)
+        return session_list.with_names(listing, skills, kept, hide)
 
     def plan_unfocus(self, plan: Plan, project: Project) -> None:
         super().plan_unfocus(plan, project)
         path = self.focus_file(project)
         text = plan.read(path) or ""
-        if MARK in text:  # The record is lost.
+        if MARK in text:  # The undo record is lost, so find the line by its comment.
             plan.write(path, re.sub(rf"(?m)^[^#\n]*# {MARK}[ \t\r]*\n", "", text), inside=project.root)
 
     def lacks(self, skill: Installed, state: Visibility) -> str:
         if state == "name-only":
             return "Codex has no name-only state"
         if state == "manual-only" and skill.record.root.origin in ("plugin", "bundled", "admin"):
-            return "Codex keeps manual-only inside the skill's folder, and this one is not yours to edit"
+            return "Codex stores manual-only in the skill's folder, and this folder is not yours to edit"
         return ""
 
     def plan_visibility(self, plan: Plan, project: Project, skills: list[Installed], state: Visibility) -> None:
@@ -79,10 +82,14 @@ class CodexControls(Controls):
                 plan.write(path, text, inside=Path(record.root.project) if record.root.project else None)
 
     def _set_enabled(self, plan: Plan, skills: list[Installed], enabled: bool) -> None:
+        """Add the change that switches the skills on or off in the user's `skills.config` to the plan."""
         import tomlkit
 
         path = settings.user_config()
-        changing = [skill for skill in skills if (skill.visibility == "off") == enabled]
+        if enabled:
+            changing = [skill for skill in skills if skill.visibility == "off"]
+        else:
+            changing = [skill for skill in skills if skill.visibility != "off"]
         keys = {key for skill in changing for key in (skill.record.real_path, skill.name)}
 
         def set_entries(config: Any, inline: bool) -> None:
@@ -104,13 +111,16 @@ class CodexControls(Controls):
         if changing:
             try:
                 text = documents.edited(plan.read(path), path, lambda config: set_entries(config, inline=False))
-            except SkillstackError:  # Among dotted keys, only an inline list stays in its place.
+            except SkillstackError:  # If the file uses dotted keys, only an inline list stays in the right table.
                 text = documents.edited(plan.read(path), path, lambda config: set_entries(config, inline=True))
             plan.write(path, text)
 
 
 def _with_implicit_invocation(original: str | None, allowed: bool, path: Path) -> str:
-    """Edit the one line, since no YAML writer keeps comments."""
+    """Return the policy file's text with `allow_implicit_invocation` set to `allowed`.
+
+    Only that line is edited, because a YAML writer would lose the comments.
+    """
     text = (original or "").removeprefix(BOM).replace("\r\n", "\n")
     before = files.table(safe_yaml.load(text, path))
     value = str(allowed).lower()
@@ -118,9 +128,12 @@ def _with_implicit_invocation(original: str | None, allowed: bool, path: Path) -
     if "allow_implicit_invocation" in files.table(before, "policy"):
         text = re.sub(r"(?m)^([^#\n]*)allow_implicit_invocation: *\w+", rf"\g<1>{entry}", text)
     elif found := re.search(r"(?m)^policy: *(?:#.*)?\n(?=( *))", text):
-        text = f"{text[: found.end()]}{found[1] or '  '}{entry}\n{text[found.end() :]}"
+        indent = found[1] or "  "
+        text = f"{text[: found.end()]}{indent}{entry}\n{text[found.end() :]}"
     else:
-        text += ("\n" if text and not text.endswith("\n") else "") + f"policy:\n  {entry}\n"
+        if text and not text.endswith("\n"):
+            text += "\n"
+        text += f"policy:\n  {entry}\n"
     expected = {**before, "policy": {**files.table(before, "policy"), "allow_implicit_invocation": value}}
     if safe_yaml.load(text, path) != expected:
         raise SkillstackError("invalid_settings", f"Cannot edit {path} safely.", f"Set `policy.{entry}` by hand.")

@@ -1,4 +1,4 @@
-"""When Codex runs a hook."""
+"""Codex's hook settings, and its approval of hooks."""
 
 import hashlib
 import json
@@ -19,25 +19,31 @@ _EVENT_KEYS = {
     "SessionStart": "session_start",
     SUBAGENT_EVENT: "subagent_start",
 }
-_LIMIT_KEY = "additionalContextLimit"  # Unless it is lifted, Codex cuts a text of over 10,000 bytes.
+_LIMIT_KEY = "additionalContextLimit"  # Codex cuts a text of over 10,000 bytes unless this is set to 0.
 
 
 class CodexHooks(JsonHooks):
+    """The files in which Codex keeps hooks, and the settings that stop it from running them."""
+
     spec = settings.SPEC
     events = (spec.prompt_event, spec.session_event, SUBAGENT_EVENT)
     asks_approval = True
 
     def file(self, scope: Scope, project: Project) -> Path:
-        """Codex warns at each start if hooks stand in both files of a folder."""
+        """Return the file that has our hook, or else the one that has other hooks, or else hooks.json.
+
+        Codex warns at each start if both files of a folder have hooks.
+        """
         folder = settings.home() if scope == "user" else project.require_root() / ".codex"
         paths = [folder / "hooks.json", folder / "config.toml"]
-        ours = (handler.path for handler in self.handlers(project) if handler.path in paths and is_ours(handler.entry))
-        used = (
-            path
-            for path in paths
-            if any(v for k, v in table(files.peek_settings(path), "hooks").items() if k != "state")
-        )
-        return next(ours, None) or next(used, paths[0])
+        for handler in self.handlers(project):
+            if handler.path in paths and is_ours(handler.entry):
+                return handler.path
+        for path in paths:
+            hooks = table(files.peek_settings(path), "hooks")
+            if any(groups for key, groups in hooks.items() if key != "state"):
+                return path
+        return paths[0]
 
     def sources(self, project: Project) -> list[tuple[Scope, Path]]:
         folders: list[tuple[Scope, Path]] = [("user", settings.home())]
@@ -45,12 +51,17 @@ class CodexHooks(JsonHooks):
         return [(scope, folder / name) for scope, folder in folders for name in ("hooks.json", "config.toml")]
 
     def runner(self, event: str, argv: list[str]) -> Json:
-        return super().runner(event, argv) | ({"commandWindows": powershell(argv)} if os.name == "nt" else {})
+        keys = super().runner(event, argv)
+        if os.name == "nt":
+            keys["commandWindows"] = powershell(argv)
+        return keys
 
     def options(self, event: str) -> Json:
-        """`statusMessage` is also the handler's title in /hooks."""
-        lifted = {} if event == self.spec.prompt_event else {_LIMIT_KEY: 0}
-        return super().options(event) | {"statusMessage": "skillstack"} | lifted
+        """Return the other keys of a handler. Codex also shows `statusMessage` as its title in /hooks."""
+        keys = super().options(event) | {"statusMessage": "skillstack"}
+        if event != self.spec.prompt_event:
+            keys[_LIMIT_KEY] = 0
+        return keys
 
     def file_fault(self, path: Path, content: Json) -> Issue | None:
         if path.name != "hooks.json":
@@ -66,30 +77,36 @@ class CodexHooks(JsonHooks):
         requirements = settings.system_file("requirements.toml")
         if files.peek_settings(requirements).get("allow_managed_hooks_only") is True:
             message = (
-                f"Your administrator lets Codex run no hook of your own (`allow_managed_hooks_only` in {requirements})."
+                "Your administrator does not let Codex run your own hooks "
+                f"(`allow_managed_hooks_only` in {requirements})."
             )
-            return Issue("hooks_managed", message, "Ask them to install the hook, or to lift that.")
+            return Issue("hooks_managed", message, "Ask them to install the hook, or to remove that setting.")
         if switch := settings.hooks_switch(project):
-            return Issue(
-                "hooks_off", "Codex has hooks switched off.", "Remove `features.{} = false` from {}.".format(*switch)
-            )
+            key, path = switch
+            return Issue("hooks_off", "Codex has hooks switched off.", f"Remove `features.{key} = false` from {path}.")
         if handler.scope == "project" and not settings.trusts(project):
             return settings.untrusted(project)
-        states = table(files.peek_settings(settings.user_config()), "hooks", "state")
-        place = f"{_EVENT_KEYS[handler.event]}:{handler.group}:{handler.position}"
-        state = table(states, f"{handler.path}:{place}") or table(
-            states, f"{handler.path.parent.resolve() / handler.path.name}:{place}"
-        )
+        state = _stored_state(handler)
         if state.get("enabled") is False:
             return Issue("hooks_off", f"The {handler.event} hook is switched off.", "Switch it on in Codex's /hooks.")
         if state.get("trusted_hash") != approval_hash(handler):
-            message = f"Codex has not approved the {handler.event} hook as it now stands, and skips it silently."
+            message = f"Codex has not approved the {handler.event} hook in its current form, and skips it silently."
             return Issue("hook_untrusted", message, "Start Codex, type /hooks, and approve skillstack's entries.")
         return None
 
 
+def _stored_state(handler: Handler) -> Json:
+    """Return what the user's config records about the handler: whether it is enabled, and its approved hash."""
+    states = table(files.peek_settings(settings.user_config()), "hooks", "state")
+    place = f"{_EVENT_KEYS[handler.event]}:{handler.group}:{handler.position}"
+    if state := table(states, f"{handler.path}:{place}"):
+        return state
+    resolved_path = handler.path.parent.resolve() / handler.path.name
+    return table(states, f"{resolved_path}:{place}")
+
+
 def approval_hash(handler: Handler) -> str:
-    """The fingerprint that Codex stores when the user approves a handler. We only ever compare it."""
+    """Return the hash that Codex stores when the user approves a handler. skillstack never writes it."""
     entry = {"timeout": 600, "async": False, **handler.entry}
     if windows_command := entry.pop("commandWindows", None):
         entry["command"] = windows_command if os.name == "nt" else entry["command"]

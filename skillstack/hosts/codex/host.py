@@ -1,4 +1,4 @@
-"""Codex's parts."""
+"""The `Host` object for Codex."""
 
 from skillstack.hosts.base import Host
 from skillstack.hosts.codex.controls import CodexControls

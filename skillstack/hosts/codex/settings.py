@@ -21,7 +21,7 @@ def user_config() -> Path:
 
 
 def config_files(project: Project | None) -> list[Path]:
-    """Weakest first."""
+    """Return Codex's config files. Later files override earlier ones."""
     folders = reversed(project.folders) if project else ()
     own = [user_config(), *(folder / ".codex" / "config.toml" for folder in folders)]
     return [system_file("config.toml"), *own, system_file("managed_config.toml"), system_file("requirements.toml")]
@@ -32,34 +32,45 @@ def system_file(name: str) -> Path:
 
 
 def trust_keys(project: Project) -> list[tuple[str, ...]]:
+    """Return the config keys that can hold the project's trust level: its own, then its main checkout's."""
     return [("projects", str(folder), "trust_level") for folder in (project.root, project.main_checkout) if folder]
 
 
 def trusts(project: Project) -> bool:
+    """Return True if the user's config marks the project as trusted."""
     config = files.peek_settings(user_config())
-    levels = (table(config, *keys[:-1]).get(keys[-1]) for keys in trust_keys(project))
-    return next(filter(None, levels), None) == "trusted"
+    for keys in trust_keys(project):
+        if level := table(config, *keys[:-1]).get(keys[-1]):
+            return bool(level == "trusted")
+    return False
 
 
 def untrusted(project: Project) -> Issue:
+    """Return the issue to report for a project that Codex does not trust."""
     message = f"Codex does not trust {project.root}, so it ignores the project's config and hooks."
     return Issue("project_untrusted", message, "Start Codex in the project and answer that you trust it.")
 
 
 def layers(project: Project | None) -> list[Json]:
-    """An untrusted project's config is ignored."""
-    return list(map(files.peek_settings, config_files(project if project and trusts(project) else None)))
+    """Return the content of each config file, lowest priority first. An untrusted project's files are left out."""
+    trusted_project = project if project and trusts(project) else None
+    return [files.peek_settings(path) for path in config_files(trusted_project)]
 
 
 def setting(project: Project, *keys: str) -> object:
-    values = (table(layer, *keys[:-1]).get(keys[-1]) for layer in reversed(layers(project)))
-    return next((value for value in values if value is not None), None)
+    """Return the value at `keys` from the file with the highest priority that sets it, or None."""
+    for layer in reversed(layers(project)):
+        value = table(layer, *keys[:-1]).get(keys[-1])
+        if value is not None:
+            return value
+    return None
 
 
 def hooks_switch(project: Project) -> tuple[str, Path] | None:
-    """The key and the file that switch hooks off, if any do."""
+    """Return the key and the file that switch hooks off, or None if hooks are on."""
     for path in reversed(config_files(project if trusts(project) else None)):
         features = table(files.peek_settings(path), "features")
-        if key := next((key for key in ("hooks", "codex_hooks") if key in features), None):
-            return (key, path) if features[key] is False else None
+        for key in ("hooks", "codex_hooks"):
+            if key in features:
+                return (key, path) if features[key] is False else None
     return None

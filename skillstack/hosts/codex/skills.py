@@ -1,4 +1,4 @@
-"""Codex: where it finds skills, which it loads, and how it lists them."""
+"""Codex's skills."""
 
 import os
 import re
@@ -17,14 +17,16 @@ from skillstack.index.skill import Installed, Issue, Record, Root
 from skillstack.project import Project
 
 DESCRIPTION_CHARS = 1024
-_LIST_TOKENS = 5440  # 2% of the default 272k window.
+_LIST_TOKENS = 5440  # This is 2% of the default context of 272k tokens.
 _MAX_LIST_TOKENS = 10_000
 _BYTES_PER_TOKEN = 4
 _PREAMBLE_CHARS = 400
-_OMITS_FROM = (0, 170, 0)
+_OMITS_FROM = (0, 170, 0)  # From this version on, Codex lists no descriptions by default.
 
 
 class CodexSkills(Skills):
+    """Codex's rules for finding, loading and listing skills."""
+
     spec = settings.SPEC
     drops = base.UNLOADABLE | {
         "bom",
@@ -83,6 +85,7 @@ class CodexSkills(Skills):
         ]
 
     def _plugins(self, project: Project | None) -> list[str]:
+        """Return the ids of the enabled plugins."""
         enabled = {
             plugin: table(entry).get("enabled", True)
             for layer in settings.layers(project)
@@ -91,6 +94,7 @@ class CodexSkills(Skills):
         return [plugin for plugin, is_on in enabled.items() if is_on is True]
 
     def _plugin_roots(self, plugin_id: str, project: str) -> list[Root]:
+        """Return the skill folders of the plugin's active copy in Codex's cache."""
         name, _, market = plugin_id.partition("@")
         if not re.fullmatch(r"[\w-][\w.-]*@[\w-][\w.-]*", plugin_id):
             return []
@@ -102,10 +106,12 @@ class CodexSkills(Skills):
         if not copies:
             return []
         active = max(copies, key=lambda copy: _version_order(copy.name))
-        if (manifest := plugin_manifest(active)) is None:
+        manifest = plugin_manifest(active)
+        if manifest is None:
             return []
         folders = base.plugin_folders(active, manifest.get("skills")) or [str(active / "skills")]
-        folders.append(str(active / ".codex-plugin" / "migrated-command-skills"))  # Made of its commands.
+        # Codex converts the plugin's commands to skills and puts them in this folder.
+        folders.append(str(active / ".codex-plugin" / "migrated-command-skills"))
         prefix = str(manifest.get("name") or name)
         return [Root(folder, "plugin", self.spec.name, "nested", prefix, plugin_id, project) for folder in folders]
 
@@ -115,15 +121,18 @@ class CodexSkills(Skills):
         return {"installer": "codex-plugin", "plugin": plugin_id, "source": source, "ref": market.get("ref")}
 
     def plugin_commands(self, plugin_id: str, source: str, ref: str) -> list[list[str]]:
-        add = [["codex", "plugin", "marketplace", "add", source, *(["--ref", ref] if ref else [])]] if source else []
-        return [*add, ["codex", "plugin", "add", plugin_id]]
+        install = ["codex", "plugin", "add", plugin_id]
+        if not source:
+            return [install]
+        add_marketplace = ["codex", "plugin", "marketplace", "add", source]
+        if ref:
+            add_marketplace += ["--ref", ref]
+        return [add_marketplace, install]
 
     def load(self, records: list[Record], project: Project) -> list[Installed]:
         plugins = self._plugins(project)
         has_bundled = settings.setting(project, "skills", "bundled", "enabled") is not False
-        # Only the user's config can switch a skill off; a project's entries are ignored.
-        entries = map(table, files.items(table(files.peek_settings(settings.user_config()), "skills").get("config")))
-        switches = {switch_key(entry): (order, entry.get("enabled")) for order, entry in enumerate(entries)}
+        switches = _user_switches()
         skills = []
         for record in sorted(records, key=lambda record: record.root.origin != "project"):
             skill = self.loading(record, f"{record.plugin}:{record.name}" if record.plugin else record.name)
@@ -131,7 +140,7 @@ class CodexSkills(Skills):
                 base.refuse(skill, "plugin_off", "Its plugin is off in this project.", "Enable the plugin.")
             elif record.root.origin == "bundled" and not has_bundled:
                 base.refuse(skill, "disabled", "Bundled skills are off.", "Remove `skills.bundled.enabled`.")
-            elif max(switches.get(key, (-1, True)) for key in (record.real_path, skill.name))[1] is False:
+            elif _is_switched_off(skill, switches):
                 base.switch(skill, "off", f"`skills.config` in {settings.user_config()}")
             elif record.manual_in_policy:
                 base.switch(skill, "manual-only", "`allow_implicit_invocation` in its agents/openai.yaml")
@@ -139,17 +148,20 @@ class CodexSkills(Skills):
         callable_copies = {(s.name, s.record.real_path) for s in skills if s.loaded and s.visibility != "off"}
         copies = Counter(name for name, _ in callable_copies)
         for skill in skills:
-            skill.by_path = copies[skill.name] > 1  # `$name` then loads none of them.
+            skill.by_path = copies[skill.name] > 1  # If several copies share a name, `$name` loads none of them.
         return skills
 
     def listing(self, skills: list[Installed], project: Project) -> Listing:
+        """Estimate the list that the model sees. Names come first, and descriptions share the rest of the budget."""
         tokens = settings.setting(project, "skills", "max_context_tokens")
-        budget = _BYTES_PER_TOKEN * (
-            min(tokens, _MAX_LIST_TOKENS) if isinstance(tokens, int) and tokens > 0 else _LIST_TOKENS
-        )
+        if not isinstance(tokens, int) or tokens <= 0:
+            tokens = _LIST_TOKENS
+        budget = _BYTES_PER_TOKEN * min(tokens, _MAX_LIST_TOKENS)
         listing = Listing(_PREAMBLE_CHARS, budget)
         shown = []
-        for skill in (skill for skill in skills if skill.is_listed):
+        for skill in skills:
+            if not skill.is_listed:
+                continue
             line = len(f"- {skill.name}: (file: r0/{skill.record.folder}/SKILL.md)\n")
             if line <= budget:
                 budget -= line
@@ -164,14 +176,37 @@ class CodexSkills(Skills):
         lengths = [min(len(skill.record.description), DESCRIPTION_CHARS) + 1 for skill in shown]
         share = _even_share(lengths, budget)
         for skill, length in zip(shown, lengths, strict=True):
-            is_whole = len(skill.record.description) < min(share, DESCRIPTION_CHARS + 1)
-            (listing.whole if is_whole else listing.cut if share > 1 else listing.name_only).append(skill.name)
+            if len(skill.record.description) < min(share, DESCRIPTION_CHARS + 1):
+                listing.whole.append(skill.name)
+            elif share > 1:
+                listing.cut.append(skill.name)
+            else:
+                listing.name_only.append(skill.name)
             listing.characters += min(length, share)
         return listing
 
 
+def _user_switches() -> dict[str, tuple[int, object]]:
+    """Map each path or name in `skills.config` to its entry's position and `enabled` value.
+
+    Only the user's config can switch a skill off. Codex ignores a project's entries.
+    """
+    config = files.peek_settings(settings.user_config())
+    entries = map(table, files.items(table(config, "skills").get("config")))
+    return {switch_key(entry): (position, entry.get("enabled")) for position, entry in enumerate(entries)}
+
+
+def _is_switched_off(skill: Installed, switches: dict[str, tuple[int, object]]) -> bool:
+    """Return True if the last entry that matches the skill's path or name switches it off."""
+    matching = [switches[key] for key in (skill.record.real_path, skill.name) if key in switches]
+    if not matching:
+        return False
+    _, enabled = max(matching)
+    return enabled is False
+
+
 def _even_share(lengths: list[int], budget: int) -> int:
-    """The largest cap under which all of them fit."""
+    """Return the largest length limit at which all the descriptions together fit in the budget."""
     for taken, length in enumerate(sorted(lengths)):
         if length * (len(lengths) - taken) > budget:
             return max(0, budget // (len(lengths) - taken))
@@ -180,16 +215,21 @@ def _even_share(lengths: list[int], budget: int) -> int:
 
 
 def _omits_descriptions(project: Project) -> bool:
+    """Return True if Codex lists skills without descriptions. An unknown version is taken to be recent."""
     chosen = settings.setting(project, "features", "omit_skill_descriptions")
-    return chosen if isinstance(chosen, bool) else (installed_version() or _OMITS_FROM) >= _OMITS_FROM
+    if isinstance(chosen, bool):
+        return chosen
+    version = installed_version()
+    return version is None or version >= _OMITS_FROM
 
 
 def switch_key(entry: Json) -> str:
+    """Return the real path that a `skills.config` entry refers to, or its name if it has no path."""
     path = entry.get("path")
     return os.path.realpath(os.path.expanduser(path)) if isinstance(path, str) else str(entry.get("name"))
 
 
 def _version_order(name: str) -> tuple[bool, list[tuple[bool, int, str]]]:
-    """`local` first; then numbers compare as numbers, and text beats them."""
+    """Return the sort key of a version folder. `local` is highest, and a text part is higher than a number."""
     parts = re.split(r"[.+-]", name)
     return name == "local", [(False, int(part), "") if part.isdecimal() else (True, 0, part) for part in parts]

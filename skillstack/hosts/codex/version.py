@@ -1,4 +1,4 @@
-"""Which Codex is in use, from the files that it leaves. It is never started to ask."""
+"""The version of Codex in use, read from its files. skillstack never starts Codex to ask."""
 
 import json
 import os
@@ -12,28 +12,34 @@ from skillstack import files
 from skillstack.hosts.codex import settings
 
 _HEAD_BYTES = 500_000
+_DATED_NAME_CHARS = len("rollout-2000-01-01T00-00-00")
 
 
 def installed_version() -> tuple[int, ...] | None:
-    """By the file that was written last."""
-    for _, version in sorted(_witnesses(), reverse=True):
+    """Return Codex's version from the newest file that records it, or None."""
+    for _, version in sorted(_recorded_versions(), reverse=True):
         if found := re.match(r"(\d+)\.(\d+)\.(\d+)", version):
             return tuple(map(int, found.groups()))
     return None
 
 
-def _witnesses() -> Iterator[tuple[float, str]]:
+def _recorded_versions() -> Iterator[tuple[float, str]]:
+    """Yield (file time, version) from Codex's npm package, its model cache and its newest transcript."""
     program = shutil.which(settings.SPEC.name)
-    for manifest in (folder / "package.json" for folder in Path(program).resolve().parents[:4]) if program else ():
-        if str((package := files.peek_settings(manifest)).get("name")).startswith("@openai/codex"):
-            yield manifest.stat().st_ctime, str(package.get("version"))
+    if program:
+        for folder in Path(program).resolve().parents[:4]:
+            manifest = folder / "package.json"
+            package = files.peek_settings(manifest)
+            if str(package.get("name")).startswith("@openai/codex"):
+                yield manifest.stat().st_ctime, str(package.get("version"))
     models = settings.home() / "models_cache.json"
     if version := files.peek_settings(models).get("client_version"):
         yield models.stat().st_mtime, str(version)
     newest = settings.home() / "sessions"
     with suppress(OSError, ValueError, RecursionError):
         for pattern in ("[0-9]*", "[0-9]*", "[0-9]*", "rollout-*.jsonl"):  # Year, month, day and session.
-            newest = max(files.matching(newest, pattern), key=lambda path: (path.name[:27], os.path.getmtime(path)))
+            children = files.matching(newest, pattern)
+            newest = max(children, key=lambda path: (path.name[:_DATED_NAME_CHARS], os.path.getmtime(path)))
         if not os.path.isfile(newest):
             return
         with newest.open("rb") as file:

@@ -1,1 +1,1 @@
-"""GitHub Copilot CLI."""
+"""Support for GitHub Copilot CLI."""

@@ -1,4 +1,7 @@
-"""Copilot CLI's parts. It has no controls: its switch for one project has no effect on what the model is sent."""
+"""Copilot CLI's skills and hooks.
+
+There are no controls, because its setting for one project does not change what the model is sent.
+"""
 
 import os
 from collections.abc import Iterator
@@ -19,11 +22,13 @@ _DESCRIBED_CHARS, _NAME_CHARS = 15_000, 5_000
 _LONGEST_DESCRIPTION = 1024
 
 
-def _own(name: str) -> Path:
+def _in_home(name: str) -> Path:
     return Path(locations.host_home(SPEC), name)
 
 
 class CopilotSkills(FolderSkills):
+    """Copilot CLI's rules for loading and listing skills."""
+
     spec = SPEC
     user_folders = ("~/skills", ".agents/skills")
     project_skill_folders = (".github/skills", ".agents/skills", ".claude/skills")
@@ -36,52 +41,69 @@ class CopilotSkills(FolderSkills):
         skill = super().loading(record, name.replace(" ", "-"))
         if len(record.description) > _LONGEST_DESCRIPTION:
             base.refuse(
-                skill, "dropped", "Copilot CLI does not load so long a description.", "Keep it to 1,024 characters."
+                skill,
+                "dropped",
+                "Copilot CLI does not load a skill whose description is this long.",
+                "Keep it to 1,024 characters.",
             )
         return skill
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        return {_own("settings.json"): [("disabledSkills",)]}
+        return {_in_home("settings.json"): [("disabledSkills",)]}
 
     def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, Path]:
-        path = _own("settings.json")
+        path = _in_home("settings.json")
         return dict.fromkeys(map(str, items(files.peek_settings(path).get("disabledSkills"))), path)
 
     def listing(self, skills: list[Installed], project: Project) -> Listing:
-        """Descriptions in alphabetical order until one budget is spent, then bare names until another is."""
-        listing, names = Listing(budget=_DESCRIBED_CHARS + _NAME_CHARS), 0
-        for skill in sorted((skill for skill in skills if skill.is_listed), key=lambda skill: skill.name):
+        """Estimate the list that the model sees.
+
+        In alphabetical order, skills get their descriptions until one budget is used up. The rest get only their names,
+        until a second budget is used up.
+        """
+        listing = Listing(budget=_DESCRIBED_CHARS + _NAME_CHARS)
+        name_chars = 0
+        listed = [skill for skill in skills if skill.is_listed]
+        for skill in sorted(listed, key=lambda skill: skill.name):
             cost = self.cost(skill) - len(skill.record.path)
-            if not names and listing.characters + cost <= _DESCRIBED_CHARS:
+            if name_chars == 0 and listing.characters + cost <= _DESCRIBED_CHARS:
                 listing.characters += cost
                 listing.whole.append(skill.name)
+                continue
+            name_chars += len(skill.name) + 2
+            if name_chars <= _NAME_CHARS:
+                listing.name_only.append(skill.name)
             else:
-                names += len(skill.name) + 2
-                (listing.name_only if names <= _NAME_CHARS else listing.dropped).append(skill.name)
-        listing.characters += min(names, _NAME_CHARS) if names else self.fixed_chars
+                listing.dropped.append(skill.name)
+        listing.characters += min(name_chars, _NAME_CHARS) if name_chars else self.fixed_chars
         return listing
 
 
 class CopilotHooks(Hooks):
-    """It reads every file in a folder, so ours is one of its own."""
+    """Copilot CLI's hook settings. It reads every JSON file in its hooks folder, so skillstack uses its own file."""
 
     spec = SPEC
     events = usual_events(SPEC)
 
     def file(self, scope: Scope, project: Project) -> Path:
-        return (_own("hooks") if scope == "user" else project.require_root() / ".github" / "hooks") / "skillstack.json"
+        folder = _in_home("hooks") if scope == "user" else project.require_root() / ".github" / "hooks"
+        return folder / "skillstack.json"
 
     def sources(self, project: Project) -> list[tuple[Scope, Path]]:
         scopes: list[Scope] = ["user", "project"] if project.root in project.ancestors else ["user"]
-        own = [(scope, self.file(scope, project)) for scope in scopes]
-        return [(scope, path) for scope, ours in own for path in sorted({ours, *files.matching(ours.parent, "*.json")})]
+        found: list[tuple[Scope, Path]] = []
+        for scope in scopes:
+            our_file = self.file(scope, project)
+            paths = {our_file, *files.matching(our_file.parent, "*.json")}
+            found += [(scope, path) for path in sorted(paths)]
+        return found
 
     def handlers(self, project: Project) -> Iterator[Handler]:
         for scope, path in self.sources(project):
             events = table(files.peek_settings(path), "hooks")
             for event in self.events:
-                entries = enumerate(map(table, items(events.get(event))))
-                yield from (Handler(path, scope, event, number, 0, entry) for number, entry in entries)
+                for number, entry in enumerate(items(events.get(event))):
+                    yield Handler(path, scope, event, number, 0, table(entry))
 
     def with_ours(self, text: str | None, path: Path, argv: list[str]) -> str | None:
         def add(content: Json) -> None:
@@ -104,11 +126,11 @@ class CopilotHooks(Hooks):
         return documents.edited(text, path, remove)
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:
-        if files.peek_settings(_own("settings.json")).get("disableAllHooks") is True:
+        if files.peek_settings(_in_home("settings.json")).get("disableAllHooks") is True:
             return Issue(
                 "hooks_off", "Copilot CLI has hooks switched off.", "Remove `disableAllHooks` from its settings."
             )
-        trusted = map(str, items(files.peek_settings(_own("config.json")).get("trustedFolders")))
+        trusted = map(str, items(files.peek_settings(_in_home("config.json")).get("trustedFolders")))
         if handler.scope == "project" and not any(map(project.cwd.is_relative_to, trusted)):
             message = f"Copilot CLI does not trust {project.root}, so it ignores the project's hooks."
             return Issue("project_untrusted", message, "Start it in the project and answer that you trust the folder.")

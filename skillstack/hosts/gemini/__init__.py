@@ -1,1 +1,1 @@
-"""Gemini CLI."""
+"""Support for Gemini CLI."""

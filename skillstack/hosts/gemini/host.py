@@ -1,4 +1,4 @@
-"""Gemini CLI's parts."""
+"""Gemini CLI's skills, hooks and controls."""
 
 import re
 from pathlib import Path
@@ -18,6 +18,8 @@ SPEC = SPECS["gemini"]
 
 
 class GeminiSkills(SettingsSkills):
+    """Gemini CLI's rules for loading and listing skills."""
+
     spec = SPEC
     user_folders = (".agents/skills", "~/skills")
     project_skill_folders = (".agents/skills", ".gemini/skills")
@@ -30,6 +32,8 @@ class GeminiSkills(SettingsSkills):
 
 
 class GeminiHooks(SettingsHooks):
+    """Gemini CLI's hook settings. Its timeouts are in milliseconds."""
+
     spec = SPEC
     events = usual_events(SPEC)
 
@@ -45,12 +49,15 @@ class GeminiHooks(SettingsHooks):
 
 
 class GeminiControls(SettingsControls):
+    """Controls that hide skills and let Gemini CLI still read their files."""
+
     def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
         super().hide(content, path, kept, others)
-        # It reads no file outside the project unless the folder is named here.
+        # Gemini CLI reads a file outside the project only if its folder is in `includeDirectories`.
         if folders := outside_folders(others):
             included = documents.child(documents.child(content, "context", {}, path), "includeDirectories", [], path)
             included += [str(folder) for folder in folders if str(folder) not in included]
 
 
-HOST = Host(skills := GeminiSkills(), GeminiHooks(), GeminiControls(skills))
+_SKILLS = GeminiSkills()
+HOST = Host(_SKILLS, GeminiHooks(), GeminiControls(_SKILLS))

@@ -1,1 +1,1 @@
-"""OpenCode."""
+"""Support for OpenCode."""

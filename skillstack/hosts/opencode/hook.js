@@ -1,4 +1,6 @@
+// OpenCode's plugin: add the hook's text to each prompt.
 export const Skillstack = async ({ client, directory }) => {
+  // This maps a session's id to the `source` for its next prompt.
   const starting = new Map()
   return {
     event: async ({ event }) => {

@@ -1,4 +1,4 @@
-"""OpenCode's parts."""
+"""OpenCode's skills, hooks and controls."""
 
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -18,33 +18,38 @@ SPEC = SPECS["opencode"]
 
 
 def _config_files(project: Project | None) -> list[Path]:
-    """Weakest first."""
+    """Return OpenCode's config files. Later files override earlier ones."""
     own = list(reversed(project.folders)) if project else []
     folders = [Path(locations.host_home(SPEC)), *own, *(folder / ".opencode" for folder in own)]
     return [folder / name for folder in folders for name in ("opencode.json", "opencode.jsonc")]
 
 
 def _focus_file(project: Project) -> Path:
-    """Not the opencode.json beside it, which teams commit."""
+    """Return the config file in .opencode. Focus avoids the opencode.json in the project's root, which teams commit."""
     return project.root / ".opencode" / "opencode.json"
 
 
 def _rules(content: Json) -> Json:
+    """Return `permission.skill` as a map from name pattern to action."""
     rules = table(content, "permission").get("skill", {})
     return {"*": rules} if isinstance(rules, str) else table(rules)
 
 
 def _denied(rules: dict[str, tuple[object, Path]], skills: list[Installed]) -> dict[str, Path]:
-    """The last rule that matches a name decides."""
+    """Map each denied skill's name to the file that denies it. The last rule that matches a name decides."""
     found = {}
     for skill in skills:
         matching = [rule for pattern, rule in rules.items() if fnmatchcase(skill.name, pattern)]
-        if matching and matching[-1][0] == "deny":
-            found[skill.name] = matching[-1][1]
+        if matching:
+            action, path = matching[-1]
+            if action == "deny":
+                found[skill.name] = path
     return found
 
 
 class OpenCodeSkills(FolderSkills):
+    """OpenCode's rules for loading and listing skills."""
+
     spec = SPEC
     user_folders = ("~/skills", "~/skill", ".opencode/skills", ".agents/skills", ".claude/skills")
     project_skill_folders = (".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills")
@@ -57,13 +62,19 @@ class OpenCodeSkills(FolderSkills):
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
         found: dict[Path, Keys] = {path: [("permission", "skill")] for path in _config_files(project)}
-        return found | ({undo.record_path(_focus_file(project), FOCUS): []} if project else {})
+        if project:
+            found[undo.record_path(_focus_file(project), FOCUS)] = []
+        return found
 
     def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, Path]:
         contents = {path: files.peek_settings(path) for path in _config_files(project)}
-        if record := undo.load(path := _focus_file(project), FOCUS):
-            contents[path] = documents.parsed(record.before, path)
-        rules = {pattern: (action, path) for path, held in contents.items() for pattern, action in _rules(held).items()}
+        focus_file = _focus_file(project)
+        if record := undo.load(focus_file, FOCUS):  # The rules that focus added are not the user's.
+            contents[focus_file] = documents.parsed(record.before, focus_file)
+        rules: dict[str, tuple[object, Path]] = {}
+        for path, content in contents.items():
+            for pattern, action in _rules(content).items():
+                rules[pattern] = (action, path)
         return _denied(rules, skills)
 
     def hidden_by_focus(self, project: Project, skills: list[Installed]) -> set[str]:
@@ -73,24 +84,29 @@ class OpenCodeSkills(FolderSkills):
 
 
 class OpenCodeHooks(ScriptHooks):
+    """The hook as an OpenCode plugin."""
+
     spec = SPEC
     events = usual_events(SPEC)
 
     def folder(self, scope: Scope, project: Project) -> Path:
-        return (
-            Path(locations.host_home(SPEC)) if scope == "user" else project.require_root() / ".opencode"
-        ) / "plugins"
+        if scope == "user":
+            return Path(locations.host_home(SPEC), "plugins")
+        return project.require_root() / ".opencode" / "plugins"
 
 
 class OpenCodeControls(HidingControls):
+    """Controls that hide skills with `deny` rules in `permission.skill`."""
+
     def focus_file(self, project: Project) -> Path:
         return _focus_file(project)
 
     def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
-        content.setdefault("$schema", "https://opencode.ai/config.json")  # Or OpenCode writes it in itself.
+        content.setdefault("$schema", "https://opencode.ai/config.json")  # Otherwise OpenCode adds it itself.
         rules = documents.child(documents.child(content, "permission", {}, path), "skill", {}, path)
-        # Name by name, since a "*" would take the place of the user's own among their rules.
+        # Deny each skill by name, because a "*" rule would replace the user's own "*" rule.
         rules.update(dict.fromkeys(sorted(skill.name for skill in others), "deny"))
 
 
-HOST = Host(skills := OpenCodeSkills(), OpenCodeHooks(), OpenCodeControls(skills))
+_SKILLS = OpenCodeSkills()
+HOST = Host(_SKILLS, OpenCodeHooks(), OpenCodeControls(_SKILLS))

@@ -1,1 +1,1 @@
-"""Pi."""
+"""Support for Pi."""

@@ -1,3 +1,4 @@
+// Pi's extension: add the hook's text to each prompt, and filter the list of skills while focus is on.
 export default (pi) => {
   let compacted = false
   pi.on("session_compact", () => {
@@ -7,7 +8,9 @@ export default (pi) => {
     try {
       const session = context.sessionManager
       const isNew = !session.getBranch().some((entry) => entry.message?.role === "assistant")
-      const source = compacted ? "compact" : isNew && "startup"
+      let source
+      if (compacted) source = "compact"
+      else if (isNew) source = "startup"
       compacted = false
       const { text, notice, listed } = await answer(session.getSessionId(), context.cwd, event.prompt, source)
       const options = event.systemPromptOptions

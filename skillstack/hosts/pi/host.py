@@ -1,4 +1,8 @@
-"""Pi's parts. Under focus our extension filters its list, which needs neither its settings nor its trust."""
+"""Pi's skills, hooks and controls.
+
+While focus is on, skillstack's extension filters Pi's list of skills. That needs no change to Pi's settings, and works
+even if Pi does not trust the project.
+"""
 
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -18,7 +22,7 @@ from skillstack.project import Project
 SPEC = SPECS["pi"]
 
 
-def _own(name: str) -> Path:
+def _in_home(name: str) -> Path:
     return Path(locations.host_home(SPEC), name)
 
 
@@ -26,17 +30,28 @@ def _focus_file(project: Project) -> Path:
     return project.root / ".pi" / "skillstack.json"
 
 
+def _trusts(project: Project) -> bool:
+    """Return True if Pi trusts the project. The saved decision for the nearest folder overrides the default."""
+    decisions = files.peek_settings(_in_home("trust.json"))
+    trusts_by_default = files.peek_settings(_in_home("settings.json")).get("defaultProjectTrust") == "always"
+    for folder in (project.cwd, *project.cwd.parents):
+        decision = decisions.get(str(folder))
+        if decision is not None:
+            return decision is True
+    return trusts_by_default
+
+
 def _distrust(project: Project) -> Issue | None:
-    decisions = files.peek_settings(_own("trust.json"))
-    saved = (decisions.get(str(folder)) for folder in (project.cwd, *project.cwd.parents))
-    default = files.peek_settings(_own("settings.json")).get("defaultProjectTrust") == "always"
-    if next((decision for decision in saved if decision is not None), default) is True:
+    """Return the issue to report if Pi does not trust the project, or None."""
+    if _trusts(project):
         return None
     message = f"Pi does not trust {project.root}, so it ignores the project's skills and extensions."
     return Issue("project_untrusted", message, "Type /trust in Pi.")
 
 
 class PiSkills(FolderSkills):
+    """Pi's rules for loading and listing skills."""
+
     spec = SPEC
     user_folders = ("~/skills", ".agents/skills")
     project_skill_folders = (".pi/skills", ".agents/skills")
@@ -56,18 +71,22 @@ class PiSkills(FolderSkills):
         return _distrust(project)
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        found: dict[Path, Keys] = {_own("settings.json"): [("skills",), ("defaultProjectTrust",)]}
+        found: dict[Path, Keys] = {_in_home("settings.json"): [("skills",), ("defaultProjectTrust",)]}
         if project:
-            found |= {
-                path: [] for path in (_own("trust.json"), _focus_file(project), project.cwd / ".pi/settings.json")
-            }
+            for path in (_in_home("trust.json"), _focus_file(project), project.cwd / ".pi/settings.json"):
+                found[path] = []
         return found
 
     def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, Path]:
+        """Map each skill that a `-path` entry or a user's `!pattern` entry switches off to that settings file."""
+        user_file = _in_home("settings.json")
+        paths = [user_file]
+        if _trusts(project):
+            paths.append(project.cwd / ".pi/settings.json")
         found = {}
-        for path in [_own("settings.json"), *([] if _distrust(project) else [project.cwd / ".pi/settings.json"])]:
+        for path in paths:
             entries = list(map(str, items(files.peek_settings(path).get("skills"))))
-            patterns = [entry[1:] for entry in entries if entry.startswith("!") and path == _own("settings.json")]
+            patterns = [entry[1:] for entry in entries if entry.startswith("!") and path == user_file]
             for skill in skills:
                 if f"-{skill.record.path}" in entries or any(fnmatchcase(skill.record.folder, p) for p in patterns):
                     found[skill.name] = path
@@ -80,17 +99,21 @@ class PiSkills(FolderSkills):
 
 
 class PiHooks(ScriptHooks):
+    """The hook as a Pi extension."""
+
     spec = SPEC
     events = usual_events(SPEC)
 
     def folder(self, scope: Scope, project: Project) -> Path:
-        return _own("extensions") if scope == "user" else project.require_root() / ".pi" / "extensions"
+        return _in_home("extensions") if scope == "user" else project.require_root() / ".pi" / "extensions"
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:
         return _distrust(project) if handler.scope == "project" else None
 
 
 class PiControls(HidingControls):
+    """Controls that write the kept skills' names to a file, from which the hook filters Pi's list."""
+
     filters_by_hook = True
 
     def focus_file(self, project: Project) -> Path:
@@ -100,4 +123,5 @@ class PiControls(HidingControls):
         content.update(version=1, listed=[skill.name for skill in kept])
 
 
-HOST = Host(skills := PiSkills(), PiHooks(), PiControls(skills))
+_SKILLS = PiSkills()
+HOST = Host(_SKILLS, PiHooks(), PiControls(_SKILLS))

@@ -1,1 +1,1 @@
-"""Qwen Code."""
+"""Support for Qwen Code."""

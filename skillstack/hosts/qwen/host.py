@@ -1,4 +1,4 @@
-"""Qwen Code's parts."""
+"""Qwen Code's skills, hooks and controls."""
 
 import re
 
@@ -15,6 +15,8 @@ SPEC = SPECS["qwen"]
 
 
 class QwenSkills(SettingsSkills):
+    """Qwen Code's rules for loading and listing skills."""
+
     spec = SPEC
     user_folders = ("~/skills", ".agents/skills")
     project_skill_folders = (".qwen/skills", ".agents/skills")
@@ -24,16 +26,20 @@ class QwenSkills(SettingsSkills):
     def loading(self, record: Record, name: str) -> Installed:
         skill = super().loading(record, name)
         if not re.fullmatch(r"[\w:.-]+", name):
-            base.refuse(skill, "dropped", "Qwen Code takes no spaces or signs in a name.", "Rename it.")
+            message = "Qwen Code allows only letters, digits and the characters `_:.-` in a name."
+            base.refuse(skill, "dropped", message, "Rename it.")
         elif record.needs_paths:
             base.refuse(skill, "needs_paths", "It loads only once a file in its `paths` is read.", "Remove `paths`.")
         return skill
 
     def cost(self, skill: Installed) -> int:
+        """Return the skill's size in the list. Qwen Code does not list paths."""
         return super().cost(skill) - len(skill.record.path)
 
 
 class QwenHooks(SettingsHooks):
+    """Qwen Code's hook settings."""
+
     spec = SPEC
     events = usual_events(SPEC)
 
@@ -45,4 +51,5 @@ class QwenHooks(SettingsHooks):
         return None
 
 
-HOST = Host(skills := QwenSkills(), QwenHooks(), SettingsControls(skills))
+_SKILLS = QwenSkills()
+HOST = Host(_SKILLS, QwenHooks(), SettingsControls(_SKILLS))

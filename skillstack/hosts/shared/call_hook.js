@@ -1,11 +1,12 @@
 // Written by `skillstack hook install`, and removed by `skillstack hook uninstall`.
-// It hands each prompt to skillstack's Python hook. Whatever goes wrong, the prompt goes on.
+// It passes each prompt to skillstack's Python hook. An error here never blocks the prompt.
 import { execFile } from "node:child_process"
 
 const COMMAND = []
 const TIMEOUT_MS = 15000
 const NOT_STARTED = "skillstack: the hook could not run, so there are no hints. If its Python is gone, install the hook again."
 
+// Run the Python hook on one event and return its answer. The promise is never rejected.
 function callHook(event) {
   return new Promise((resolve) => {
     try {
@@ -24,6 +25,7 @@ function callHook(event) {
   })
 }
 
+// Return the text for the model, the notice for the user, and the names of the skills that stay listed.
 // `source` is set on the first prompt of a conversation, and on the first after compaction.
 async function answer(session_id, cwd, prompt, source) {
   const start = source ? await callHook({ hook_event_name: "SessionStart", session_id, cwd, source }) : {}

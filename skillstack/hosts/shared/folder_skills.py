@@ -1,4 +1,4 @@
-"""Hosts that load skills from a few fixed folders, name them by their frontmatter, and list them all in full."""
+"""The skill rules shared by hosts that load skills from a few fixed folders."""
 
 from abc import abstractmethod
 from pathlib import Path
@@ -9,33 +9,40 @@ from skillstack.hosts.base import Listing, Skills
 from skillstack.index.skill import Installed, Issue, Record, Root
 from skillstack.project import Project
 
-# These hosts have rules of their own for depth, and share folders with hosts that have others.
+# Depth is checked for each host in `load`, because hosts with different depth limits share folders.
 NEVER_LOADS = base.UNLOADABLE - {"wrong_depth"}
 NEEDS_FRONTMATTER = frozenset({"no_frontmatter", "late_frontmatter", "unclosed_frontmatter", "missing_description"})
 NEEDS_STRICT_YAML = frozenset({"invalid_yaml", "duplicate_key", "unquoted_value"})
 
 
 class FolderSkills(Skills):
-    user_folders: tuple[str, ...]  # Under the user's home, or with `~` for the host's own. The first wins a name.
+    """The skills of a host that reads fixed folders, takes names from frontmatter, and lists each skill in full."""
+
+    # These are relative to the user's home, and `~` means the host's home. On a name clash, the earlier folder wins.
+    user_folders: tuple[str, ...]
     project_skill_folders: tuple[str, ...]
     max_depth = 99
-    finds_inner_skills = False  # Those inside another skill's folder.
+    finds_inner_skills = False  # True if the host finds skills inside another skill's folder.
     obeys_manual_only = True
-    entry_chars: int  # What its list spends on a skill, beyond name, description and path.
-    fixed_chars: int  # Its built-in skills.
+    entry_chars: int  # The characters that each list entry takes besides the name, description and path.
+    fixed_chars: int  # The characters that the host's built-in skills take in the list.
 
     @abstractmethod
     def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, Path]:
-        """By name, the file in which the user has switched each one off."""
+        """Map the name of each skill that the user has switched off to the file that does so."""
 
     def hidden_by_focus(self, project: Project, skills: list[Installed]) -> set[str]:
+        """Return the names of the skills that focus hides in this project."""
         return set()
 
     def searched(self, project: Project, name: str) -> list[Path]:
-        """The folders in which it looks for the project folder `name`."""
-        return project.folders if self.spec.looks_up else [f for f in project.folders if f == project.cwd]
+        """Return the folders in which the host looks for the project skill folder `name`."""
+        if self.spec.looks_up:
+            return project.folders
+        return [folder for folder in project.folders if folder == project.cwd]
 
     def distrusts(self, project: Project) -> Issue | None:
+        """Return an issue if the host ignores the project's skills because it does not trust the project."""
         return None
 
     def library_roots(self) -> list[Root]:
@@ -52,25 +59,24 @@ class FolderSkills(Skills):
         ]
 
     def load(self, records: list[Record], project: Project) -> list[Installed]:
-        order = {root.path: at for at, root in enumerate([*self.project_roots(project), *self.library_roots()])}
-        folders = {Path(record.path).parent for record in records}
-        skills = [self.loading(r, r.name) for r in sorted(records, key=lambda record: order[record.root.path])]
-        off, hidden, distrust = (
-            self.switched_off(project, skills),
-            self.hidden_by_focus(project, skills),
-            self.distrusts(project),
-        )
+        roots = [*self.project_roots(project), *self.library_roots()]
+        rank = {root.path: position for position, root in enumerate(roots)}
+        skill_folders = {Path(record.path).parent for record in records}
+        ranked = sorted(records, key=lambda record: rank[record.root.path])
+        skills = [self.loading(record, record.name) for record in ranked]
+        off = self.switched_off(project, skills)
+        hidden = self.hidden_by_focus(project, skills)
+        distrust = self.distrusts(project)
         winners: dict[str, Installed] = {}
         for skill in skills:
             record, title = skill.record, self.spec.title
-            below = Path(record.path).parent.relative_to(record.root.path)
-            is_inner = len(below.parts) > 1 and any(Path(record.root.path, up) in folders for up in below.parents[:-1])
-            if len(below.parts) > self.max_depth or (is_inner and not self.finds_inner_skills):
-                base.refuse(skill, "dropped", f"{title} does not look that deep.", "Move it up into the root.")
+            if self._is_too_deep(record, skill_folders):
+                base.refuse(skill, "dropped", f"{title} does not look that deep.", "Move it up into the skills folder.")
             elif distrust and record.root.project:
                 base.refuse(skill, distrust.code, distrust.message, distrust.fix)
-            elif skill.loaded and (winner := winners.setdefault(skill.name, skill)) is not skill:
-                base.refuse(skill, "shadowed", f"{title} uses {winner.record.path} instead.", "Rename or remove one.")
+            elif skill.loaded and winners.setdefault(skill.name, skill) is not skill:
+                message = f"{title} uses {winners[skill.name].record.path} instead."
+                base.refuse(skill, "shadowed", message, "Rename or remove one.")
             elif skill.name in off:
                 base.switch(skill, "off", str(off[skill.name]), "Switch it on there.")
             elif record.manual_in_frontmatter and self.obeys_manual_only:
@@ -79,12 +85,23 @@ class FolderSkills(Skills):
                 skill.focus_state, skill.by_path = "manual-only", True
         return skills
 
+    def _is_too_deep(self, record: Record, skill_folders: set[Path]) -> bool:
+        """Return True if the skill is too far below its root, or inside another skill, for the host to find it."""
+        below = Path(record.path).parent.relative_to(record.root.path)
+        if len(below.parts) > self.max_depth:
+            return True
+        if self.finds_inner_skills or len(below.parts) <= 1:
+            return False
+        return any(Path(record.root.path, parent) in skill_folders for parent in below.parents[:-1])
+
     def listing(self, skills: list[Installed], project: Project) -> Listing:
         shown = [skill for skill in skills if skill.is_listed and not skill.focus_state]
         return self.in_full(shown)
 
     def in_full(self, skills: list[Installed]) -> Listing:
+        """Return the listing in which each of these skills has its whole description."""
         return Listing(self.fixed_chars + sum(map(self.cost, skills)), whole=[skill.name for skill in skills])
 
     def cost(self, skill: Installed) -> int:
+        """Return the number of characters that the skill takes in the host's list."""
         return self.entry_chars + len(skill.name) + len(skill.record.description) + len(skill.record.path)

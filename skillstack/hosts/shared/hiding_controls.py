@@ -1,4 +1,4 @@
-"""Focus for hosts that can only show a skill or hide it. The hook then supplies the hidden ones' names."""
+"""Focus for hosts that can only show a skill or hide it."""
 
 import os
 from abc import abstractmethod
@@ -15,13 +15,16 @@ from skillstack.project import Project
 
 
 class HidingControls(Controls):
+    """Controls that hide every skill that is not kept. The hook can then send the names of the hidden skills."""
+
     supplies = "names"
 
     def __init__(self, skills: FolderSkills) -> None:
         self.skills = skills
 
     @abstractmethod
-    def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None: ...
+    def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
+        """Edit the focus file's `content` in place, so that the host lists `kept` and hides `others`."""
 
     def focus_mode(self, project: Project) -> str | None:
         path = self.focus_file(project)

@@ -12,6 +12,8 @@ from skillstack.project import Project
 
 
 class JsonHooks(Hooks):
+    """The hooks of a host that uses the common layout of events, groups and handlers."""
+
     def runner(self, event: str, argv: list[str]) -> Json:
         """Return the keys of a handler that run its command."""
         return {"type": "command", "command": shell_command(self.spec, event, argv)}
@@ -33,10 +35,11 @@ class JsonHooks(Hooks):
             events = documents.child(content, "hooks", {}, path)
             for event in self.events:
                 groups = documents.child(events, event, [], path) if event in events else []
-                ours = [e for group in groups for e in items(table(group).get("hooks")) if is_ours(table(e))]
+                entries = [entry for group in groups for entry in items(table(group).get("hooks"))]
+                ours = [entry for entry in entries if is_ours(table(entry))]
                 runner, options = self.runner(event, argv), self.options(event)
                 if ours:
-                    # In its place, since a host may tie each approval to a handler's position.
+                    # Update the handler in place, because a host may tie its approval to the position.
                     wanted = {**options, **ours[0], **runner}
                     ours[0].update({key: value for key, value in wanted.items() if ours[0].get(key) != value})
                     _remove_from(groups, keep=ours[0])
@@ -52,6 +55,7 @@ class JsonHooks(Hooks):
 
 
 def _remove_ours(settings: Any) -> None:
+    """Remove our handlers from the settings, and each event that this leaves empty."""
     events = table(settings, "hooks")
     for event, groups in list(events.items()):
         if isinstance(groups, list) and groups:
@@ -61,7 +65,7 @@ def _remove_ours(settings: Any) -> None:
 
 
 def _remove_from(groups: list[Any], keep: object = None) -> None:
-    """Remove our handlers from one event's groups, and each group that this leaves empty."""
+    """Remove our handlers, except `keep`, from one event's groups. Remove each group that this leaves empty."""
     for number in reversed(range(len(groups))):
         entries = items(table(groups[number]).get("hooks"))
         ours = [at for at, entry in enumerate(entries) if is_ours(table(entry)) and entry is not keep]

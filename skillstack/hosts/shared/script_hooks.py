@@ -1,4 +1,4 @@
-"""Hooks for hosts that run JavaScript: one file of ours, which only calls the Python hook."""
+"""Hooks for hosts that run JavaScript."""
 
 import json
 import re
@@ -18,8 +18,11 @@ _COMMAND = re.compile(r"^const COMMAND = (\[.*\])", re.MULTILINE)
 
 
 class ScriptHooks(Hooks):
+    """A hook that is installed as one JavaScript file, which only calls the Python hook."""
+
     @abstractmethod
-    def folder(self, scope: Scope, project: Project) -> Path: ...
+    def folder(self, scope: Scope, project: Project) -> Path:
+        """Return the folder from which the host loads scripts for this scope."""
 
     def file(self, scope: Scope, project: Project) -> Path:
         return self.folder(scope, project) / FILE_NAME
@@ -37,18 +40,20 @@ class ScriptHooks(Hooks):
     def with_ours(self, text: str | None, path: Path, argv: list[str]) -> str:
         if text and HOOK_MODULE not in text:
             raise SkillstackError("not_ours", f"{path} is not skillstack's, so it was left alone.", "Rename it.")
-        script = "\n".join(
-            map(files.read_text, [_FOLDER / "call_hook.js", _FOLDER.parent / self.spec.name / "hook.js"])
-        )
-        return _COMMAND.sub(lambda _: f"const COMMAND = {json.dumps(argv)}", script)
+        shared_part = files.read_text(_FOLDER / "call_hook.js")
+        host_part = files.read_text(_FOLDER.parent / self.spec.name / "hook.js")
+        return _COMMAND.sub(lambda _: f"const COMMAND = {json.dumps(argv)}", f"{shared_part}\n{host_part}")
 
     def without_ours(self, text: str | None, path: Path) -> str | None:
         return None if HOOK_MODULE in (text or "") else text
 
 
 def _entry(script: str) -> files.Json | None:
+    """Return the script's command as a handler entry, or None if the script does not run skillstack's hook."""
     with suppress(ValueError, RecursionError):
         if found := _COMMAND.search(script):
             program, *arguments = json.loads(found[1])
-            return entry if is_ours(entry := {"command": program, "args": arguments}) else None
+            entry = {"command": program, "args": arguments}
+            if is_ours(entry):
+                return entry
     return None

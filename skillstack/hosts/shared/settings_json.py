@@ -1,4 +1,7 @@
-"""What Gemini CLI and its fork Qwen Code share: a settings.json for the user, and one for the folder they start in."""
+"""The code shared by Gemini CLI and its fork Qwen Code.
+
+Both read one settings.json for the user, and one in the folder where they start.
+"""
 
 from pathlib import Path
 
@@ -23,42 +26,52 @@ def project_file(spec: HostSpec, project: Project) -> Path:
 
 
 def sources(spec: HostSpec, project: Project | None) -> list[tuple[Scope, Path]]:
-    """Weakest first."""
+    """Return the settings files with their scopes. Later files override earlier ones."""
     if project and project.cwd in project.ancestors:
         return [("user", user_file(spec)), ("project", project_file(spec, project))]
     return [("user", user_file(spec))]
 
 
 def setting(spec: HostSpec, project: Project, *keys: str) -> object:
-    values = (
-        table(files.peek_settings(path), *keys[:-1]).get(keys[-1]) for _, path in reversed(sources(spec, project))
-    )
-    return next((value for value in values if value is not None), None)
+    """Return the value at `keys` from the file with the highest priority that sets it, or None."""
+    for _, path in reversed(sources(spec, project)):
+        value = table(files.peek_settings(path), *keys[:-1]).get(keys[-1])
+        if value is not None:
+            return value
+    return None
 
 
 def _disabled(content: Json) -> set[str]:
+    """Return the names in `skills.disabled`, in lower case."""
     return {str(name).lower() for name in items(table(content, "skills").get("disabled"))}
 
 
 class SettingsSkills(FolderSkills):
+    """The skills of a host that switches them off with `skills.disabled` in settings.json."""
+
     max_depth = 1
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
         found: dict[Path, Keys] = {path: [("skills",)] for _, path in sources(self.spec, project)}
-        return found | ({undo.record_path(project_file(self.spec, project), FOCUS): []} if project else {})
+        if project:
+            found[undo.record_path(project_file(self.spec, project), FOCUS)] = []
+        return found
 
     def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, Path]:
         found: dict[str, Path] = {}
         for scope, path in sources(self.spec, project):
-            names = _disabled(files.peek_settings(path)) - (self._ours(project) if scope == "project" else set())
+            names = _disabled(files.peek_settings(path))
+            if scope == "project":
+                names -= self._disabled_by_focus(project)
             found |= {skill.name: path for skill in skills if skill.name.lower() in names}
         return found
 
     def hidden_by_focus(self, project: Project, skills: list[Installed]) -> set[str]:
-        ours = self._ours(project) & _disabled(files.peek_settings(project_file(self.spec, project)))
+        ours = self._disabled_by_focus(project) & _disabled(files.peek_settings(project_file(self.spec, project)))
         return {skill.name for skill in skills if skill.name.lower() in ours}
 
-    def _ours(self, project: Project) -> set[str]:
+    def _disabled_by_focus(self, project: Project) -> set[str]:
+        """Return the names that focus added to the project's `skills.disabled`, in lower case."""
         path = project_file(self.spec, project)
         if not (record := undo.load(path, FOCUS)):
             return set()
@@ -66,6 +79,8 @@ class SettingsSkills(FolderSkills):
 
 
 class SettingsHooks(JsonHooks):
+    """The hooks of a host that keeps them in settings.json."""
+
     def file(self, scope: Scope, project: Project) -> Path:
         if scope == "user":
             return user_file(self.spec)
@@ -77,6 +92,8 @@ class SettingsHooks(JsonHooks):
 
 
 class SettingsControls(HidingControls):
+    """Controls that hide skills with `skills.disabled` in the project's settings.json."""
+
     def focus_file(self, project: Project) -> Path:
         return project_file(self.skills.spec, project)
 
