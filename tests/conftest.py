@@ -1,30 +1,49 @@
 import os
+import subprocess
 from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
 import real_hosts
+import shortcuts
 from generated_transcripts import Claude, Codex
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 from machine import Machine
 
 from skillstack.host_specs import SPECS
+from skillstack.setup import probe
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis would parse each loaded module for constants. That takes seconds, and ties the examples to the test order.
+providers.is_local_module_file = lambda path: False
+
+
+@pytest.fixture(scope="session")
+def prepared_vocabulary(tmp_path_factory):
+    shortcuts.warm_up()
+    return shortcuts.prepare_vocabulary(tmp_path_factory.mktemp("vocabulary"))
 
 
 @pytest.fixture
-def machine(tmp_path, monkeypatch, request):
+def machine(tmp_path, monkeypatch, request, prepared_vocabulary):
     """An empty home. Nothing of the real environment is left to find the real one by."""
     created = Machine(tmp_path.resolve(), getattr(request, "param", "home"))
     monkeypatch.chdir(created.project)
+    shortcuts.take(monkeypatch, prepared_vocabulary)
     with patch.dict(os.environ, created.environment, clear=True):
         yield created
         with suppress(AssertionError):
             created.wait_for_refresh(5)
+
+
+@pytest.fixture
+def real_probe(machine, monkeypatch):
+    """Commands that try the hook start a new interpreter for it, as they do for a user."""
+    monkeypatch.setattr(probe, "subprocess", subprocess)
 
 
 @pytest.fixture

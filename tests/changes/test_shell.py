@@ -11,8 +11,10 @@ from shells import in_shell
 
 from skillstack.changes import shell
 
+CODE_POINTS = st.integers(1, 0x7F) | st.integers(0x80, 0xD7FF) | st.integers(0xE000, 0x10FFFF)
 
-@given(st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=12))
+
+@given(st.lists(CODE_POINTS.map(chr) | st.sampled_from("'\"`$\\\n !"), max_size=12).map("".join))
 def test_any_argument_survives_the_shell(text):
     line = shell.line(["printf", "%s", text])
     assert "`" not in line and "\n" not in line

@@ -18,7 +18,7 @@ def add_other_router(machine):
     write(machine.claude / "settings.json", settings)
 
 
-def test_a_working_set_up(ready):
+def test_a_working_set_up(ready, real_probe):
     assert codes(ready, "doctor") == {}
     assert ready.run("doctor").out.count("gave the right hint") == 2
 

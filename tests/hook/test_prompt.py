@@ -8,13 +8,13 @@ CONFLICT = '{\n<<<<<<< HEAD\n"schema": 1,\n=======\n>>>>>>> other\n%s}\n'
 
 
 def reply(machine, prompt, session="one", host="claude"):
-    return json.loads(machine.send(machine.event(prompt, host=host, session_id=session), host).stdout or "{}")
+    return json.loads(machine.send_forked(machine.event(prompt, host=host, session_id=session), host).stdout or "{}")
 
 
 @pytest.mark.parametrize(("host", "sigil"), [("codex", "$"), ("claude", "")])
 def test_the_hook_gives_the_hint_of_route(ready, host, sigil):
     prompt = f"write release notes, then {PDF}"
-    hint = ready.hook(prompt, host)
+    hint = ready.hook(prompt, host, is_real=True)
     assert hint == ready.json("route", prompt, "--host", host)["hint"]
     assert f"- {sigil}release-notes: " in hint
     assert ready.hook("thanks, that works", host) == ""
@@ -33,9 +33,9 @@ def test_a_profile_edit_and_a_new_project_count_at_once(ready):
 
 
 def test_the_user_sees_one_line_unless_that_is_off(ready):
-    assert json.loads(ready.send(ready.event(BUG)).stdout)["systemMessage"] == "skillstack: bug-hunt"
+    assert json.loads(ready.send_forked(ready.event(BUG)).stdout)["systemMessage"] == "skillstack: bug-hunt"
     write(ready.config, "announce = false\n")
-    assert list(json.loads(ready.send(ready.event(BUG)).stdout)) == ["hookSpecificOutput"]
+    assert list(json.loads(ready.send_forked(ready.event(BUG)).stdout)) == ["hookSpecificOutput"]
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def refreshes(machine):
 
 
 def test_a_missing_index_is_built_in_the_background(library):
-    assert library.hook(PDF) == ""
+    assert library.hook(PDF, is_real=True) == ""
     library.wait_for_refresh()
     assert "/pdf-tools" in library.hook(PDF)
 
@@ -50,7 +50,7 @@ def test_twenty_hooks_during_a_rebuild(ready):
     add_skill(ready.claude_skills, "bees", BEES)
     (catalog,) = ready.cache.glob("library-" + "?" * 16)
     with FileLock(f"{catalog}.lock"), ThreadPoolExecutor(20) as pool:  # Holds the rebuild open.
-        assert all("/pdf-tools" in hint for hint in pool.map(ready.hook, [PDF] * 20))
+        assert all("/pdf-tools" in hint for hint in pool.map(lambda _: ready.hook(PDF, is_real=True), range(20)))
         assert len(refreshes(ready)) == 1
     ready.wait_for_refresh()
     assert "/bees" in ready.hook(BEES)

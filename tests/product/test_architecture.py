@@ -5,13 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import skillstack
-from skillstack.changes import shell
 from skillstack.host_specs import SPECS
 from skillstack.hosts.registry import HOSTS
 from skillstack.setup import hooks
@@ -33,8 +33,13 @@ def modules(*outside):
     return [path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).parts[0] not in outside]
 
 
+@cache
+def all_nodes(path):
+    return list(ast.walk(ast.parse(path.read_bytes())))
+
+
 def nodes(path, kind):
-    return [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, kind)]
+    return [node for node in all_nodes(path) if isinstance(node, kind)]
 
 
 def imports(path):
@@ -145,8 +150,8 @@ def test_nothing_asks_pathlib_whether_a_file_is_there():
 
 def test_no_command_is_put_together_from_text():
     found = []
-    for path in Path(shell.__file__).parent.rglob("*.py"):
-        for node in (n for n in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if isinstance(n, ast.JoinedStr)):
+    for path in modules():
+        for node in nodes(path, ast.JoinedStr):
             text = "".join(part.value if isinstance(part, ast.Constant) else "\0" for part in node.values)
             found += re.findall(r"`(?:skillstack|git|npx|gh|ln|claude|codex) [^`]*\0", text)
     assert found == []

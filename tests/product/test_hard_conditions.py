@@ -1,14 +1,16 @@
 """Odd homes and files, closed folders, full disks and closed streams."""
 
+import ctypes
 import json
 import os
 import re
 import resource
-import shlex
 import shutil
 import subprocess
+import sys
 import time
 
+import forks
 import pytest
 from findings import findings_by_code
 from machine import APPLY, PROGRAM, write
@@ -17,17 +19,18 @@ from shells import SKILLSTACK, in_shell
 
 from skillstack.store import cache_files
 
-# Root enters any folder unless it gives up these rights.
-AS_A_USER = ["/usr/bin/setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
-
 
 def test_a_full_cache_is_named_and_the_hook_backs_off(library):
+    def commands_name_it():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+        for command in ("index build", "doctor --host claude"):
+            done = library.run(*command.split(), code=1)
+            assert "Cannot write the cache" in done.out + done.err
+
     library.run("hook", "install", "--host", "claude", *APPLY)
     shutil.rmtree(library.cache, ignore_errors=True)
     full = "ulimit -f 0; "
-    for command in ("index build", "doctor --host claude"):
-        done = in_shell(f"{full}{SKILLSTACK} {command}")
-        assert done.returncode == 1 and "Cannot write the cache" in done.stdout + done.stderr
+    forks.check(commands_name_it)
     library.hook(PDF, command=full + library.hook_command())
     library.wait_until(lambda: os.path.getmtime(cache_files.refresh_claim()) > time.time() + 60)
     claimed = os.path.getmtime(cache_files.refresh_claim())
@@ -38,11 +41,12 @@ def test_a_full_cache_is_named_and_the_hook_backs_off(library):
 
 @pytest.mark.parametrize("machine", ["山田\u3000太郎", "a\u200db", "Ann Lee (work) & co"], indirect=True)
 def test_any_home_folder_gets_hints(ready):
-    assert str(ready.claude_skills / "pdf-tools") in ready.hook(PDF)
+    assert str(ready.claude_skills / "pdf-tools") in ready.hook(PDF) == ready.hook(PDF, is_real=True)
 
 
 @pytest.mark.parametrize("ending", ["| true", "--json | true", ">&-", "2>&-", "<&-", ">/dev/full"])
 def test_closed_streams(library, ending):
+    library.run("index", "build")
     done = in_shell(f"{SKILLSTACK} list {ending}")
     assert not re.search("Traceback|BrokenPipe|Exception", done.stderr)
 
@@ -66,18 +70,28 @@ def test_monsters_are_refused_under_a_memory_cap(machine):
     assert issues == {"huge": "too_large", "pipe": "not_a_file", "bomb": "yaml_too_complex", "deep": "yaml_too_complex"}
 
 
-@pytest.mark.skipif(AS_A_USER and not os.path.exists(AS_A_USER[0]), reason="needs setpriv")
+def become_a_user():
+    """Root enters any folder until it gives up its capabilities."""
+    if os.geteuid() == 0:
+        version_3_of_this_process, none = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
+        assert ctypes.CDLL(None).capset(version_3_of_this_process, none) == 0
+
+
+@pytest.mark.skipif(os.geteuid() == 0 and sys.platform != "linux", reason="root enters any folder")
 @pytest.mark.parametrize("folder", ["home/.codex", "project/.claude", "home/.config"])
 def test_a_closed_folder_is_skipped_and_named(ready, folder):
+    def as_a_user():
+        become_a_user()
+        for command in ("list", "search pdf", "audit", "usage", "hook status", "focus status", "profile --suggest"):
+            assert ready.run(*command.split()).err == "", command
+        assert "pdf-tools" in ready.hook(PDF)
+        found = ready.json("doctor", code=None)["findings"]
+        assert ("closed_folder", str(closed)) in [(finding["code"], finding["path"]) for finding in found]
+
     (closed := ready.folder / folder).mkdir(exist_ok=True)
     closed.chmod(0)
     try:
-        for command in ("list", "search pdf", "audit", "usage", "hook status", "focus status", "profile --suggest"):
-            done = subprocess.run([*AS_A_USER, *PROGRAM, *command.split()], capture_output=True, text=True)
-            assert (done.returncode, done.stderr) == (0, ""), command
-        assert "pdf-tools" in ready.hook(PDF, command=f"{shlex.join(AS_A_USER)} {ready.hook_command()}")
-        found = json.loads(subprocess.run([*AS_A_USER, *PROGRAM, "doctor", "--json"], capture_output=True).stdout)
-        assert ("closed_folder", str(closed)) in [(finding["code"], finding["path"]) for finding in found["findings"]]
+        forks.check(as_a_user)
     finally:
         closed.chmod(0o700)
 

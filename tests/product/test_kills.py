@@ -1,31 +1,30 @@
 """A command that is killed at any step leaves each file old or new, and can be run again."""
 
+import itertools
 import os
 import re
 import shutil
-import subprocess
 import sys
 
+import forks
 import pytest
 from machine import APPLY, add_skill, read_json, snapshot, write
 
-# Runs skillstack, and dies without any clean-up just before its Nth change to a file outside the cache.
-DYING = """
-import os, sys
-from skillstack.cli.main import main
-left = int(sys.argv.pop(1))
-def count(event, arguments):
-    global left
-    is_change = event == "os.symlink" or (event in ("os.rename", "os.remove") and os.path.lexists(arguments[0]))
-    if is_change and ".cache" not in str(arguments[0]):
-        left -= 1
-        if left < 0:
-            os._exit(99)
-sys.addaudithook(count)
-main()
-"""
 FOCUS_ON = ("focus", "on", "--hide")
 DISABLE = ("disable", "pdf-tools")
+
+
+def die_at(step, *arguments):
+    """Run skillstack, and die without any clean-up just before its Nth change to a file outside the cache."""
+    steps = itertools.count()
+
+    def count(event, details):
+        is_change = event == "os.symlink" or (event in ("os.rename", "os.remove") and os.path.lexists(details[0]))
+        if is_change and ".cache" not in str(details[0]) and next(steps) == step:
+            os._exit(99)
+
+    sys.addaudithook(count)
+    forks.command(*arguments)
 
 
 def users_files(machine):
@@ -75,8 +74,8 @@ def test_a_kill_at_any_step_loses_nothing(profiled, earlier, command, undo):
         for folder in (profiled.home, profiled.project):
             shutil.rmtree(folder)
             shutil.copytree(start / folder.name, folder, symlinks=True)
-        dying = [sys.executable, "-c", DYING, str(step), *command, *APPLY]
-        status = subprocess.run(dying, cwd=profiled.project, capture_output=True).returncode
+        os.chdir(profiled.project)
+        status = forks.run(die_at, step, *command, *APPLY).returncode
         if status != 99:
             break
         now = users_files(profiled)
@@ -101,7 +100,7 @@ def test_a_killed_index_or_baseline_stays_whole(profiled, command):
     old = path.read_bytes()
     shutil.rmtree(profiled.codex_skills / "docker-images")
     for step in range(50):
-        status = subprocess.run([sys.executable, "-c", DYING, str(step), *command], capture_output=True).returncode
+        status = forks.run(die_at, step, *command).returncode
         if status != 99:
             break
         assert path.read_bytes() == old

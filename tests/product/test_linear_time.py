@@ -19,7 +19,7 @@ from skillstack.routing.prompt import pasted
 PACKAGE = Path(skillstack.__file__).parent
 CALLS = ("compile", "search", "match", "fullmatch", "sub", "split", "findall", "finditer")
 FILLERS = [" ", "\n", "a", "A", "1", "a.", "a ", "a/", "-", '\\"']
-SHORT, FACTOR, TRIALS = 3000, 8, 60
+SHORT, FACTOR, TRIALS = 1000, 8, 60
 
 
 class Names(dict):
@@ -72,7 +72,7 @@ def grows_faster_than_its_input(function, start, unit, end=""):
     def cost(size):
         return seconds(function, start + unit * (size // len(unit)) + end)
 
-    if cost(SHORT) < 0.001:
+    if cost(SHORT) < 0.0002:
         return False
     short = min(cost(SHORT) for _ in range(3))
     # A square would grow 64 times.

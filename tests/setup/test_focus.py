@@ -18,7 +18,7 @@ def ready(ready):
 
 def session_list(machine):
     event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(machine.project), "source": "startup"})
-    done = machine.send(event.encode(), "codex")
+    done = machine.send_forked(event.encode(), "codex")
     return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
 
 

@@ -17,7 +17,7 @@ def test_changed_code_needs_no_version_bump(ready):
     freshness = copy / "hook/freshness.py"
     write(freshness, freshness.read_text().replace('"-P", ', ""))
     for change in ("", "\n_stem = str.upper\n"):
-        write(copy / "routing/tokens.py", (copy / "routing/tokens.py").read_text() + change)
+        write(copy / "language/tokens.py", (copy / "language/tokens.py").read_text() + change)
         ready.hook(PDF, command=command)
         ready.wait_for_refresh()
         assert "/pdf-tools" in ready.hook(PDF, command=command)

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
+import forks
+
 from skillstack import files, locations
 from skillstack.cli.main import main
 from skillstack.config import config_path
@@ -153,6 +155,11 @@ class Machine:
             **options,
         )
 
+    def send_forked(self, data, host="claude"):
+        """Run the hook in a fork, which is quicker than `send`."""
+        os.chdir(self.project)
+        return forks.run(forks.hook, host, data=data)
+
     def event(self, prompt, cwd=None, host="claude", **more):
         event = {"hook_event_name": HOSTS[host].spec.prompt_event, "cwd": str(cwd or self.project), "prompt": prompt}
         event |= more
@@ -165,8 +172,9 @@ class Machine:
         event = {"hook_event_name": name or HOSTS[host].spec.session_event, "cwd": str(self.project), "source": source}
         return self.context(json.dumps(event | {"session_id": session}).encode(), host, **options)
 
-    def context(self, event, host, **options):
-        done = self.send(event, host, **options)
+    def context(self, event, host, is_real=False, **options):
+        """What the hook tells the model. `is_real`, or any option of `send`, runs it as a host does."""
+        done = self.send(event, host, **options) if is_real or options else self.send_forked(event, host)
         assert (done.returncode, done.stderr) == (0, b"")
         return hook_events.context_of(json.loads(done.stdout)) if done.stdout else ""
 
@@ -202,4 +210,5 @@ class Machine:
     def install_hooks(self):
         self.run("hook", "install", *APPLY)
         self.approve_in_codex()
+        time.sleep(0.03)  # A file that was written this instant counts as changing, and would start a refresh.
         self.run("index", "build")

@@ -1,25 +1,39 @@
 """Run skillstack in a real terminal of 80 columns."""
 
 import os
+import pty
+import signal
+import termios
 
-import pexpect
-from machine import PROGRAM
+import forks
+from pexpect import EOF
+from pexpect.fdpexpect import fdspawn
 
-ENTER, DOWN, CLEAR_LINE = "\r", "\x1b[B", "\x15"
+ENTER, DOWN, CLEAR_LINE, CTRL_C = "\r", "\x1b[B", "\x15", "\x03"
+
+
+def _start(arguments):
+    os.environ.update(TERM="xterm", PROMPT_TOOLKIT_NO_CPR="1")
+    termios.tcsetwinsize(0, (40, 80))
+    forks.command(*arguments)
 
 
 class Terminal:
     def __init__(self, *arguments):
-        environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
-        self.child = pexpect.spawn(
-            PROGRAM[0], [*PROGRAM[1:], *arguments], env=environment, encoding="utf-8", timeout=30, dimensions=(40, 80)
-        )
+        self.pid, screen = pty.fork()
+        if not self.pid:
+            forks.become(_start, arguments)
+        self.child = fdspawn(screen, encoding="utf-8", timeout=30)
 
     def answer(self, question, keys=""):
         self.child.expect_exact(question)
         self.child.send(keys + ENTER)
 
     def finish(self):
-        self.child.expect(pexpect.EOF)
+        self.child.expect(EOF)
         self.child.close()
-        return self.child.exitstatus
+        return forks.wait(self.pid)
+
+    def leave(self):
+        os.kill(self.pid, signal.SIGKILL)
+        self.finish()

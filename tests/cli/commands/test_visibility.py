@@ -2,7 +2,7 @@ import os
 import time
 
 from generated_transcripts import Claude
-from machine import APPLY, add_skill, read_json
+from machine import APPLY, add_skill, read_json, snapshot
 
 
 def test_unused_skills_are_lowered_and_restored(past):
@@ -26,7 +26,10 @@ def test_unused_skills_are_lowered_and_restored(past):
 
 
 def test_days_alone_lowers_nothing(library):
-    library.run("visibility", "plan", "off", "--days", "30", code=2)
+    before = snapshot(library.folder)
+    result = library.run("visibility", "plan", "off", "--days", "30", *APPLY, code=2)
+    assert "--days only goes with --unused" in result.err
+    assert snapshot(library.folder) == before
 
 
 def test_a_new_link_and_a_skill_of_a_project_without_history_are_spared(library):

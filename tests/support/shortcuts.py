@@ -1,0 +1,74 @@
+"""Do once the work that hundreds of tests would repeat with the same result. A new interpreter takes none of these."""
+
+import copy
+import gc
+import importlib
+import os
+import pkgutil
+import sqlite3
+import subprocess
+from contextlib import closing
+from types import SimpleNamespace
+
+import forks
+from machine import EXAMPLES
+
+import skillstack
+from skillstack.files import credentials
+from skillstack.index import parsing
+from skillstack.index.traits import Traits
+from skillstack.language import vocabulary
+from skillstack.setup import probe
+from skillstack.store.catalog_writer import CatalogWriter
+
+_IMPORTED_LATE = ("filelock", "identify.identify", "jsonschema", "questionary", "rich.progress", "tomlkit", "yaml")
+_EXAMPLE_NAMES = set(os.listdir(EXAMPLES / "skills"))
+_example_traits = {}
+
+
+def warm_up():
+    """Load what each fork would load again."""
+    ours = (module.name for module in pkgutil.walk_packages(skillstack.__path__, "skillstack."))
+    for name in [*_IMPORTED_LATE, *ours]:
+        if not name.endswith("__main__"):
+            importlib.import_module(name)
+    credentials.masked("This loads the detectors.")
+    vocabulary.compiled(names_only=True)
+    vocabulary.stored_rows()
+    gc.freeze()
+
+
+def prepare_vocabulary(folder):
+    """Return the path of a database whose vocabulary the real writer has filled, and the rows that it was given."""
+    path, writer, rows = str(folder / "prepared"), CatalogWriter(), vocabulary.stored_rows()
+    writer.add_vocabulary(rows)
+    writer._connection.commit()
+    with closing(writer._connection), closing(sqlite3.connect(path)) as file:
+        writer._connection.backup(file)
+    return path, rows
+
+
+def take(monkeypatch, prepared_vocabulary):
+    (path, prepared_rows), add = prepared_vocabulary, CatalogWriter.add_vocabulary
+
+    def copy_vocabulary(self, rows):
+        if rows is not prepared_rows:
+            return add(self, rows)
+        self._connection.commit()
+        self._connection.execute("ATTACH ? AS prepared", [path])
+        self._connection.executescript("INSERT INTO main.vocabulary SELECT * FROM prepared.vocabulary; DETACH prepared")
+
+    monkeypatch.setattr(CatalogWriter, "add_vocabulary", copy_vocabulary)
+    monkeypatch.setattr(parsing, "Traits", _traits)
+    monkeypatch.setattr(probe, "subprocess", SimpleNamespace(**vars(subprocess) | {"run": forks.run_probe}))
+
+
+def _traits(name, description, body, counts):
+    """Each example skill's text is judged once."""
+    if name not in _EXAMPLE_NAMES:
+        return Traits(name, description, body, counts)
+    if (key := (name, description, body)) not in _example_traits:
+        traits = _example_traits[key] = Traits(*key, counts)
+        signals = traits.signals()
+        traits.signals = lambda: copy.deepcopy(signals)
+    return _example_traits[key]
