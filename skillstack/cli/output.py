@@ -155,12 +155,17 @@ def finding(found: files.Json) -> None:
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print aligned columns. In a terminal, text that is too long is cut to fit."""
+    """Print aligned columns. In a terminal, text is cut to fit, except in the first column, which holds names."""
+    from rich.cells import cell_len
+
     lines = [[tilde(clean(cell)) for cell in row] for row in [columns, *rows]]
     widths = list(map(column_width, zip(*lines, strict=True)))
-    for number, (*cells, last) in enumerate(lines):
-        line = "  ".join([*map(padded, cells, widths), last]).rstrip()
-        verbatim(fitted(line, _width()), "" if number else "bold")
+    for number, (name, *cells, last) in enumerate(lines):
+        line = padded(name, max(widths[0], cell_len(name)))
+        room = _width() - cell_len(line) - 2
+        if room > 1:
+            line += "  " + fitted("  ".join([*map(padded, cells, widths[1:]), last]).rstrip(), room)
+        verbatim(line.rstrip(), "" if number else "bold")
 
 
 def diff(text: str, limit: int) -> None:

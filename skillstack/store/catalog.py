@@ -39,11 +39,6 @@ class Catalog(Database):
         query = "SELECT key, entries FROM vocabulary WHERE key IN"
         return dict(self.rows_among(query, keys, lambda key, text: (key, quick_json.loads(text))))
 
-    def terms_from(self, first_letter: str) -> list[str]:
-        """Return the terms in names and descriptions that start with this letter."""
-        query = "SELECT term FROM postings WHERE term >= ? AND term < ? AND field IN ('name', 'description')"
-        return self.rows(query, [first_letter, chr(ord(first_letter) + 1)], str)
-
     def document(self, number: int) -> tuple[str, str, str, Signals]:
         """Return a document's name, description and body as terms, and its author's signals."""
         query = "SELECT signals, name, description, body FROM documents WHERE id = ?"

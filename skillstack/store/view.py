@@ -49,9 +49,6 @@ class View:
                 fields[field] = field, ids, impacts
         return list(fields.values())
 
-    def terms_from(self, first_letter: str) -> set[str]:
-        return {term for _, catalog in self._catalogs for term in catalog.terms_from(first_letter)}
-
     def skill(self, skill_id: int) -> Skill | None:
         if skill_id not in self._skills:
             self._skills[skill_id] = self._load(skill_id)

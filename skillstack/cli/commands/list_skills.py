@@ -34,7 +34,7 @@ def list_skills(
 def show_skills(skills: list[Json], verbose: bool) -> None:
     """Print the skills as a table, or with `verbose` as one block each."""
     if not verbose:
-        rows = [(s["name"], s["scope"], "yes" if s["in_profile"] else "", _summary(s)) for s in skills]
+        rows = [(s["name"], s["scope"], "yes" if s["in_profile"] else "", marked_summary(s)) for s in skills]
         if rows:
             output.table(["Skill", "Scope", "Profile", "Summary"], rows)
         return
@@ -45,12 +45,12 @@ def show_skills(skills: list[Json], verbose: bool) -> None:
         if "score" in skill:
             facts.append(f"score {skill['score']:.1f}")
         output.heading(f"{skill['name']} ({', '.join(facts)})")
-        output.say(_summary(skill), indent=2)
+        output.say(marked_summary(skill), indent=2)
         for line in [skill["path"], *skill["copies"], f"sha256 {skill['fingerprint']}"]:
             output.say(line, "dim", indent=2)
 
 
-def _summary(skill: Json) -> str:
+def marked_summary(skill: Json) -> str:
     """Return the skill's summary, or else its first issue. If no agent can use the skill, say why first."""
     text = skill["summary"] or ""
     if not text and skill["issues"]:
@@ -60,4 +60,4 @@ def _summary(skill: Json) -> str:
     state = next(iter(skill["not_hinted"].values()), "").replace("_", " ")
     if not state and skill["reader"]:
         state = f"{skill['reader']} only"
-    return f"({state}) {text}"
+    return f"({state or 'not loaded'}) {text}"

@@ -7,7 +7,9 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS, named_or_installed
-from skillstack.index.skill import Installed, Record
+from skillstack.index.skill import Installed, Record, spellings
+from skillstack.language.tokens import fold
+from skillstack.language.typos import plain_name, unknown
 from skillstack.workspace.workspace import Workspace
 
 
@@ -36,6 +38,20 @@ class Entry:
             "reader": self.record.root.reader or None,
             "copies": [path for path in self.paths if path != self.record.path],
         }
+
+
+def records_named(workspace: Workspace, name: str) -> list[Record]:
+    """Return every copy of the named skill, whether or not an agent loads it. Raise an error if there is none."""
+    wanted = plain_name(name)
+    records = [
+        record
+        for record in workspace.records
+        if wanted in map(fold, spellings(record.name, record.folder, record.plugin))
+    ]
+    if not records:
+        fix = "If it is in a folder that no agent reads, add that with `skillstack index build --root DIR`."
+        raise unknown("skill", name, [record.name for record in workspace.records], fix)
+    return records
 
 
 def entries(workspace: Workspace, hosts: list[Host] | None = None) -> list[Entry]:

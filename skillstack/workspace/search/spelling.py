@@ -1,0 +1,124 @@
+"""The correction of typos in a search, towards the words of the skills and of the vocabulary."""
+
+import re
+from collections import Counter
+from functools import cache, cached_property
+
+from skillstack.language import kinds, tokens
+from skillstack.language.lookup import RARITY_KEY
+from skillstack.language.patterns import STEM_CHARS
+from skillstack.language.rarity import general_rarity
+from skillstack.store.view import View
+
+SHORTEST_TYPO, LONGEST_TYPO = 4, 30
+SHORTEST_BEGINNING = 6  # From this length, the beginning of a word stands for the word.
+LONG_WORD = 7  # From this length, any one wrong letter is a typo. A shorter word is too often another real word.
+VERY_LONG_WORD = 9  # From this length, a word may have two wrong letters.
+SKILLS_PER_STRAY_TYPO = 200  # One skill in this many may have the same typo in its body.
+
+SLIP, MISTAKE = 1, 2  # The cost of a slip of the fingers, and of any other wrong letter.
+_VOWELS = "aeiouy"
+_KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm"
+
+
+class Speller:
+    """The words that a search knows: those of the skills, of the vocabulary, and of programmers' talk."""
+
+    def __init__(self, library: View, summaries: list[str]) -> None:
+        self._library = library
+        self._summaries = summaries
+
+    def _is_known(self, word: str) -> bool:
+        """Return True if the word is surely a real one."""
+        term = tokens.stem(word)
+        for field, ids, _ in self._library.postings(term):
+            if field in ("name", "description") or len(ids) > self._library.size // SKILLS_PER_STRAY_TYPO:
+                return True
+        if word in tokens.STOP_WORDS or general_rarity(term) < 1 or self._library.look_up([word, RARITY_KEY + term]):
+            return True
+        return word in _vocabulary_words(word[0])
+
+    def correction(self, word: str) -> str | None:
+        """Return the word that was meant, or None if this is no typo. Of equally close words, the commoner wins."""
+        if not SHORTEST_TYPO <= len(word) <= LONGEST_TYPO or not word.isalpha():
+            return None
+        if any(map(tokens.is_unspaced, word)) or self._is_known(word):
+            return None
+        allowed = _allowed_cost(word)
+        counts = self._skill_words
+        if not is_in_vocabulary(word, self._library):  # Else it would only become another form of the same word.
+            counts = counts + _vocabulary_words(word[0])
+        letters = set(word)
+        choices = []
+        for other, count in counts.items():
+            if len(word) >= SHORTEST_BEGINNING and other.startswith(word):
+                choices.append((allowed, -count, other))
+            # These checks are much faster than the cost, and few words pass them.
+            if other[0] not in word[:2] or abs(len(other) - len(word)) > 2 or len(letters ^ set(other)) > 4:
+                continue
+            cost = _typing_cost(word, other)
+            if cost <= allowed and len(other) >= SHORTEST_TYPO:
+                choices.append((cost, -count, other))
+        return min(choices)[2] if choices else None
+
+    @cached_property
+    def _skill_words(self) -> Counter[str]:
+        return Counter(tokens.words(" ".join(self._summaries)))
+
+
+def is_in_vocabulary(word: str, library: View) -> bool:
+    """Return True if the vocabulary has the word, or a stem that it starts with."""
+    for phrases in library.look_up([word[:STEM_CHARS] + "*"]).values():
+        if any(word.startswith(phrase[0].rstrip("*")) for phrase, _ in phrases):
+            return True
+    return word in _vocabulary_words(word[0])
+
+
+@cache
+def _vocabulary_text() -> str:
+    paths = sorted(kinds.FOLDER.glob("*.toml"))
+    return " ".join(path.read_text(encoding="utf-8") for path in paths).lower()
+
+
+@cache
+def _vocabulary_words(first_letter: str) -> Counter[str]:
+    """Count the vocabulary's whole words with this first letter. Reading the files as TOML would be much slower."""
+    letter = re.escape(first_letter)
+    found = re.findall(rf"{letter}(?<!\w{letter})[^\W\d_]+(?![\w*])", _vocabulary_text())
+    return Counter(map(tokens.fold, found))
+
+
+def _allowed_cost(word: str) -> int:
+    if len(word) >= VERY_LONG_WORD:
+        return 2 * MISTAKE
+    return MISTAKE if len(word) >= LONG_WORD else SLIP
+
+
+def _typing_cost(typed: str, meant: str) -> int:
+    """Return the edit distance between two words.
+
+    A slip is a letter left out, two letters swapped, a key pressed twice, or the key beside the right one.
+    In a long word, so is one vowel for another.
+    """
+    costs = [[SLIP * length for length in range(len(meant) + 1)]]
+    for i, letter in enumerate(typed):
+        extra = SLIP if i and (letter == typed[i - 1] or _are_neighbours(letter, typed[i - 1])) else MISTAKE
+        above = costs[i]
+        row = [above[0] + extra]
+        for j, wanted in enumerate(meant):
+            if letter == wanted:
+                replaced = 0
+            elif len(typed) >= LONG_WORD and letter in _VOWELS and wanted in _VOWELS:
+                replaced = SLIP
+            else:
+                replaced = SLIP if _are_neighbours(letter, wanted) else MISTAKE
+            cost = min(above[j] + replaced, above[j + 1] + extra, row[j] + SLIP)
+            if i and j and letter == meant[j - 1] and typed[i - 1] == wanted:
+                cost = min(cost, costs[i - 1][j - 1] + SLIP)
+            row.append(cost)
+        costs.append(row)
+    return costs[-1][-1]
+
+
+def _are_neighbours(first: str, second: str) -> bool:
+    return first + second in _KEY_ROWS or second + first in _KEY_ROWS
