@@ -3,8 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import asdict
 
-from skillstack.checks import rivals
+from skillstack.checks import overlaps, proofreading, rivals
 from skillstack.checks.finding import WORST_FIRST, Finding, Severity
 from skillstack.files import Json
 from skillstack.hosts.base import UNLOADABLE, Host, Listing
@@ -18,19 +19,24 @@ from skillstack.workspace.workspace import Workspace
 OVERLONG_CHARS = 800
 SPEC_DESCRIPTION_CHARS = 1024
 VAGUE_BYTES = 40
-# These are the keys of the Agent Skills specification, followed by those that a host or skillstack reads.
-_KNOWN_KEYS = frozenset(
-    """
-    name description license compatibility metadata allowed-tools
-    when_to_use when-to-use disable-model-invocation user-invocable argument-hint arguments model effort context
-    agent hooks paths shell version tags keywords triggers negative_triggers negative-triggers platforms
-    """.split()
-)
 _STYLE_ONLY = frozenset({"name_mismatch", "missing_name", "unquoted_value"})
+# Only a skill's author can act on these findings, and the skill works in spite of them.
+_ADVICE = {
+    "invalid_name",
+    "overlong_description",
+    "vague_description",
+    "unknown_keys",
+    "steals_prompts",
+    "missing_boundary",
+}
 
 
-def run(workspace: Workspace, hosts: list[Host]) -> Json:
-    """Audit the skills of these hosts and return the report, with the worst findings first."""
+def run(workspace: Workspace, hosts: list[Host], skill_name: str | None = None, *, as_author: bool = False) -> Json:
+    """Audit the skills of these hosts, or one skill, and return the report, with the worst findings first.
+
+    Advice for the authors of skills from outside the project is put under `advice`, unless `as_author` is set.
+    """
+    named = listing.records_named(workspace, skill_name) if skill_name is not None else []
     readers: dict[int, list[Host]] = defaultdict(list)
     unused = set()
     for host in hosts:
@@ -46,9 +52,11 @@ def run(workspace: Workspace, hosts: list[Host]) -> Json:
     for copies in _by_file(own):
         file_readers = [host for host in hosts if any(host in readers[id(copy)] for copy in copies)]
         findings += _in_file(copies, file_readers)
+    entries = listing.entries(workspace, hosts)
     findings += [
         *_duplicates(workspace, records, hosts),
-        *rivals.findings(workspace, listing.entries(workspace, hosts)),
+        *overlaps.findings(entries),
+        *rivals.findings(workspace, entries),
         *_unhintable(workspace, hosts),
         *_side_files(workspace),
     ]
@@ -56,6 +64,15 @@ def run(workspace: Workspace, hosts: list[Host]) -> Json:
     for host in hosts:
         if overflow := _overflow(workspace, host, budgets[host.name]):
             findings.append(overflow)
+    advice = []
+    if named:
+        records = named
+        findings = _about(named, findings)
+    elif not as_author:
+        foreign = {record.path for record in records if not record.root.repository}
+        advice = [finding for finding in dict.fromkeys(findings) if _is_advice(finding) and finding.path in foreign]
+        held_back = set(advice)
+        findings = [finding for finding in findings if finding not in held_back]
     findings = sorted(dict.fromkeys(findings), key=lambda finding: WORST_FIRST.index(finding.severity))
     severities = Counter(finding.severity for finding in findings)
     return {
@@ -63,8 +80,30 @@ def run(workspace: Workspace, hosts: list[Host]) -> Json:
         "roots": list(dict.fromkeys(record.root.path for record in records)),
         "counts": {severity: severities[severity] for severity in ("error", "warning", "info")},
         "budgets": {name: budget.to_json() for name, budget in budgets.items()},
-        "findings": list(map(vars, findings)),
+        "findings": list(map(asdict, findings)),
+        "advice": list(map(asdict, advice)),
     }
+
+
+def _is_advice(finding: Finding) -> bool:
+    """Return True if the finding is for the skill's author. A fault that affects an agent is never mere advice."""
+    if finding.code in _STYLE_ONLY:
+        return finding.severity == "info"
+    return finding.code in _ADVICE
+
+
+def _about(copies: list[Record], findings: list[Finding]) -> list[Finding]:
+    """Return the findings about one skill, and add those of a close reading of its files."""
+    paths = {record.path for record in copies}
+    found = []
+    for finding in findings:
+        members = finding.members if isinstance(finding, overlaps.Overlap) else ()
+        if finding.path in paths or any(member.path in paths for member in members):
+            found.append(finding)
+    for record, *_ in _by_file(copies):
+        for issue in proofreading.issues(record):
+            found.append(Finding(issue.code, "warning", issue.message, issue.fix, record.path, record.name))
+    return found
 
 
 def _is_unused(skill: Installed) -> bool:
@@ -120,7 +159,7 @@ def _against_the_spec(record: Record) -> Iterator[tuple[Severity, Issue]]:
     ):
         message = f"The description says too little: {record.description[:60]!r}."
         yield "warning", Issue("vague_description", message, "Say what it does, on what, and when to use it.")
-    if unknown := [key for key in record.frontmatter_keys if key not in _KNOWN_KEYS]:
+    if unknown := [key for key in record.frontmatter_keys if key not in proofreading.KNOWN_KEYS]:
         message = f"No agent reads the keys {', '.join(unknown[:5])}."
         yield "info", Issue("unknown_keys", message, "Move them under `metadata`.")
 
@@ -140,7 +179,7 @@ def _duplicates(workspace: Workspace, records: list[Record], hosts: list[Host]) 
             loaded = [skill.record.path for skill in skills if skill.loaded and skill.is_native]
             if len(loaded) > 1:
                 is_repeated = True
-                uses.append(f"{host.title} lists both {' and '.join(loaded)}")
+                uses.append(f"{host.title} lists {_all_of(loaded)}")
             elif loaded:
                 uses.append(f"{host.title} uses {loaded[0]}")
         used = f" {'; '.join(uses)}." if uses else ""
@@ -154,6 +193,11 @@ def _duplicates(workspace: Workspace, records: list[Record], hosts: list[Host]) 
             fix = "Keep the one that you mean, or rename the others."
             severity, issue = "warning", Issue("duplicate_differing", f"{places}, and the copies differ.{used}", fix)
         yield Finding(issue.code, severity, issue.message, issue.fix, copies[-1].path, name)
+
+
+def _all_of(paths: list[str]) -> str:
+    """Return "both A and B", or "all of A, B and C"."""
+    return f"{'both' if len(paths) == 2 else 'all of'} {', '.join(paths[:-1])} and {paths[-1]}"
 
 
 def _unhintable(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:

@@ -7,26 +7,17 @@ from skillstack.changes import shell
 from skillstack.checks.finding import Finding
 from skillstack.checks.recall.starter import direct_request
 from skillstack.hosts.base import Host
-from skillstack.index.skill import Installed, Record, spellings
-from skillstack.language.tokens import fold
-from skillstack.language.typos import plain_name, unknown
+from skillstack.index.skill import Installed, Record
 from skillstack.setup import hooks
 from skillstack.workspace.explain.router import Router
 from skillstack.workspace.guidance import is_foreign
+from skillstack.workspace.search import listing
 from skillstack.workspace.workspace import Workspace
 
 
 def examine(workspace: Workspace, name: str, hosts: list[Host]) -> Iterator[Finding]:
     """Yield the findings about the named skill on each host. Raise if no skill has that name."""
-    wanted = plain_name(name)
-    records = [
-        record
-        for record in workspace.records
-        if wanted in map(fold, spellings(record.name, record.folder, record.plugin))
-    ]
-    if not records:
-        fix = "If it is in a folder that no agent reads, add that with `skillstack index build --root DIR`."
-        raise unknown("skill", name, [record.name for record in workspace.records], fix)
+    records = listing.records_named(workspace, name)
     for host in hosts:
         for finding in _on_host(workspace, host, records):
             yield replace(finding, host=host.name, skill=name)

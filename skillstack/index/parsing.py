@@ -23,6 +23,7 @@ from skillstack.language.tokens import terms
 
 NAME_CHARS = 64
 COMPATIBILITY_CHARS = 500
+STUB_CHARS = 60  # Unrelated skills may share a body that is shorter than this.
 
 
 @dataclass
@@ -40,6 +41,7 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> ParsedSkill:
     record = Record(found.root, found.path, found.real_path, found.folder, found.folder, found.plugin)
     markdown = _read_file(found, record)
     _describe(record, markdown)
+    _measure_body(record, markdown.body)
     policy = _side_yaml(found, POLICY_FILE, markdown)
     spec = _side_yaml(found, SKILL_SPEC, markdown)
     record.manual_in_policy = safe_yaml.flag(table(policy, "policy").get("allow_implicit_invocation")) is False
@@ -144,6 +146,14 @@ def _describe(record: Record, markdown: Markdown) -> None:
     record.needs_paths = bool(fields.get("paths"))
     record.frontmatter_keys = list(map(str, fields))
     record.platforms = [host for host in SPECS if re.search(rf"\b{host}", text_of(fields.get("platforms")).lower())]
+
+
+def _measure_body(record: Record, body: str) -> None:
+    """Set the body's length and fingerprint. The fingerprint ignores spacing, and the title, which holds the name."""
+    record.body_words = len(body.split())
+    untitled = " ".join(re.sub(r"\A\s*# .*", "", body).split())
+    if len(untitled) >= STUB_CHARS:
+        record.body_fingerprint = hashlib.sha256(untitled.encode(errors="replace")).hexdigest()[:16]
 
 
 def _authored(markdown: Markdown, *keys: str) -> list[str]:

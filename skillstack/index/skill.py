@@ -61,6 +61,8 @@ class Record:
     description: str = ""
     when_to_use: str = ""
     fingerprint: str = ""
+    body_fingerprint: str = ""  # It is the same for a copy under another name, and "" for a very short body.
+    body_words: int = 0
     mtime: float = 0.0
     issues: list[Issue] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)

@@ -1,5 +1,6 @@
 """The `audit` command."""
 
+from collections import Counter
 from typing import Annotated
 
 import typer
@@ -13,10 +14,18 @@ from skillstack.language.typos import unknown
 
 app = typer.Typer()
 DETAILED = 8  # This many errors are shown with their paths. The other findings are grouped by code.
+DETAILED_GROUPS = 3
+MEMBERS = 6  # A larger group of skills is shown in full only on request.
 
 
 @app.command(epilog=options.example("audit --strict"))
 def audit(
+    skill: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[SKILL]", help="Check only this skill, with its links and its keys.", show_default=False
+        ),
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     code: Annotated[
         str | None, typer.Option("--code", metavar="CODE", help="Show each finding of this kind in full.")
@@ -29,25 +38,31 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Find skills that are broken, duplicated, vague or too alike."""
-    result = checks.run(options.open_workspace(project, index, roots), named_or_installed(host))
+    workspace = options.open_workspace(project, index, roots)
+    result = checks.run(workspace, named_or_installed(host), skill, as_author=bool(roots))
+    advice = result["advice"]
+    result["advice"] = dict(Counter(finding["code"] for finding in advice).most_common())
     fails_on_warnings = strict and result["counts"]["warning"] > 0
     result["ok"] = not result["counts"]["error"] and not fails_on_warnings
     if code:
+        result["findings"] += advice
         present = sorted({finding["code"] for finding in result["findings"]})
         if code not in present:
             raise unknown("finding", code, present, f"This audit has: {', '.join(present) or 'none'}.")
         result["findings"] = [finding for finding in result["findings"] if finding["code"] == code]
-    output.report(result, as_json, lambda _: _show(result, verbose or bool(code)))
+    output.report(result, as_json, lambda _: _show(result, verbose or bool(code or skill), with_budgets=not skill))
     raise typer.Exit(0 if result["ok"] else 1)
 
 
-def _show(result: Json, in_full: bool) -> None:
+def _show(result: Json, in_full: bool, *, with_budgets: bool) -> None:
     findings, counts = result["findings"], result["counts"]
     in_full = in_full or len(findings) <= DETAILED
     groups: dict[tuple[str, str], list[Json]] = {}
+    first_groups = [finding for finding in findings if 0 < len(finding.get("members", ())) <= MEMBERS][:DETAILED_GROUPS]
     for number, finding in enumerate(findings):
         is_urgent = finding["severity"] == "error" and number < DETAILED
-        if in_full or is_urgent or finding["code"] == "listing_overflow":
+        is_early_group = finding in first_groups
+        if in_full or is_urgent or is_early_group or finding["code"] == "listing_overflow":
             _show_finding(finding)
         else:
             groups.setdefault((finding["severity"], finding["code"]), []).append(finding)
@@ -59,17 +74,25 @@ def _show(result: Json, in_full: bool) -> None:
     overflowing = {finding["host"] for finding in findings if finding["code"] == "listing_overflow"}
     for name, budget in result["budgets"].items():
         lists_skills = budget["whole"] or budget["name_only"]
-        if lists_skills and name not in overflowing:
+        if with_budgets and lists_skills and name not in overflowing:
             output.say(f"{HOSTS[name].title} lists about {budget['characters']:,} characters of skills.")
     tally = [output.count(counts["error"], "error"), output.count(counts["warning"], "warning")]
     output.heading(
         f"{output.count(result['skills'], 'skill')}: {', '.join(tally)}, {output.count(counts['info'], 'note')}."
     )
+    if result["advice"]:
+        kinds = ", ".join(f"{number:,} {code}" for code, number in result["advice"].items())
+        output.say(f"Advice for the skills' authors: {kinds}. `skillstack audit SKILL` shows it.", "dim")
     if groups:
         output.say("`--code CODE` shows one kind in full, with paths; `--verbose` shows all.", "dim")
 
 
 def _show_finding(finding: Json) -> None:
-    title = f"{finding['severity']} {finding['code']}: {finding['path']}"
-    output.say(title, output.SEVERITY_STYLES[finding["severity"]], hang=2)
-    output.say(f"{finding['message']} {finding['fix']}", indent=2)
+    members = finding.get("members", ())
+    subject = finding["message"] if members else finding["path"]
+    output.say(
+        f"{finding['severity']} {finding['code']}: {subject}", output.SEVERITY_STYLES[finding["severity"]], hang=2
+    )
+    for member in members:
+        output.say(f"{member['name']}: {member['difference']}", indent=2, hang=2)
+    output.say(finding["fix"] if members else f"{finding['message']} {finding['fix']}", indent=2)

@@ -1,0 +1,86 @@
+"""The finding for a group of skills that do one job: what tells them apart, and how to keep one."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from skillstack.changes import shell
+from skillstack.checks import same_job
+from skillstack.checks.finding import Finding
+from skillstack.index.skill_text import without_disclaimers
+from skillstack.language.rarity import general_rarity
+from skillstack.language.tokens import terms, written_forms
+from skillstack.workspace.search.listing import Entry
+
+OWN_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Member:
+    """One skill of a group, with what tells it from the others."""
+
+    name: str
+    path: str
+    difference: str
+
+
+@dataclass(frozen=True)
+class Overlap(Finding):
+    """A finding about a group. The first member is the one that the fix keeps."""
+
+    members: tuple[Member, ...] = ()
+
+
+def findings(entries: list[Entry]) -> Iterator[Overlap]:
+    """Yield a finding for each group in which one agent has several skills under different names."""
+    for group in same_job.groups(entries):
+        group.sort(key=_reasons_to_keep, reverse=True)
+        if commands := _commands_to_keep_first(group):
+            kept = group[0]
+            message = f"{len(group):,} skills do the same job."
+            fix = f"To keep only {kept.name}, run `{' && '.join(commands)}`."
+            yield Overlap("overlap", "info", message, fix, kept.record.path, kept.name, members=members(group))
+
+
+def _reasons_to_keep(entry: Entry) -> tuple[bool, bool, bool, int, int, int]:
+    """Return a sort key. A plugin's or an agent's own skill comes early, because it is harder to switch off."""
+    record = entry.record
+    is_supplied = record.root.origin in ("plugin", "bundled")
+    is_own = bool(record.root.repository)
+    return entry.in_profile, is_own, is_supplied, len(entry.hosts), record.body_words, -len(entry.name)
+
+
+def _commands_to_keep_first(group: list[Entry]) -> list[str]:
+    """Return the commands that switch the other skills off, but only in the agents that have the first."""
+    kept, *others = group
+    commands = []
+    for other in others:
+        shared = [host for host in other.hosts if host in kept.hosts]
+        if other.name == kept.name:  # Switching it off would switch off both.
+            continue
+        if shared == other.hosts:
+            commands.append(shell.ours("disable", other.name, apply=True))
+        else:
+            commands += [shell.ours("disable", other.on_hosts[host].name, host=host, apply=True) for host in shared]
+    return list(dict.fromkeys(commands))
+
+
+def members(group: list[Entry]) -> tuple[Member, ...]:
+    """Return the skills of a group, each with its length and the words that only its description has."""
+    written = [written_forms(without_disclaimers(entry.record.description)) for entry in group]
+    mentions = Counter(term for forms in written for term in forms)
+    first_with_body: dict[str, Entry] = {}
+    found = []
+    for entry, forms in zip(group, written, strict=True):
+        record = entry.record
+        facts = ["in the profile"] if entry.in_profile else []
+        original = first_with_body.setdefault(record.body_fingerprint or record.path, entry)
+        facts.append(f"{record.body_words:,} words" if original is entry else f"the same body as {original.name}")
+        if record.technologies:
+            facts.append(f"for {', '.join(record.technologies)}")
+        own = [term for term in forms if mentions[term] == 1 and term not in terms(record.name)]
+        own.sort(key=lambda term: (-general_rarity(term), term))
+        if own:
+            facts.append(f"only it mentions {', '.join(forms[term] for term in own[:OWN_WORDS])}")
+        found.append(Member(entry.name, record.path, "; ".join(facts)))
+    return tuple(found)
