@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from fnmatch import translate
 from pathlib import Path
 
-from skillstack.index.technologies import manifests
+from skillstack.index.technologies import manifests, products
 from skillstack.language import kinds
 
 MAX_FOLDERS = 1500
@@ -30,6 +30,8 @@ class Stack:
     technologies: dict[str, str] = field(default_factory=dict)  # Each has its evidence. The main ones come first.
     parts: dict[str, list[str]] = field(default_factory=dict)  # The folders whose stack differs from their parent's.
     manifests: list[str] = field(default_factory=list)
+    main: list[str] = field(default_factory=list)  # The technologies, without those of a language with few files.
+    products: set[str] = field(default_factory=set)
 
 
 def read_stack(top: Path) -> Stack:
@@ -38,7 +40,8 @@ def read_stack(top: Path) -> Stack:
 
     paths = list(map(Path, _files(top)))
     listed = [path for path in paths if manifests.language_of(path)][:MAX_MANIFESTS]
-    declared = {path: _declared(path, top) for path in listed}
+    packages = {path: dict.fromkeys(manifests.packages(path, top)) for path in listed}
+    declared = {path: _declared(path, top, packages[path]) for path in listed}
     tags: dict[Path, Counter[str]] = defaultdict(Counter)
     names: dict[Path, dict[str, None]] = defaultdict(dict)
     for path in paths:
@@ -62,6 +65,8 @@ def read_stack(top: Path) -> Stack:
         return found
 
     stack = Stack(technologies_in(top), manifests=list(map(str, listed)))
+    stack.main = _main(list(stack.technologies), list(_by_files(tags[top], names[top])))
+    stack.products = products.in_use(set(names[top]).union(*packages.values()))
     stacks = {top: set(stack.technologies)}
     for folder in sorted(tags, key=lambda folder: len(folder.parts))[1:MAX_PARTS]:
         own = technologies_in(folder)
@@ -70,6 +75,18 @@ def read_stack(top: Path) -> Stack:
         if stacks[folder] != stacks[folder.parent]:
             stack.parts[folder.as_posix()] = list(own)
     return stack
+
+
+def _main(technologies: list[str], shown_by_files: list[str]) -> list[str]:
+    """Return the technologies without the languages that only a manifest shows, and without their frameworks."""
+    languages = {name for name in technologies if kinds.technologies()[name].is_language}
+    written = languages.intersection(kinds.with_foundations(shown_by_files))
+    if not written:
+        return technologies
+    if "kotlin" in written or "scala" in written:
+        written.add("java")  # These languages use Java's frameworks.
+    minor = languages - written
+    return [name for name in technologies if minor.isdisjoint(kinds.with_foundations([name]))]
 
 
 def _by_files(tags: Counter[str], names: dict[str, None]) -> dict[str, str]:
@@ -85,9 +102,9 @@ def _by_files(tags: Counter[str], names: dict[str, None]) -> dict[str, str]:
     return found
 
 
-def _declared(manifest: Path, top: Path) -> dict[str, str]:
+def _declared(manifest: Path, top: Path, packages: dict[str, None]) -> dict[str, str]:
     """Return the technologies that one manifest shows, each with its evidence."""
-    shown, packages = manifest.relative_to(top).as_posix(), dict.fromkeys(manifests.packages(manifest, top))
+    shown = manifest.relative_to(top).as_posix()
     found = {str(manifests.language_of(manifest)): f"the project has {shown}"}
     for name, technology in kinds.technologies().items():
         if package := _first_like(technology.packages, packages):

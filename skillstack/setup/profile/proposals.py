@@ -7,15 +7,17 @@ from functools import cached_property
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.index.skill import Installed
-from skillstack.language.kinds import all_kinds
+from skillstack.index.technologies.detection import Stack, read_stack
+from skillstack.language import kinds
 from skillstack.language.rarity import general_rarity
 from skillstack.language.reading import Reading
-from skillstack.language.tokens import term_text, terms, written_forms
+from skillstack.language.tokens import fold, term_text, terms, words, written_forms
 from skillstack.profile.model import Profile, Route
 from skillstack.routing import weights
 from skillstack.routing.prompt.request import Request
 from skillstack.routing.signals.match import Match
 from skillstack.routing.signals.ranking import Ranker
+from skillstack.setup.profile.fit import Fit, is_general
 from skillstack.workspace.guidance import intent_kinds, is_foreign
 from skillstack.workspace.view_builder import search_view
 from skillstack.workspace.workflows.flow import Flow
@@ -26,6 +28,7 @@ CANDIDATES = 4
 CLOSE_ENOUGH = 0.8  # A skill that is already chosen or fits the project wins with this share of the best score.
 GOAL_SHARE = 0.6
 SHORTLIST = 40
+MAX_FRAMEWORK_SUBJECTS = 1
 
 
 @dataclass
@@ -52,6 +55,8 @@ class Adviser:
         self.view = search_view(workspace, self.inventory.candidates)
         self.flow = Flow(workspace.agents, self.inventory)
         self._loads = loads
+        project = workspace.project
+        self.fit = Fit(read_stack(project.root) if project.root in project.ancestors else Stack())
 
     @cached_property
     def used_here(self) -> list[tuple[Installed, int]]:
@@ -65,8 +70,8 @@ class Adviser:
         return used
 
     def suits(self, skill: Installed) -> bool:
-        """Return True if the skill needs no technology, is for one that the project uses, or is in the project."""
-        return not skill.record.technologies or bool(skill.record.root.project or self.technology(skill))
+        """Return True if the skill needs nothing that the project lacks."""
+        return self.fit.suits(skill)
 
     def technology(self, skill: Installed) -> str:
         """Return the evidence that the project uses the skill's technology, or "" if there is none."""
@@ -81,10 +86,27 @@ class Adviser:
                 advantages += 1
             if skill.name in chosen:
                 advantages += 1
-            return skill.record.kinds[kind] + weights.OWN_STACK_FIT * advantages
+            return skill.record.kinds[kind] + weights.OWN_STACK_FIT * advantages - self.fit.drawback(skill)
 
         serving = (skill for skill in self.by_id.values() if kind in skill.record.kinds and self.suits(skill))
         return sorted(serving, key=lambda skill: (-merit(skill), len(skill.name), skill.name))
+
+    def for_technology(self, technology: str) -> list[Installed]:
+        """Return the skills that are for all work with a language, framework or service, the broadest first."""
+        known = kinds.technologies()[technology]
+        ranked = []
+        for skill in self.inventory.candidates:
+            if skill.record.kinds or not (known.is_service or technology in skill.record.technologies):
+                continue
+            narrowing = self.fit.narrowing_words(skill, technology)
+            if narrowing is None or not self.suits(skill):
+                continue
+            subjects = [word for word in narrowing if not is_general(word)]
+            # A framework is a narrow subject already, so a skill for one part of it is still of daily use.
+            allowed = 0 if known.is_language or known.is_service else MAX_FRAMEWORK_SUBJECTS
+            if len(subjects) <= allowed:
+                ranked.append(((len(subjects), self.fit.drawback(skill), len(narrowing), skill.name), skill))
+        return [skill for _, skill in sorted(ranked, key=lambda pair: pair[0])]
 
     def for_goal(self, goal: str, profile: Profile, keywords: list[str] | None = None) -> list[Proposal]:
         """Return proposals for a goal, best first. With keywords, a skill's name or description must hold one."""
@@ -94,23 +116,29 @@ class Adviser:
         if not keywords:
             for kind in reading.named_kinds()[0]:
                 for skill in self.for_kind(kind, chosen)[:CANDIDATES]:
-                    general[skill.name] = (skill, f"it is for {all_kinds()[kind].label}")
+                    general[skill.name] = (skill, f"it is for {kinds.all_kinds()[kind].label}")
         # General skills come first only if the goal names nothing more than a kind of work.
         found = dict(general) if intent_kinds(goal, self.view) else {}
         named = {*self.stack, *reading.technologies}
-        matches = [match for match in self._fitting(goal, keywords) if not is_foreign(self.by_id[match.id], named)]
+        asked_for = words(fold(" ".join([goal, *(keywords or [])])))
+        matches = []
+        for match in self._fitting(goal, keywords):
+            skill = self.by_id[match.id]
+            if not is_foreign(skill, named) and not self.fit.lacks_product(skill, asked_for):
+                matches.append(match)
 
-        def fitness(match: Match) -> tuple[bool, ...]:
+        def fitness(match: Match) -> tuple[float, ...]:
             if match.score < CLOSE_ENOUGH * matches[0].score:
                 return ()  # The empty tuple ranks below every close match.
             skill = self.by_id[match.id]
-            return True, skill.name in chosen, bool(self.technology(skill)), "name" in match.anchors
+            readable = -self.fit.language_drawback(skill)
+            return True, skill.name in chosen, readable, bool(self.technology(skill)), "name" in match.anchors
 
         written = written_forms(" ".join([*(keywords or []), goal]))
         for match in sorted(matches, key=fitness, reverse=True)[:CANDIDATES]:
             telling = sorted(match.terms, key=lambda term: -match.terms[term])[:3]
-            words = " ".join(written[term] for term in match.terms if term in telling)
-            found.setdefault(match.skill.name, (self.by_id[match.id], f'it matches "{words}"'))
+            matched = " ".join(written[term] for term in match.terms if term in telling)
+            found.setdefault(match.skill.name, (self.by_id[match.id], f'it matches "{matched}"'))
         for name, entry in general.items():
             found.setdefault(name, entry)
         proposals = []

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 
 from skillstack.index.skill import Installed
+from skillstack.index.technologies.detection import Stack
+from skillstack.index.technologies.products import SERVER, WEB_PAGES
 from skillstack.language import kinds
 from skillstack.language.tokens import words
 from skillstack.profile.model import Profile
 from skillstack.setup.profile.proposals import Adviser, Proposal
-from skillstack.workspace.guidance import intent_kinds
+from skillstack.workspace.guidance import intent_kinds, is_foreign
 
 MAX_SKILLS = 14
 MAX_OWN = 4  # This limit applies separately to the skills that the project holds and to those that it uses.
-MAX_FOR_STACK = 3
-FIRST_KINDS = 8  # This many of the most common kinds of work come before the project's technologies.
+MAX_FOR_STACK = 4
+FIRST_KINDS = 8  # This many of the most common kinds of work come before the main language and framework.
+EVERYDAY_KINDS = 13  # This many come before the project's other technologies.
 
 
 def propose(adviser: Adviser, profile: Profile) -> list[Proposal]:
@@ -21,14 +24,20 @@ def propose(adviser: Adviser, profile: Profile) -> list[Proposal]:
     served = {kind for route in profile.routes for kind in intent_kinds(route.intent, adviser.view)}
     routed = {skill.name for skill in adviser.inventory.candidates_among([route.primary for route in profile.routes])}
     absent = len(profile.skills) - len(chosen)
-    common = kinds.common_kinds()
+    stack = adviser.fit.stack
+    common = [kind for kind in kinds.common_kinds() if kind != "interface" or WEB_PAGES in stack.products]
+    languages, frameworks = _languages_and_frameworks(stack)
+    services = [name for name in stack.main if kinds.technologies()[name].is_service]
     proposals: list[Proposal] = []
     # The generators are lazy, so each one sees what was added to `chosen` and `served` before it.
     for group in (
         _own(adviser, served),
         _for_kinds(adviser, common[:FIRST_KINDS], served, chosen),
-        _for_stack(adviser, chosen),
-        _for_kinds(adviser, common[FIRST_KINDS:], served, chosen),
+        _for_stack(adviser, languages, chosen, limit=1),
+        _for_stack(adviser, frameworks, chosen, limit=1),
+        _for_kinds(adviser, common[FIRST_KINDS:EVERYDAY_KINDS], served, chosen),
+        _for_stack(adviser, [*languages, *frameworks, *services], chosen, limit=MAX_FOR_STACK),
+        _for_kinds(adviser, common[EVERYDAY_KINDS:], served, chosen),
     ):
         for proposal in group:
             name, named = proposal.skill.name, intent_kinds(proposal.intent, adviser.view)
@@ -46,7 +55,7 @@ def _own(adviser: Adviser, served: set[str]) -> Iterator[Proposal]:
     """Yield proposals for the skills that were used in this project, then for those installed in it."""
     used = []
     for skill, count in adviser.used_here:
-        if adviser.suits(skill):
+        if not is_foreign(skill, adviser.stack):
             times = "times" if count > 1 else "time"
             used.append((skill, f"loaded {count:,} {times} in this project"))
     held = [(skill, "installed in this project") for skill in adviser.inventory.candidates if skill.record.root.project]
@@ -78,20 +87,28 @@ def _for_kinds(
         yield Proposal(ranked[0], reason, kind.intent)
 
 
-def _for_stack(adviser: Adviser, chosen: dict[str, Installed]) -> Iterator[Proposal]:
-    """Yield a general skill for each of the project's technologies, up to MAX_FOR_STACK skills."""
-    found = 0
-    for name, evidence in adviser.stack.items():
-        general = [
-            skill
-            for skill in adviser.inventory.candidates
-            if name in skill.record.technologies[:1]
-            and not skill.record.side_subjects
-            and not skill.record.kinds
-            and skill.name not in chosen
-        ]
-        if general and found < MAX_FOR_STACK:
-            found += 1
+def _for_stack(adviser: Adviser, names: list[str], chosen: dict[str, Installed], limit: int) -> Iterator[Proposal]:
+    """Yield a general skill for each of these technologies that has none, until `limit` of them have one."""
+    covered = 0
+    for name in names:
+        ranked = adviser.for_technology(name)
+        if not ranked:
+            continue
+        if not any(skill.name in chosen for skill in ranked):
             technology = kinds.technologies()[name]
             intent = f"write {technology.word} code" if technology.is_language else f"work with {technology.word}"
-            yield Proposal(min(general, key=lambda skill: len(skill.name)), evidence, intent)
+            yield Proposal(ranked[0], adviser.fit.stack.technologies[name], intent)
+        covered += 1
+        if covered == limit:
+            return
+
+
+def _languages_and_frameworks(stack: Stack) -> tuple[list[str], list[str]]:
+    """Return the project's main languages and its frameworks, the most telling first."""
+    known = kinds.technologies()
+    languages = [name for name in stack.main if known[name].is_language]
+    if "typescript" in languages and SERVER not in stack.products:
+        languages = [name for name in languages if name != "javascript"]
+    frameworks = [name for name in stack.main if not known[name].is_language and not known[name].is_service]
+    # Next.js is built on React, so it says more about the project.
+    return languages, sorted(frameworks, key=lambda name: -len(kinds.with_foundations([name])))
