@@ -49,7 +49,10 @@ class Consent:
         """
         if not self.as_json:
             self._show(plan)
-        status = self._decide(plan, question)
+        return self.carry_out(plan, self._decide(plan, question))
+
+    def carry_out(self, plan: Plan, status: str) -> Json:
+        """Apply the plan if the status is `applied`, say what happened, and return the result as JSON data."""
         backups = plan.apply() if status == "applied" else []
         if not self.as_json:
             _show_outcome(status, plan)

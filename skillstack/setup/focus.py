@@ -63,10 +63,10 @@ def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide:
     return {"host": host.name, "before": before.to_json(), "after": after.to_json()}
 
 
-def helps(workspace: Workspace, host: Host) -> bool:
+def helps(workspace: Workspace, host: Host, profile: Profile | None = None) -> bool:
     """Return True if focus would make the host's list clearly shorter. The hook is not checked."""
     inventory, project = workspace.inventory(host), workspace.project
-    kept = inventory.candidates_among(workspace.require_profile().skills)
+    kept = inventory.candidates_among((profile or workspace.require_profile()).skills)
     if not host.controls or not kept or host.focus_mode(project):
         return False
     try:

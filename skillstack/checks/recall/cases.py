@@ -1,5 +1,7 @@
 """Test prompts, and readers for our file format and for those of other tools."""
 
+import hashlib
+import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +15,7 @@ from skillstack.files import Json, safe_yaml, schema, untrusted
 from skillstack.profile.model import Profile
 
 VERSION = 1
+FILE_NAME = "skill-stack.recall.json"
 KINDS = ("direct", "paraphrase", "helper", "unrelated")
 _NULLS = ("", "null", "~", "none")
 
@@ -30,15 +33,24 @@ class Case:
     allows_others: bool = False
     # The row of a routing benchmark. It tests the whole plan, not only the hint.
     plan_checks: Json = field(default_factory=dict)
+    # True if skillstack made the case from the profile, and nobody has edited it since.
+    is_generated: bool = False
 
     def to_json(self) -> Json:
         stored = {"kind": self.kind, "prompt": self.prompt, "expected": self.expected, "forbidden": self.forbidden}
-        return {key: value for key, value in stored.items() if value}
+        row = {key: value for key, value in stored.items() if value}
+        return row | {"generated": _checksum(row)} if self.is_generated else row
+
+
+def _checksum(row: Json) -> str:
+    """Return the mark of a generated case. After any edit it no longer matches, and the case is a person's."""
+    content = sorted((key, value) for key, value in row.items() if key != "generated")
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:8]
 
 
 def cases_path(profile: Profile) -> Path:
     """Return the path of the project's case file, or raise if it is not safe to read."""
-    path = profile.path.with_name("skill-stack.recall.json")
+    path = profile.path.with_name(FILE_NAME)
     untrusted.require_readable(path, profile.folder)
     return path
 
@@ -87,10 +99,14 @@ def load(path: Path, skill: str | None = None) -> list[Case]:
             row["kind"] = row["kind"].strip().lower()
     _refuse_typos(content, schema.load("recall"), path)
     schema.validate(content, "recall", path)
-    return [
-        Case(row["prompt"], row["kind"], row.get("expected", []), row.get("forbidden", []), row.get("id", ""))
-        for row in content["cases"]
-    ]
+    return list(map(_own_case, content["cases"]))
+
+
+def _own_case(row: Json) -> Case:
+    """Return the case for a row in our own format."""
+    case = Case(row["prompt"], row["kind"], row.get("expected", []), row.get("forbidden", []), row.get("id", ""))
+    case.is_generated = row.get("generated") == _checksum(row)
+    return case
 
 
 def _refuse_typos(content: Any, shape: Json, where: object) -> None:

@@ -5,8 +5,10 @@ import time
 from collections import Counter
 from functools import cache
 
+from skillstack.changes import shell
 from skillstack.checks.recall.cases import KINDS, Case
-from skillstack.checks.recall.judging import PLAN_FAULTS, judge
+from skillstack.checks.recall.judging import PLAN_FAULTS, Verdict, judge
+from skillstack.checks.recall.starter import starter_cases
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
@@ -17,6 +19,7 @@ from skillstack.routing.prompt.request import failure_terms, request_terms
 from skillstack.routing.signals.similarity import nearest
 from skillstack.setup.probe import percentiles
 from skillstack.workspace.explain.router import Router
+from skillstack.workspace.inventory import Inventory
 from skillstack.workspace.workspace import Workspace
 
 STRICT_PRECISION = 0.80
@@ -37,6 +40,10 @@ def run(
     def router_for(name: str) -> Router:
         return Router(workspace, HOSTS.get(name, host), profile, all_rules=True)
 
+    @cache
+    def generated_today() -> list[Case]:
+        return starter_cases(workspace, host, profile) if profile else []
+
     given = _GivenPrompts(profile)
     rows, missing, seconds = [], [], []
     for case in cases:
@@ -50,6 +57,15 @@ def run(
         result = router.route(case.prompt, _RANKED)
         seconds.append(time.perf_counter() - started)
         verdict = judge(case, result, router.inventory)
+        if verdict.faults and case.is_generated and profile and case not in generated_today():
+            verdict.faults = dict.fromkeys(verdict.faults, "This case was generated for an earlier profile.")
+            verdict.fix = shell.ours("profile", start_cases=True, apply=True)
+        elif profile and (rival := _preferred_rival(verdict, profile, router.inventory)):
+            verdict.faults["primary_skill_failures"] = (
+                f"The profile has a route to {rival}, and does not hold {verdict.expected[0]}. "
+                "Change the case, or give that route to the skill that it expects."
+            )
+            verdict.fix = None
         rows.append(
             {"id": case.id or None, "task": case.prompt, "kind": given.kind_of(case), "passed": not verdict.faults}
             | vars(verdict)
@@ -71,6 +87,17 @@ def run(
         "missing": missing,
         "rows": rows,
     }
+
+
+def _preferred_rival(verdict: Verdict, profile: Profile, inventory: Inventory) -> str | None:
+    """Return the route's skill that won against a usable skill from outside the profile, or None."""
+    if not verdict.expected or not verdict.emitted or verdict.expected[0] in verdict.emitted:
+        return None
+    held = {skill.name for skill in inventory.candidates_among(profile.skills)}
+    if verdict.expected[0] in held or not inventory.candidate(verdict.expected[0]):
+        return None
+    routed = {skill.name for skill in inventory.candidates_among([route.primary for route in profile.routes])}
+    return verdict.emitted[0] if verdict.emitted[0] in routed else None
 
 
 class _GivenPrompts:

@@ -6,6 +6,7 @@ Users should add paraphrases, because only they know how they would really ask.
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skillstack.checks.recall import cases
 from skillstack.checks.recall.cases import Case
@@ -109,7 +110,8 @@ def starter_cases(workspace: Workspace, host: Host, profile: Profile) -> list[Ca
         if name not in covered and not is_blocked(name):
             found.append(Case(request_for(name), "direct", [name]))
     usable = [case for case in found if not any(is_blocked(name) for name in case.expected)]
-    return [*usable, *(Case(prompt, "unrelated") for prompt in UNRELATED)]
+    unrelated = [Case(prompt, "unrelated") for prompt in UNRELATED]
+    return [replace(case, is_generated=True) for case in [*usable, *unrelated]]
 
 
 def project_cases(workspace: Workspace, host: Host, profile: Profile) -> list[Case]:

@@ -51,13 +51,16 @@ def profile(
         str | None, typer.Option(metavar="NAME", help=f"A TOML file, or {', '.join(templates.bundled_names())}.")
     ] = None,
     remove: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Drop a skill. Repeatable.")] = None,
+    remove_route: Annotated[
+        list[str] | None, typer.Option(metavar="INTENT", help="Drop a route, and keep its skills. Repeatable.")
+    ] = None,
     strict: Annotated[
         bool | None, typer.Option("--strict/--no-strict", help="Hint no skill outside the profile.", show_default=False)
     ] = None,
     update: Annotated[bool, typer.Option("--update", hidden=True)] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Discard the existing profile and start again.")] = False,
     start_cases: Annotated[
-        bool, typer.Option("--start-cases", help="Also create a file of prompts for recall-check.")
+        bool, typer.Option("--start-cases", help="Also create or update the generated prompts for recall-check.")
     ] = False,
     host: OneHost = None,
     apply: Apply = False,
@@ -82,6 +85,7 @@ def profile(
         routes=route or [],
         handoffs=handoff or [],
         removals=remove or [],
+        route_removals=remove_route or [],
         goals=goal or [],
         template=template,
         strict=strict,
@@ -89,7 +93,7 @@ def profile(
         start_cases=start_cases,
         suggest=suggest,
     )
-    result = profile_setup.set_up(options.preview_workspace(project), host, wishes, consent)
+    result = profile_setup.set_up(options.preview_workspace(project), host, wishes, consent, project)
     if as_json:
         output.print_json(result)
 

@@ -3,12 +3,14 @@
 import copy
 import os
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from skillstack.changes.plan import Plan
-from skillstack.checks.recall import cases, starter
+from skillstack.checks.recall import cases, generated
 from skillstack.cli import options, output
 from skillstack.cli.consent import SHORT_DIFF, Consent, has_terminal
 from skillstack.cli.wizard.follow_up import follow_up
+from skillstack.cli.wizard.restore import restoring_command
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
@@ -18,17 +20,13 @@ from skillstack.profile.model import Profile
 from skillstack.project import PROFILE
 from skillstack.setup import focus, hooks
 from skillstack.setup.profile import health
-from skillstack.setup.profile.edits import Editor, as_command
+from skillstack.setup.profile.edits import Editor
 from skillstack.setup.profile.proposals import Adviser, Proposal
 from skillstack.setup.profile.whole_profile import propose
 from skillstack.usage.history import History
 from skillstack.usage.tally import Tally
 from skillstack.workspace.workspace import Workspace
 
-SCOPE_NOTE = (
-    "A profile installs nothing and grants nothing: it only says which skills to try first. "
-    "To keep a skill to one project, install it in that project."
-)
 # These limits read enough transcripts to show the user's habits, and still keep the command fast.
 HISTORY_DAYS, HISTORY_BYTES = 90, 100_000_000
 
@@ -42,6 +40,7 @@ class Wishes:
     routes: list[str] = field(default_factory=list)
     handoffs: list[str] = field(default_factory=list)
     removals: list[str] = field(default_factory=list)
+    route_removals: list[str] = field(default_factory=list)
     goals: list[str] = field(default_factory=list)
     template: str | None = None
     strict: bool | None = None
@@ -51,7 +50,8 @@ class Wishes:
 
     @property
     def names_skills(self) -> bool:
-        return any([self.skills, self.routes, self.handoffs, self.removals, self.goals, self.template, self.suggest])
+        edits = [self.skills, self.routes, self.handoffs, self.removals, self.route_removals]
+        return any([*edits, self.goals, self.template, self.suggest])
 
 
 def draft(workspace: Workspace, plan: Plan, replace: bool = False) -> Profile:
@@ -66,8 +66,13 @@ def draft(workspace: Workspace, plan: Plan, replace: bool = False) -> Profile:
     return Profile(path, copy.deepcopy(workspace.profile.data))
 
 
-def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent: Consent) -> Json:
-    """Edit the profile by flags or with the wizard, write it if the user agrees, and return the result."""
+def set_up(
+    workspace: Workspace, host_name: str | None, wishes: Wishes, consent: Consent, folder: Path | None = None
+) -> Json:
+    """Edit the profile by flags or with the wizard, write it if the user agrees, and return the result.
+
+    `host_name` and `folder` are the values of --host and --project.
+    """
     plan = Plan()
     profile = draft(workspace, plan, wishes.replace)
     host = workspace.pick_host(profile, host_name)
@@ -77,41 +82,101 @@ def set_up(workspace: Workspace, host_name: str | None, wishes: Wishes, consent:
     if not asks and not wishes.names_skills and not existed:
         fix = "Run it in a terminal, or pass --suggest, --skill NAME or --goal TEXT."
         raise SkillstackError("needs_terminal", "The wizard needs a terminal.", fix)
-    earlier_skills = profile.skills
-    inherited = [route.intent for route in profile.routes]
+    change = _ProfileChange(workspace, host, wishes, consent, plan, before=copy.deepcopy(profile))
     suggestions = _edit(workspace, host, profile, wishes, plan)
     if asks:
-        _run_wizard(workspace, host, profile)
-    if not profile.skills and not existed:
-        fix = "`skillstack search WORDS` finds skills, and `skillstack doctor` says why one is missing."
-        raise SkillstackError("empty_profile", "No skill was chosen, so there is no profile to write.", fix)
-    Editor(workspace, profile).note_origins([name for name in wishes.skills if name not in wishes.removals])
-    profile.stage(plan)
-    if consent.yes or consent.may_ask:
-        _confirm(plan, profile, wishes, inherited)
-    if wishes.start_cases and not os.path.exists(cases.cases_path(profile)):
-        cases.stage_more(plan, profile, starter.starter_cases(workspace, host, profile))
-    focus.follow(plan, workspace, profile)
-    problems = health.problems(workspace, profile, hooks.hosts_in_use(workspace.project))
-    plan.warnings += [f"{problem['message']} {problem['fix']}" for problem in problems if problem["severity"] != "info"]
-    untraced = _added_without_origin(workspace, host, profile, earlier_skills)
-    if untraced:
-        plan.notes.append(f"No origin is known for {output.some(untraced, 3)}, so teammates get no install command.")
-    plan.notes.append(SCOPE_NOTE)
-    if asks or wishes.suggest:
+        return _run_wizard(change, profile, {"replace": wishes.replace, "host": host_name, "project": folder})
+    plan = change.plan_for(profile)
+    if not wishes.start_cases:
+        _update_cases(plan, change, profile)
+    if wishes.suggest:
         consent.diff_lines = SHORT_DIFF
     result = consent.settle(plan, "Write this profile?")
     result |= {"profile_path": str(profile.path), "profile": profile.data, "suggestions": suggestions}
-    if asks and result["status"] in ("preview", "declined"):
-        output.say("To get these answers back without the wizard:", "dim")
-        output.verbatim(f"  {as_command(profile)}", "dim")
     if result["status"] == "applied":
         if not plan.visible:
             result["status"] = "unchanged"
         else:
             result["status"] = "updated" if existed else "created"
     if consent.apply and result["status"] != "declined":
-        result |= follow_up(options.open_workspace(workspace.project.cwd), host, consent, asks and consent.may_ask)
+        result |= follow_up(options.open_workspace(workspace.project.cwd), host, consent.as_json)
+    return result
+
+
+@dataclass
+class _ProfileChange:
+    """One run of the command. `first_plan` knows the profile's file as it was when the run began."""
+
+    workspace: Workspace
+    host: Host
+    wishes: Wishes
+    consent: Consent
+    first_plan: Plan
+    before: Profile
+
+    def plan_for(self, profile: Profile) -> Plan:
+        """Return a new plan that writes the profile, with its notes and warnings."""
+        workspace, wishes, plan = self.workspace, self.wishes, copy.deepcopy(self.first_plan)
+        if not profile.skills and not os.path.exists(profile.path):
+            fix = "`skillstack search WORDS` finds skills, and `skillstack doctor` says why one is missing."
+            raise SkillstackError("empty_profile", "No skill was chosen, so there is no profile to write.", fix)
+        Editor(workspace, profile).note_origins([name for name in wishes.skills if name not in wishes.removals])
+        profile.stage(plan)
+        if self.consent.yes or self.consent.may_ask:
+            _confirm(plan, profile, wishes, [route.intent for route in self.before.routes])
+        if wishes.start_cases:
+            generated.stage(plan, workspace, self.host, profile)
+        focus.follow(plan, workspace, profile)
+        for problem in health.problems(workspace, profile, hooks.hosts_in_use(workspace.project)):
+            if problem["severity"] != "info":
+                plan.warnings.append(f"{problem['message']} {problem['fix']}")
+        if untraced := _added_without_origin(workspace, self.host, profile, self.before.skills):
+            names = output.some(untraced, 3)
+            plan.notes.append(f"No origin is known for {names}, so teammates get no install command.")
+        return plan
+
+
+def _update_cases(plan: Plan, change: _ProfileChange, profile: Profile) -> None:
+    """Plan to update the generated recall cases, if the project has some and its routes or skills change."""
+    is_same = (profile.routes, profile.skills) == (change.before.routes, change.before.skills)
+    if is_same or not os.path.exists(profile.path.with_name(cases.FILE_NAME)):
+        return
+    try:
+        generated.stage(plan, change.workspace, change.host, profile)
+    except SkillstackError as error:
+        plan.warnings.append(f"The recall cases are not updated. {error.message}")
+
+
+def _run_wizard(change: _ProfileChange, profile: Profile, flags: Json) -> Json:
+    """Ask the user, and write what they confirm. If their answers are not written, show how to get them back."""
+    from skillstack.cli.wizard.dialogue import Dialogue
+    from skillstack.cli.wizard.steps import Wizard
+
+    workspace, host, consent = change.workspace, change.host, change.consent
+    if not workspace.inventory(host).candidates:
+        fix = "Install some, or add their folder with `skillstack index build --root DIR`."
+        raise SkillstackError("no_skills", "Found no skills to choose from.", fix)
+    wizard = Wizard(_adviser(workspace, host), profile)
+    dialogue = Dialogue(workspace, host, wizard, change.plan_for, consent)
+    status = "declined"
+    try:
+        plan = dialogue.run()
+        if plan is None:
+            result = consent.carry_out(Plan(), "declined")
+        elif not plan.changes:
+            result = consent.carry_out(plan, "unchanged")
+        elif consent.yes:
+            result = consent.settle(plan)
+        else:
+            result = consent.carry_out(plan, "applied" if consent.apply else "preview")
+        status = result["status"]
+    finally:
+        answers = wizard.answers()
+        if status != "applied" and wizard.has_answers and answers.data != change.before.data:
+            output.say("Your answers are not lost. This command restores them:")
+            output.verbatim(restoring_command(change.before, answers, **flags), "cyan")
+    if consent.apply and status != "declined":
+        result |= follow_up(options.open_workspace(workspace.project.cwd), host, False, dialogue.declined)
     return result
 
 
@@ -152,6 +217,8 @@ def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, pl
         proposals += suggested
     for handoff in wishes.handoffs:
         editor.add_handoff(handoff)
+    for intent in wishes.route_removals:
+        editor.remove_route(intent.strip())
     for name in wishes.removals:
         editor.remove(name)
     if wishes.strict is not None:
@@ -165,7 +232,7 @@ def _confirm(plan: Plan, profile: Profile, wishes: Wishes, inherited: list[str])
     Those that came with the repository are confirmed only by a review, which is a run with no editing flag.
     """
     is_review = wishes == Wishes()
-    typed = [*(route.partition("=")[0].strip() for route in wishes.routes), *map(str.strip, wishes.goals)]
+    typed = [*(route.rpartition("=")[0].strip() for route in wishes.routes), *map(str.strip, wishes.goals)]
     unread = confirmed.unconfirmed(intent for intent in inherited if profile.route_for(intent))
     if is_review and unread:
         plan.notes.append("Applying also lets your agent read these intents, which you have not confirmed before:")
@@ -190,12 +257,3 @@ def _adviser(workspace: Workspace, host: Host) -> Adviser:
         return {name: use.loads.total() for name, use in Tally(history, newest_bytes=HISTORY_BYTES).uses.items()}
 
     return Adviser(workspace, host, loads)
-
-
-def _run_wizard(workspace: Workspace, host: Host, profile: Profile) -> None:
-    from skillstack.cli.wizard.steps import Wizard
-
-    if not workspace.inventory(host).candidates:
-        fix = "Install some, or add their folder with `skillstack index build --root DIR`."
-        raise SkillstackError("no_skills", "Found no skills to choose from.", fix)
-    Wizard(_adviser(workspace, host), profile).run()

@@ -1,197 +1,276 @@
-"""The wizard's questions. They edit a profile in memory, and write nothing."""
+"""The wizard's first screen, which edits a profile in memory and writes nothing."""
 
+import copy
+import os
 from collections.abc import Callable
 from dataclasses import replace
 
-from skillstack.checks.recall.cases import Case
 from skillstack.cli import output
-from skillstack.cli.wizard.questions import Row, SkillPicker, ask_text, pick
+from skillstack.cli.wizard.questions import ask_text
+from skillstack.cli.wizard.screens import ENTER, ESCAPE, ListScreen, Row, SkillPicker
 from skillstack.profile import templates
 from skillstack.profile.model import Profile, Route
 from skillstack.setup.profile.proposals import Adviser, Proposal
 from skillstack.setup.profile.whole_profile import propose
 
-_ACCEPT = "Accept this profile"
-_BACK = "Back"
+_KEYS = {
+    ENTER: "Enter accept",
+    "right": "→ next skill",
+    "/": "/ find",
+    "a": "a add",
+    "x": "x drop",
+    "u": "u undo",
+    "m": "m more",
+    ESCAPE: "Esc quit",
+    "left": "",
+    "tab": "",
+    "?": "",
+}
+_MENU_KEYS = {ENTER: "Enter pick", ESCAPE: "Esc back"}
+_STEPS = {"right": 1, "tab": 1, "left": -1}
 
 
 class Wizard:
-    """A menu that edits a profile until the user accepts it."""
+    """A list of a profile's routes, which the user edits until they accept it."""
 
     def __init__(self, adviser: Adviser, profile: Profile) -> None:
         self.adviser = adviser
         self.inventory = adviser.inventory
-        self.profile = profile
-        self.reasons: dict[str, str] = {}
-        self.proposed_intents: set[str] = set()  # The user wrote every intent that is not in this set.
-
-    def run(self) -> None:
-        self._introduce()
-        if not self.profile.skills:
+        self._profile = copy.deepcopy(profile)
+        self._replaced: set[str] = set()  # These skills lost a route. They stay only if something else needs them.
+        self._history: list[tuple[Profile, set[str]]] = []
+        self._choices: dict[str, list[Route]] = {}  # The routes that the arrow keys go through, by intent.
+        self._reasons: dict[tuple[str, str], str] = {}  # The key is an intent and a skill's name.
+        self._was_accepted = False
+        self._cursor = 0
+        self._notice = ""
+        if not profile.skills:
             self._add_suggestions()
+
+    @property
+    def has_answers(self) -> bool:
+        """Return True if the user has edited or accepted the profile."""
+        return bool(self._history) or self._was_accepted
+
+    def answers(self) -> Profile:
+        """Return the profile as the user has edited it so far."""
+        profile = copy.deepcopy(self._profile)
+        needed = {name for route in profile.routes for name in route.skills}
+        needed.update(lesson.skill for lesson in profile.lessons if lesson.examples)
+        for name in self._replaced - needed:
+            profile.remove_skill(name)
+        return profile
+
+    def run(self) -> bool:
+        """Let the user edit. Return True if they accept the profile, and False if they quit."""
         while True:
-            self._show()
-            steps = self._steps()
-            titles = list(steps)
-            if self.profile.skills:
-                titles.insert(0, _ACCEPT)
-            answer = pick("What now?", titles)
-            if answer == _ACCEPT:
-                return
-            steps[answer]()
+            profile = self.answers()
+            routed = {name for route in profile.routes for name in route.skills}
+            entries: list[Route | str] = [*profile.routes, *(name for name in profile.skills if name not in routed)]
+            screen = ListScreen(self._title(profile), list(map(self._row, entries)), _KEYS, self._intro())
+            screen.move(self._cursor)
+            key = screen.ask()
+            self._cursor, self._notice = screen.cursor, ""
+            if key == ESCAPE:
+                return False
+            if key == ENTER and (entries or os.path.exists(profile.path)):
+                self._was_accepted = True
+                return True
+            if key == "u":
+                self._undo()
+                continue
+            before = (copy.deepcopy(self._profile), set(self._replaced))
+            self._act(key, entries[screen.cursor] if entries else None)
+            if before != (self._profile, self._replaced):
+                self._history.append(before)
 
-    def _steps(self) -> dict[str, Callable[[], None]]:
-        """Return the menu: each title with the function that it runs."""
-        strict = self.profile.strict
-        search = "Let hints name other skills too" if strict else "Hint no skill outside the profile"
-        return {
-            "Add a task in your own words": self._ask_goals,
-            "Tick or untick skills": self._choose_skills,
-            "Edit the routes": self._review_routes,
-            "Add what skillstack suggests": self._add_suggestions,
-            "Add a template's tasks": self._offer_templates,
-            search: lambda: self.profile.set_strict(not strict),
-        }
-
-    def _introduce(self) -> None:
-        output.heading(f"A skill profile for {self.profile.name}")
-        skills = output.count(len(self.inventory.candidates), "skill")
-        output.say(f"{self.inventory.host.title} can use {skills} here. Nothing is written until you confirm.")
-        if self.adviser.stack:
-            output.say(f"The project uses {output.some(list(self.adviser.stack), 8)}.")
-
-    def _show(self) -> None:
-        output.say()
-        if self.profile.skills:
-            output.table(["Skill", "Why"], ((name, self._reason(name)) for name in self.profile.skills))
-            if intents := [route.intent for route in self.profile.routes]:
-                output.say(f"Routes: {output.some(intents, 20)}.", "dim", hang=2)
+    def _act(self, key: str, entry: Route | str | None) -> None:
+        if key in ("a", ENTER):  # Enter gets here only if the list is empty.
+            self._add_task()
+        elif key == "m":
+            self._offer_more(entry)
+        elif key == "x" and entry:
+            self._drop(entry)
+        elif not isinstance(entry, Route):
+            self._notice = "This has no route. Press a to add one."
+        elif key == "/":
+            self._find_skill(entry)
         else:
-            output.say("No skill is chosen yet.")
-        output.say()
+            self._take_runner_up(entry, _STEPS[key])
 
-    def _reason(self, name: str) -> str:
-        """Return why the skill is in the profile."""
-        if not self.inventory.candidate(name):
-            return "not usable here"
-        own = [r.intent for r in self.profile.routes if r.primary == name and r.intent not in self.proposed_intents]
-        if own:
-            return "for " + ", ".join(f'"{task}"' for task in own)
-        return self.reasons.get(name, "it is in the profile")
+    def _title(self, profile: Profile) -> str:
+        if self._notice:
+            return self._notice
+        if not profile.skills:
+            return "No skill yet. Press a to add a task."
+        return f"Which skills should {profile.name} try first?"
 
-    def _take(self, proposal: Proposal) -> None:
-        """Add the proposal to the profile, and remember the reason for each of its skills."""
-        proposal.add_to(self.profile)
-        self.reasons.setdefault(proposal.skill.name, proposal.reason)
-        for name in proposal.handoffs:
-            self.reasons.setdefault(name, f"it helps {proposal.skill.name}")
+    def _intro(self) -> str:
+        intro = f"{self.inventory.host.title} can use {output.count(len(self.inventory.candidates), 'skill')} here."
+        if self.adviser.stack:
+            intro += f" The project uses {output.some(list(self.adviser.stack), 3)}."
+        return intro
+
+    def _row(self, entry: Route | str) -> Row:
+        if isinstance(entry, str):
+            return Row("(no route)", entry, entry, self._description(entry))
+        note = " + ".join(entry.skills)
+        names = [route.primary for route in self._choices.get(entry.intent, [])]
+        if entry.primary in names and len(names) > 1:
+            note += f"  ({names.index(entry.primary) + 1} of {len(names)})"
+        reason = self._reasons.get((entry.intent, entry.primary))
+        heading = f"{entry.primary}: {reason}" if reason else entry.primary
+        return Row(entry.intent, note, heading, self._description(entry.primary))
+
+    def _description(self, name: str) -> str:
+        skill = self.inventory.candidate(name)
+        return skill.record.description if skill else "Not usable here. `skillstack profile check` says why."
+
+    def _undo(self) -> None:
+        if self._history:
+            self._profile, self._replaced = self._history.pop()
+        else:
+            self._notice = "There is nothing to undo."
+
+    def _set_route(self, route: Route, old: Route | None = None) -> None:
+        """Add a route, or put it in place of an old one."""
+        for replaced in filter(None, [old, self._profile.route_for(route.intent)]):
+            self._replaced.update(replaced.skills)
+        self._profile.set_route(route, replacing=old.intent if old else "")
+        self._cursor = [other.intent.casefold() for other in self._profile.routes].index(route.intent.casefold())
+
+    def _drop(self, entry: Route | str) -> None:
+        if isinstance(entry, str):
+            self._profile.remove_skill(entry)
+        else:
+            self._replaced.update(entry.skills)
+            self._profile.drop_route(entry.intent)
+
+    def _proposed_names(self, intent: str) -> list[str]:
+        """Return the names of the skills that fit an intent, best first, and remember the reason for each."""
+        proposals = self.adviser.for_goal(intent, self.answers())
+        for proposal in proposals:
+            self._reasons.setdefault((intent, proposal.skill.name), proposal.reason)
+        return [proposal.skill.name for proposal in proposals]
+
+    def _take_runner_up(self, route: Route, step: int) -> None:
+        """Give the route to the next skill that fits it. After the last one, the first comes back."""
+        choices = self._choices.get(route.intent, [])
+        if route not in choices:
+            current = self.inventory.find(route.primary)
+            choices = self._choices[route.intent] = [route]
+            for name in self._proposed_names(route.intent):
+                if not current or name != current.name:
+                    helpers = {helper: words for helper, words in route.helpers.items() if helper != name}
+                    choices.append(replace(route, primary=name, helpers=helpers))
+        if len(choices) == 1:
+            self._notice = "No other skill fits. Press / to find one."
+        else:
+            self._set_route(choices[(choices.index(route) + step) % len(choices)], route)
+
+    def _skill_rows(self, first: list[str], ticked: list[str] | None = None) -> list[Row]:
+        """Return a row for every skill. The named skills come first, then those that suit the project."""
+        taken = {skill.name for skill in self.inventory.candidates_among(first)}
+        others = sorted(self.inventory.candidates, key=lambda s: (not self.adviser.suits(s), s.name.casefold()))
+        rows = []
+        for name in dict.fromkeys([*first, *(skill.name for skill in others if skill.name not in taken)]):
+            skill = self.inventory.candidate(name)
+            summary = skill.record.summary if skill else "not usable here"
+            rows.append(Row(name, summary, name, self._description(name), None if ticked is None else name in ticked))
+        return rows
+
+    def _pick_skill(self, intent: str) -> str | None:
+        fitting = self._proposed_names(intent)
+        title = f'Which skill is for "{intent}"?' if fitting else f'No skill clearly fits "{intent}". Pick one?'
+        picked = SkillPicker(title, self._skill_rows(fitting), ticks=False).choose()
+        return picked[0] if picked else None
+
+    def _find_skill(self, route: Route) -> None:
+        if name := self._pick_skill(route.intent):
+            self._set_route(replace(route, primary=name), route)
+
+    def _add_task(self) -> None:
+        intent: str | None = ""
+        while intent := ask_text('A task, such as "write release notes":', intent or ""):
+            if name := self._pick_skill(intent):
+                self._set_route(Route(intent, name, self.adviser.handoffs(self.inventory.by_name(name))))
+                return
+
+    def _offer_more(self, entry: Route | str | None) -> None:
+        actions: dict[str, Callable[[], None]] = {}
+        if isinstance(entry, Route):
+            actions["Reword this route"] = lambda: self._reword(entry)
+            actions["Choose this route's helpers"] = lambda: self._choose_helpers(entry)
+        actions["Tick or untick skills"] = self._choose_skills
+        actions["Add what skillstack suggests"] = self._add_suggestions
+        actions["Add a template's tasks"] = self._offer_templates
+        strict = self._profile.strict
+        search = "Let hints name other skills too" if strict else "Hint no skill outside the profile"
+        actions[search] = lambda: self._profile.set_strict(not strict)
+        menu = ListScreen("What else?", list(map(Row, actions)), _MENU_KEYS)
+        if menu.ask() == ENTER:
+            list(actions.values())[menu.cursor]()
+
+    def _reword(self, route: Route) -> None:
+        if intent := ask_text("The request, in a few words:", route.intent):
+            self._set_route(replace(route, intent=intent), route)
+
+    def _choose_helpers(self, route: Route) -> None:
+        current = list(route.helpers)
+        rows = [row for row in self._skill_rows(current, current) if row.name != route.primary]
+        names = SkillPicker(f"Which skills help {route.primary}?", rows, ticks=True).choose()
+        if names is None:
+            return
+        helpers = {}
+        for name in names:
+            words = ask_text(
+                f"{name} joins when the prompt says:", route.helpers.get(name) or self.adviser.handoff(name)
+            )
+            if words is None:
+                return
+            helpers[name] = words
+        self._set_route(replace(route, helpers=helpers), route)
+
+    def _choose_skills(self) -> None:
+        """Let the user tick skills. Ask for a new skill for each route that loses its own."""
+        had = self.answers().skills
+        ticked = SkillPicker("Which skills belong?", self._skill_rows(had, had), ticks=True).choose()
+        if ticked is None:
+            return
+        gone = set(had) - set(ticked)
+        for route in self._profile.routes:
+            if route.primary in gone:
+                rows = [row for row in self._skill_rows(self._proposed_names(route.intent)) if row.name not in gone]
+                picked = SkillPicker(f'Which skill takes "{route.intent}"? Esc drops it.', rows, ticks=False).choose()
+                if picked:
+                    self._set_route(replace(route, primary=picked[0]), route)
+        for name in gone:
+            self._profile.remove_skill(name)
+        for name in ticked:
+            if name not in had:
+                self._profile.add_skill(name)
+                self._replaced.discard(name)
+
+    def _take(self, proposals: list[Proposal]) -> None:
+        for proposal in proposals:
+            proposal.add_to(self._profile)
+            self._reasons[proposal.intent, proposal.skill.name] = proposal.reason
 
     def _add_suggestions(self) -> None:
-        for proposal in propose(self.adviser, self.profile):
-            self.proposed_intents.add(proposal.intent)
-            self._take(proposal)
-
-    def _ask_goals(self) -> None:
-        output.say('Name one task at a time, such as "write release notes". An empty line goes back.', "dim")
-        question = "What do you want to get done?"
-        while goal := ask_text(question):
-            self._find_skill(goal)
-            question = "Anything else?"
-
-    def _find_skill(self, goal: str, without: frozenset[str] = frozenset()) -> None:
-        """Offer the three best skills for a goal, and add the one that the user chooses."""
-        proposals = [p for p in self.adviser.for_goal(goal, self.profile) if p.skill.name not in without][:3]
-        column = output.column_width([proposal.skill.name for proposal in proposals])
-        titles = {f"{output.padded(p.skill.name, column)}  {p.skill.record.summary}": p for p in proposals}
-        other, none = "Another skill", "None; drop the task"
-        question = f'Which skill is for "{goal}"?' if titles else f'No skill clearly fits "{goal}".'
-        answer = pick(question, [*titles, other, none])
-        if answer == none:
-            return
-        if answer in titles:
-            chosen = titles[answer]
-        else:
-            skill = self.inventory.by_name(self._pick_skill(goal))
-            chosen = Proposal(skill, "you chose it", goal)
-        self._take(chosen)
-        output.say(f"{chosen.skill.name}: {chosen.reason}.", "green", indent=2, hang=2)
-
-    def _rows(self, ticked: list[str], first: list[str]) -> list[Row]:
-        """Return a row for every skill. The named skills come first, then those that suit the project."""
-        own = dict.fromkeys([*first, *ticked])
-        taken = {skill.name for skill in self.inventory.candidates_among(list(own))}
-        rows = [Row(name, self._reason(name), name in ticked) for name in own]
-        others = sorted(self.inventory.candidates, key=lambda s: (not self.adviser.suits(s), s.name.casefold()))
-        return rows + [
-            Row(s.name, s.record.summary, False, s.record.description) for s in others if s.name not in taken
-        ]
-
-    def _pick_skill(self, goal: str, first: str = "") -> str:
-        usable = [name for name in [first, *self.profile.skills] if self.inventory.candidate(name)]
-        return SkillPicker(f'Which skill is for "{goal}"?', self._rows([], usable), ticks=False).ask()[0]
+        proposals = propose(self.adviser, self.answers())
+        self._take(proposals)
+        if not proposals and self._profile.skills:
+            self._notice = "There is nothing more to suggest."
 
     def _offer_templates(self) -> None:
         bundled = {name: templates.load(name) for name in templates.bundled_names()}
-        titled = {f"{name}: {template['description']}": template for name, template in bundled.items()}
-        answer = pick("Which template?", [*titled, _BACK])
-        if template := titled.get(answer):
-            proposals, unmatched = self.adviser.for_template(template, self.profile)
-            for proposal in proposals:
-                self.proposed_intents.add(proposal.intent)
-                self._take(proposal)
+        rows = [
+            Row(name, template["description"], name, "; ".join(route["intent"] for route in template["routes"]))
+            for name, template in bundled.items()
+        ]
+        menu = ListScreen("Which template?", rows, _MENU_KEYS | {"?": ""})
+        if menu.ask() == ENTER:
+            proposals, unmatched = self.adviser.for_template(bundled[rows[menu.cursor].name], self.answers())
+            self._take(proposals)
             if unmatched:
-                output.say(f"No installed skill fits: {'; '.join(unmatched)}.", indent=2)
-
-    def _choose_skills(self) -> None:
-        """Let the user tick skills. Ask for a new skill for each of the user's routes that loses its own."""
-        had = self.profile.skills
-        ticked = SkillPicker("Which skills belong?", self._rows(had, had), ticks=True).ask()
-        gone = frozenset(had) - set(ticked)
-        orphans = [r.intent for r in self.profile.routes if r.primary in gone and r.intent not in self.proposed_intents]
-        for name in gone:
-            self.profile.remove_skill(name)
-        for name in ticked:
-            self.profile.add_skill(name)
-            if name not in had:
-                self.reasons[name] = "you ticked it"
-        for intent in orphans:
-            self._find_skill(intent, without=gone)
-
-    def _review_routes(self) -> None:
-        add = "Add a route"
-        while True:
-            routes = {f'"{route.intent}" -> {" + ".join(route.skills)}': route for route in self.profile.routes}
-            answer = pick("A route sends one kind of request to one skill first.", [_BACK, *routes, add])
-            if answer == _BACK:
-                return
-            self._edit_route(routes.get(answer))
-
-    def _edit_route(self, old: Route | None) -> None:
-        """Ask for a route's request, skill and helpers. With no old route, add a new one."""
-        intent = ask_text("The request, in a few words (empty drops the route):", old.intent if old else "")
-        if not intent:
-            if old:
-                self.profile.drop_route(old.intent)
-            return
-        route = Route(intent, self._pick_skill(intent, old.primary if old else ""))
-        current = old.helpers if old else self.adviser.handoffs(self.inventory.by_name(route.primary))
-        rows = [row for row in self._rows(list(current), list(current)) if row.name != route.primary]
-        helpers = {}
-        if rows:
-            for name in SkillPicker("Which skills help it, if any?", rows, ticks=True).ask():
-                default = current.get(name) or self.adviser.handoff(name)
-                helpers[name] = ask_text(f"{name} joins when the prompt says:", default)
-        self.profile.set_route(replace(route, helpers=helpers), replacing=old.intent if old else "")
-
-
-def ask_paraphrases(profile: Profile) -> list[Case]:
-    """Ask for each route's request in other words, and return the answers as recall cases."""
-    if profile.routes:
-        output.say("Say each request in other words, as you would really type it. An empty line ends this.", "dim")
-    found = []
-    for route in profile.routes:
-        prompt = ask_text(f'Instead of "{route.intent}":')
-        if not prompt:
-            break
-        found.append(Case(prompt, "paraphrase", [route.primary]))
-    return found
+                self._notice = f"No installed skill fits: {'; '.join(unmatched)}."

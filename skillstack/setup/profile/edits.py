@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from skillstack.changes import shell
 from skillstack.errors import SkillstackError
 from skillstack.hosts.registry import HOSTS
 from skillstack.language.tokens import fold
@@ -65,13 +64,20 @@ class Editor:
 
     def add_route(self, text: str) -> None:
         """Add or replace a route written as `intent=primary[,helper]`. Its helpers keep their hand-off words."""
-        intent, _, names = (part.strip() for part in text.partition("="))
-        skills = [self.spelling(name.strip()) for name in names.split(",") if name.strip()]
+        intent, _, names = (part.strip() for part in text.rpartition("="))
+        skills = [self.spelling(name.strip()) for name in names.split(",") if intent and name.strip()]
         if not intent or not skills:
             raise SkillstackError("invalid_route", f"Cannot read the route {text!r}.", "Write intent=primary[,helper].")
         existing = self.profile.route_for(intent)
         handoffs = existing.helpers if existing else {}
         self.profile.set_route(Route(intent, skills[0], {name: handoffs.get(name, "") for name in skills[1:]}))
+
+    def remove_route(self, intent: str) -> None:
+        """Remove a route. Its skills stay in the profile."""
+        if not self.profile.route_for(intent):
+            known = [route.intent for route in self.profile.routes]
+            raise unknown("route", intent, known, "`skillstack profile show` lists the routes.")
+        self.profile.drop_route(intent)
 
     def add_handoff(self, text: str) -> None:
         """Set a helper's hand-off words from text written as `helper=words`."""
@@ -83,16 +89,3 @@ class Editor:
         if helper not in known:
             raise unknown("helper", name, known, "Make it one with --route intent=primary,helper.")
         self.profile.set_handoff(helper, phrase)
-
-
-def as_command(profile: Profile) -> str:
-    """Return the command that adds this profile's skills and routes."""
-    routed = {name for route in profile.routes for name in route.skills}
-    return shell.ours(
-        "profile",
-        route=[f"{route.intent}={','.join(route.skills)}" for route in profile.routes],
-        handoff=["=".join(pair) for route in profile.routes for pair in route.handoffs.items()],
-        skill=[name for name in profile.skills if name not in routed],
-        strict=profile.strict,
-        apply=True,
-    )

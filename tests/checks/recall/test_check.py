@@ -2,11 +2,10 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 
 import pytest
 import yaml
-from machine import EXAMPLES, PROGRAM, ROOT, write
+from machine import EXAMPLES, ROOT, write
 from recall_cases import add_case
 from samples import BEES, DOCKER, PDF
 
@@ -80,9 +79,9 @@ def test_the_check_fails_without_its_skills(profiled, flags):
 
 def test_the_shipped_workflow_and_hook_pass_with_the_skills_and_fail_without(machine):
     def statuses():
-        commands = ([*PROGRAM, *shlex.split(command)[1:]] for command in shipped_commands())
-        return [subprocess.run(command, env=os.environ | {"CI": "true"}).returncode for command in commands]
+        return [machine.run(*shlex.split(command)[1:], code=None).code for command in shipped_commands()]
 
+    os.environ["CI"] = "true"
     machine.use_example_profile()
     assert statuses() == [1, 1, 1]
     shutil.copytree(EXAMPLES / "skills", machine.project / ".claude/skills")

@@ -2,7 +2,7 @@
 
 from generated import write_library
 from machine import add_skill, read_json, snapshot, write
-from terminal import CLEAR_LINE, DOWN, Terminal
+from terminal import CLEAR_LINE, CTRL_C, DOWN, Terminal
 
 
 def choose(terminal, steps_down):
@@ -51,7 +51,7 @@ def test_a_task_gets_candidates_and_outlives_its_unticked_skill(library):
     choose(terminal, 0)
     terminal.answer("Write this profile?", "y")
     terminal.child.expect_exact("Done")
-    terminal.child.close()
+    terminal.leave()
     profile = read_json(library.profile)
     assert "docker-images" in profile["active_skills"] and "pdf-merge" not in profile["active_skills"]
     assert profile["routes"][-1]["intent"] == "merge PDF pages"
@@ -65,7 +65,7 @@ def test_no_and_ctrl_c_leave_no_trace(library):
     assert terminal.finish() == 0
     terminal = Terminal("profile", "--apply")
     terminal.child.expect_exact("What now?")
-    terminal.child.sendintr()
+    terminal.child.send(CTRL_C)
     assert terminal.finish() == 130
     assert "Traceback" not in terminal.child.before
     assert snapshot(library.folder) == before
@@ -92,7 +92,7 @@ def test_it_starts_from_the_existing_profile_and_edits_a_route(profiled):
     choose(terminal, 0)
     terminal.answer("Write this profile?", "y")
     terminal.child.expect_exact("Done")
-    terminal.child.close()
+    terminal.leave()
     helping = {"supporting": ["plain-prose"], "handoffs": {"plain-prose": "polish the tone"}}
     expected["routes"][1] |= {"intent": "describe the API", **helping}
     assert read_json(profiled.profile) == expected

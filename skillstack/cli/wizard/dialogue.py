@@ -1,0 +1,113 @@
+"""The wizard's screens in order: the routes, the offers, and one confirmation. Esc goes back by one screen."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from skillstack.changes.plan import Plan
+from skillstack.cli import output
+from skillstack.cli.consent import Consent
+from skillstack.cli.wizard.offers import Offer, offers
+from skillstack.cli.wizard.screens import DIM, ENTER, ESCAPE, GREEN, RED, YELLOW, Line, ListScreen, Row, TextScreen
+from skillstack.cli.wizard.steps import Wizard
+from skillstack.errors import SkillstackError
+from skillstack.hosts.base import Host
+from skillstack.profile.model import Profile
+from skillstack.workspace.workspace import Workspace
+
+_OFFER_KEYS = {ENTER: "Enter go on", " ": "Space tick", "a": "a accept all", ESCAPE: "Esc back", "tab": "", "?": ""}
+_DIFF_STYLES = {"+": GREEN, "-": RED, "@": DIM}
+
+
+@dataclass
+class Dialogue:
+    """The questions that lead to a plan. `plan_for` returns a new plan that writes a profile."""
+
+    workspace: Workspace
+    host: Host
+    wizard: Wizard
+    plan_for: Callable[[Profile], Plan]
+    consent: Consent
+    accepted: dict[str, bool] = field(default_factory=dict)  # The answer to each offer, by its key.
+
+    @property
+    def declined(self) -> set[str]:
+        return {key for key, is_accepted in self.accepted.items() if not is_accepted}
+
+    def run(self) -> Plan | None:
+        """Return the plan that the user confirmed, or None if they quit. Nothing is written."""
+        while self.wizard.run():
+            profile = self.wizard.answers()
+            plan = self.plan_for(profile)
+            if self.consent.yes:
+                return plan
+            offered = offers(self.workspace, self.host, profile) if self.consent.apply else []
+            while not offered or self._ask_offers(offered):
+                whole, purposes = self._with_offers(plan, profile, offered)
+                if not whole.changes or self._confirm(whole, purposes):
+                    return whole
+                if not offered:
+                    break
+        return None
+
+    def _ask_offers(self, offered: list[Offer]) -> bool:
+        """Let the user tick offers. Return False if they go back."""
+        rows = [Row(o.title, details=o.details, is_ticked=self.accepted.get(o.key, o.is_default)) for o in offered]
+        key = ListScreen("Set these up too?", rows, _OFFER_KEYS).ask()
+        for offer, row in zip(offered, rows, strict=True):
+            self.accepted[offer.key] = key == "a" or bool(row.is_ticked)
+        return key != ESCAPE
+
+    def _with_offers(self, plan: Plan, profile: Profile, offered: list[Offer]) -> tuple[Plan, dict[Path, str]]:
+        """Return a copy of the plan with the accepted offers, and the purpose of each file that it changes."""
+        whole = copy.deepcopy(plan)
+        purposes = {change.path: "Keep focus in step with the profile" for change in plan.visible}
+        size = f"{output.count(len(profile.routes), 'route')}, {output.count(len(profile.skills), 'skill')}"
+        purposes[profile.path] = f"Save the profile: {size}"
+        for offer in offered:
+            if not self.accepted[offer.key]:
+                continue
+            attempt = copy.deepcopy(whole)  # An offer that fails halfway must leave nothing in the plan.
+            try:
+                offer.stage(attempt)
+            except SkillstackError as error:
+                whole.warnings.append(f'"{offer.title}" is left out. {error.message} {error.fix}')
+                continue
+            whole = attempt
+            for change in whole.visible:
+                purposes.setdefault(change.path, offer.title)
+        return whole, purposes
+
+    def _confirm(self, plan: Plan, purposes: dict[Path, str]) -> bool:
+        """Say what will be written where. Return True if the user agrees, and False if they go back."""
+        title, enter = "Write these changes?", "Enter write"
+        if not self.consent.apply:
+            title, enter = "A preview: --apply would write this", "Enter end"
+        screen = TextScreen(
+            title, self._summary(plan, purposes), {ENTER: enter, "d": "d full diff", ESCAPE: "Esc back"}
+        )
+        while (key := screen.ask()) == "d":
+            TextScreen("The full diff", _diff(plan), {ENTER: "", "d": "", ESCAPE: "↑↓ scroll  Esc back"}).ask()
+        return key == ENTER
+
+    def _summary(self, plan: Plan, purposes: dict[Path, str]) -> list[Line]:
+        lines: list[Line] = []
+        root = self.workspace.project.root
+        for purpose in dict.fromkeys(purposes[change.path] for change in plan.visible):
+            lines.append((GREEN, purpose))
+            for change in plan.visible:
+                if purposes[change.path] == purpose:
+                    path = change.path.relative_to(root) if change.path.is_relative_to(root) else change.path
+                    link = f", a link to {change.target}" if change.target else ""
+                    lines.append(("", output.tilde(f"  {change.action} {path}{link}")))
+        lines += [("", output.tilde(note)) for note in plan.notes]
+        return lines + [(YELLOW, output.tilde(f"Warning: {warning}")) for warning in plan.warnings]
+
+
+def _diff(plan: Plan) -> list[Line]:
+    lines: list[Line] = []
+    for change in plan.visible:
+        lines.append(("bold", output.tilde(f"{change.action.capitalize()} {change.path}")))
+        lines += [(_DIFF_STYLES.get(line[:1], ""), line) for line in change.diff.split("\n")]
+    return lines

@@ -1,0 +1,101 @@
+"""What the wizard can set up together with the profile."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from skillstack.changes.plan import Plan
+from skillstack.checks.recall import cases, generated
+from skillstack.cli import output
+from skillstack.errors import SkillstackError
+from skillstack.hosts.base import Host
+from skillstack.hosts.registry import installed_hosts
+from skillstack.profile.model import Profile
+from skillstack.setup import focus, hooks, links
+from skillstack.workspace.workspace import Workspace
+
+HOOK, FOCUS, OWN_SKILL, CASES = "hook", "focus", "own skill", "cases"
+
+
+@dataclass
+class Offer:
+    """One thing that the user can accept or decline. `stage` adds its changes to a plan."""
+
+    key: str
+    title: str
+    details: str
+    stage: Callable[[Plan], object]
+    is_default: bool = False
+
+
+def offers(workspace: Workspace, host: Host, profile: Profile) -> list[Offer]:
+    """Return the offers for what is still missing or out of date."""
+    found = [
+        _hook(workspace),
+        _cases(workspace, host, profile),
+        _focus(workspace, profile),
+        _own_skill(workspace),
+    ]
+    return [offer for offer in found if offer and _has_effect(offer)]
+
+
+def _has_effect(offer: Offer) -> bool:
+    plan = Plan()
+    try:
+        offer.stage(plan)
+    except SkillstackError:
+        return True  # If the user accepts it, the confirmation says why it cannot be done.
+    return bool(plan.visible)
+
+
+def _titles(hosts: list[Host]) -> str:
+    return output.some([host.title for host in hosts], len(hosts))
+
+
+def _hook(workspace: Workspace) -> Offer:
+    states = [hooks.HookState(host, workspace.project) for host in installed_hosts() if host.hooks]
+    lacking = [state for state in states if any(fault.code == "hook_missing" for fault in state.faults())]
+
+    def stage(plan: Plan) -> None:
+        for state in lacking:
+            hooks.require_lasting_environment()
+            scope = state.handlers[0].scope if state.handlers else "user"
+            hooks.plan_install(plan, state.host, scope, workspace.project)
+
+    agents = _titles([state.host for state in lacking])
+    details = f"Hints need it. It runs before each prompt in {agents}, and tells the agent which skill fits."
+    return Offer(HOOK, "Install the hook", details, stage, is_default=True)
+
+
+def _cases(workspace: Workspace, host: Host, profile: Profile) -> Offer:
+    def stage(plan: Plan) -> None:
+        generated.stage(plan, workspace, host, profile)
+
+    if os.path.exists(profile.path.with_name(cases.FILE_NAME)):
+        details = "The test prompts that skillstack generated follow the routes. Those that a person wrote stay."
+        return Offer(CASES, "Update the generated test prompts", details, stage, is_default=True)
+    details = "`skillstack recall-check` tests that they reach the right skills. Add your own to the file."
+    return Offer(CASES, "Start a file of test prompts", details, stage)
+
+
+def _focus(workspace: Workspace, profile: Profile) -> Offer | None:
+    ready = [
+        host
+        for host in hooks.hosts_in_use(workspace.project)
+        if not hooks.HookState(host, workspace.project).faults() and focus.helps(workspace, host, profile)
+    ]
+    if not ready:
+        return None
+    details = (
+        f"In this project, the list of skills in {_titles(ready)} gets shorter: only the profile's skills keep "
+        "their descriptions. `skillstack focus off --apply` undoes it."
+    )
+    return Offer(FOCUS, "Turn focus on", details, lambda plan: focus.plan_on(plan, workspace, profile, ready, False))
+
+
+def _own_skill(workspace: Workspace) -> Offer:
+    details = "With it, your agent can search your skills and propose profiles."
+    hosts = installed_hosts()
+    return Offer(
+        OWN_SKILL, "Add skillstack's own skill", details, lambda plan: links.plan_bundled(plan, workspace, hosts)
+    )
