@@ -10,6 +10,7 @@ from skillstack.checks.finding import WORST_FIRST, Finding, Severity
 from skillstack.files import Json
 from skillstack.hosts.base import UNLOADABLE, Host, Listing
 from skillstack.hosts.registry import HOSTS
+from skillstack.index.abilities import reading
 from skillstack.index.skill import Installed, Issue, Record
 from skillstack.routing.signals.similarity import intent_terms
 from skillstack.workspace import index_status
@@ -82,7 +83,17 @@ def run(workspace: Workspace, hosts: list[Host], skill_name: str | None = None, 
         "budgets": {name: budget.to_json() for name, budget in budgets.items()},
         "findings": list(map(asdict, findings)),
         "advice": list(map(asdict, advice)),
+        "abilities": list(_abilities(named or own, with_empty=bool(named))),
     }
+
+
+def _abilities(records: list[Record], *, with_empty: bool) -> Iterator[Json]:
+    """Yield the facts about what each skill can do. They are no findings, and never fail the audit."""
+    # One file may be linked into several folders, each with its own scripts.
+    for record in {(record.real_path, record.real_folder): record for record in records}.values():
+        facts = reading.of_skill(record).facts
+        if facts or with_empty:
+            yield {"skill": record.name, "path": record.path, "facts": list(map(asdict, facts))}
 
 
 def _is_advice(finding: Finding) -> bool:

@@ -8,19 +8,20 @@ from collections.abc import Iterator
 
 from skillstack.checks.descriptions import Descriptions
 from skillstack.index.skill_text import without_disclaimers
+from skillstack.language.sentences import sentences
 from skillstack.language.tokens import split_humps, terms
 from skillstack.workspace.search.listing import Entry
 
 # The least cosine similarity of two descriptions. The less the names agree, the more is needed.
 SAME_SUBJECT = 0.2  # Both names have the same subject.
-MUTUAL_SUBJECTS = 0.45  # Each skill mentions the whole subject of the other's name.
+MUTUAL_SUBJECTS = 0.45  # Each description opens with the whole subject of the other's name.
 NARROWER_SUBJECT = 0.65  # One name adds words to the other.
 # These words say what sort of text a skill is, but not what it is about.
 _FILLER = frozenset(
     terms(
         """
         skill expert pro senior specialist assistant advisor helper guide guidelines patterns best practices
-        principles standards strategy strategies methodology workflow toolkit tools development copy
+        principles standards strategy strategies methodology workflow toolkit development copy
         """
     )
 )
@@ -43,6 +44,11 @@ def _subject(name: str) -> set[str]:
     return {term for term in named - _FILLER if not re.fullmatch(r"v\d+", term)} or named
 
 
+def _opening(description: str) -> set[str]:
+    """Return the terms of a description's first sentence. Later sentences often point to related skills."""
+    return set(terms(next(iter(sentences(without_disclaimers(description))), "")))
+
+
 class _Library:
     """The skills to compare. Each is known by its position in the list."""
 
@@ -54,6 +60,9 @@ class _Library:
             for number, record in enumerate(self.records)
         }
         self.descriptions = Descriptions(self.words)
+        self.openings = [
+            _opening(record.description) | subject for record, subject in zip(self.records, self.subjects, strict=True)
+        ]
 
     def pairs(self) -> Iterator[tuple[int, int]]:
         """Yield the pairs of skills that have the same body, or that describe the same job."""
@@ -69,7 +78,7 @@ class _Library:
     def _is_same_job(self, first: int, second: int) -> bool:
         """Return True if the second skill covers the subject of the first, and the descriptions are alike."""
         subject, other_subject = self.subjects[first], self.subjects[second]
-        if not subject <= self.words[second]:
+        if not subject <= self.openings[second]:
             return False
         needs, other_needs = set(self.records[first].technologies), set(self.records[second].technologies)
         if needs and other_needs and needs.isdisjoint(other_needs):
@@ -77,6 +86,6 @@ class _Library:
         likeness = self.descriptions.likeness(first, second)
         if subject == other_subject:
             return likeness >= SAME_SUBJECT
-        if other_subject <= self.words[first]:
+        if other_subject <= self.openings[first]:
             return likeness >= MUTUAL_SUBJECTS
         return subject < other_subject and needs == other_needs and likeness >= NARROWER_SUBJECT

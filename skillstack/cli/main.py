@@ -4,6 +4,7 @@ import gc
 import importlib
 import os
 import sys
+from itertools import takewhile
 from typing import Annotated, Any
 
 import typer
@@ -17,7 +18,7 @@ from skillstack.store.database import DatabaseError
 # The groups of the help screen, in order. Each maps a command to its module in cli/commands.
 GROUPS = {
     "Set up": {"demo": "demo", "profile": "profile", "hook": "hook", "focus": "focus"},
-    "Find skills": {"search": "search", "list": "list_skills", "audit": "audit"},
+    "Find skills": {"search": "search", "show": "show", "list": "list_skills", "audit": "audit"},
     "Check the hints": {"route": "route", "doctor": "doctor", "usage": "usage", "recall-check": "recall_check"},
     "Advanced": {"index": "index", "link": "link", "replay": "replay", "graph": "graph"},
     "From other tools": {
@@ -109,13 +110,21 @@ def main() -> None:
 
 def _run(arguments: list[str]) -> None:
     """Run the command, and print an expected error as a message instead of a traceback."""
+    as_json = "--json" in takewhile(lambda word: word != "--", arguments)
     try:
-        app(arguments, prog_name="skillstack")
+        # With `--json`, Typer must leave its errors to us. It then returns the exit status.
+        sys.exit(app(arguments, prog_name="skillstack", standalone_mode=not as_json))
+    except typer.TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "skillstack")
+        usage_error = SkillstackError("bad_usage", error.format_message(), f"See `{command} --help`.")
+        output.fail(usage_error, as_json, error.exit_code)
+    except typer.Abort:
+        output.fail(SkillstackError("aborted", "The command was stopped."), as_json)
     except BrokenPipeError:
         raise
     except SkillstackError as error:
-        output.fail(error, "--json" in arguments)
+        output.fail(error, as_json)
     except (OSError, DatabaseError) as error:
-        output.fail(SkillstackError("system_error", f"{error}.", "Check paths and permissions."), "--json" in arguments)
+        output.fail(SkillstackError("system_error", f"{error}.", "Check paths and permissions."), as_json)
     finally:
         sys.stdout.flush()

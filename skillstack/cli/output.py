@@ -205,11 +205,11 @@ def report(data: Item, as_json: bool, render: Callable[[Item], None]) -> None:
         render(data)
 
 
-def fail(error: SkillstackError, as_json: bool) -> NoReturn:
-    """Print the error and its fix, and exit with status 1."""
+def fail(error: SkillstackError, as_json: bool, status: int = 1) -> NoReturn:
+    """Print the error and its fix, and exit with the status."""
     if as_json:
         print_json({"error": {"code": error.code, "message": error.message, "fix": error.fix}})
     say(f"Error: {error.message}", "red", stderr=True)
     if error.fix:
         say(error.fix, stderr=True)
-    sys.exit(1)
+    sys.exit(status)

@@ -15,6 +15,7 @@ _NAMED_VALUE = re.compile(
       | [_-](?:pass|pwd|pat) | authorization )
     ["']?[ \t]{0,3} [:=] [ \t]{0,3} (?: "([^"\n]{1,500})" | '([^'\n]{1,500})' | (?:(?:bearer|basic)\ )?([^\s"',;&{[]+) )
     | --(?:password|token|api-key)\ (\S+) | \bbearer\ ([\w.~+/=-]{16,})
+    | \ (?:-u|--user)[ =]["']?[^\s:]{1,100}:([^\s"']+)
     """
 )
 

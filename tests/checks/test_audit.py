@@ -34,7 +34,13 @@ def test_severity_depends_on_the_host_that_reads_it(machine):
 )
 def test_faults_in_one_skill(machine, name, description, code):
     add_skill(machine.claude_skills, name, description)
+    report = machine.json("audit", "--strict")
+    assert (report["findings"], report["advice"]) == ([], {code: 1})
+    for arguments in ([name], ["--advice"], ["--code", code], ["--root", machine.claude_skills]):
+        assert codes(machine, "audit", *arguments) == {code: "warning"}
+    shutil.move(machine.claude, machine.project)
     assert codes(machine, "audit") == {code: "warning"}
+    machine.run("audit", "--strict", code=1)
 
 
 def test_duplicates_say_which_copy_is_used(machine):
@@ -49,7 +55,7 @@ def test_duplicates_say_which_copy_is_used(machine):
 def test_a_boundary_is_asked_only_of_rivals(library):
     add_skill(library.claude_skills, "bees", BEES_AT_LENGTH)
     add_skill(library.claude_skills, "beehive-mites", f"{BEES_AT_LENGTH} Not for wasps.", BEES_AT_LENGTH * 9)
-    found = {(f["code"], f["skill"]) for f in findings(library, "audit") if f["severity"] == "warning"}
+    found = {(f["code"], f["skill"]) for f in findings(library, "audit", "--advice") if f["severity"] == "warning"}
     assert found == {("missing_boundary", "bees"), ("steals_prompts", "bees")}
 
 

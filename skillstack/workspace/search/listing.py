@@ -54,8 +54,8 @@ def records_named(workspace: Workspace, name: str) -> list[Record]:
     return records
 
 
-def entries(workspace: Workspace, hosts: list[Host] | None = None) -> list[Entry]:
-    """Return the skills, sorted by name. With `hosts`, return only the skills that those hosts can use."""
+def entries(workspace: Workspace, hosts: list[Host] | None = None, *, with_unusable: bool = False) -> list[Entry]:
+    """Return the skills, sorted by name. With `hosts`, return only those that they can use, unless `with_unusable`."""
     found: dict[tuple[str, str], Entry] = {}
     profile_skills: list[str] = []
     with suppress(SkillstackError):  # A user who is fixing a broken profile must still be able to list skills.
@@ -76,5 +76,5 @@ def entries(workspace: Workspace, hosts: list[Host] | None = None) -> list[Entry
             entry.in_profile |= id(skill) in active
     for record in workspace.records:
         entry_for(record).paths.append(record.path)
-    shown = [entry for entry in found.values() if not hosts or entry.hosts]
+    shown = [entry for entry in found.values() if with_unusable or not hosts or entry.hosts]
     return sorted(shown, key=lambda entry: (entry.name.casefold(), entry.record.path))

@@ -1,0 +1,85 @@
+"""The `show` command."""
+
+from typing import Annotated
+
+import typer
+
+from skillstack.checks import portrait
+from skillstack.cli import abilities, options, output
+from skillstack.cli.options import AsJson, IndexFile, OneHost, ProjectFolder, Verbose
+from skillstack.files import Json
+from skillstack.hosts.registry import HOSTS
+from skillstack.profile.origins import Origin
+
+app = typer.Typer()
+_LABEL_WIDTH = 10
+_FEW = 4
+
+
+@app.command(epilog=options.example("show pdf-tools"))
+def show(
+    skill: Annotated[str, typer.Argument(metavar="SKILL", help="The skill's name.", show_default=False)],
+    host: OneHost = None,
+    project: ProjectFolder = None,
+    index: IndexFile = None,
+    verbose: Verbose = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what one skill is for, and what it can do. Also show its origin, its use, and the skills like it."""
+    workspace = options.open_workspace(project, index)
+    result = portrait.describe(workspace, skill, host, output.transcript_progress)
+    output.report(result, as_json, lambda _: _show(result, verbose))
+
+
+def _show(skill: Json, verbose: bool) -> None:
+    output.heading(skill["name"] + (" (in the profile)" if skill["in_profile"] else ""))
+    output.say(skill["description"] or "It has no description.")
+    if skill["when_to_use"]:
+        output.say(skill["when_to_use"])
+    output.say()
+    kinds = ", ".join(kind.replace("_", " ") for kind in skill["kinds"]) or "no general kind"
+    _row("Work", f"{kinds}; for {', '.join(skill['technologies']) or 'any technology'}")
+    _row("Origin", str(Origin(**skill["installed_from"])) if skill["installed_from"] else "not recorded")
+    _row("Path", ", ".join([skill["path"], *skill["copies"]]))
+    names = [file["path"] for file in skill["files"]]
+    size = f"{output.count(len(names), 'file')}, {_size(skill['bytes'])}"
+    _row("Files", f"{size}: {output.some(names, len(names) if verbose else _FEW)}")
+    _row("Agents", _agents(skill["agents"]))
+    _row("Use", _use(skill["use"]))
+    others = [f"{other['name']} ({other['difference']})" for other in skill["same_job"]]
+    _row("Same job", output.some(others, len(others) if verbose else _FEW) or "found no other skill")
+    if skill["other_versions"]:
+        _row("Same name", ", ".join(skill["other_versions"]))
+    if skill["issues"]:
+        _row("Issues", ", ".join(issue["code"].replace("_", " ") for issue in skill["issues"]))
+    output.say()
+    output.heading("What it can do")
+    abilities.show(skill["abilities"], in_full=verbose)
+
+
+def _row(label: str, text: str) -> None:
+    output.say(label.ljust(_LABEL_WIDTH) + text, hang=_LABEL_WIDTH)
+
+
+def _size(size: int) -> str:
+    if size < 1000:
+        return output.count(size, "byte")
+    return f"{size / 1000:,.0f} kB" if size < 1_000_000 else f"{size / 1_000_000:,.1f} MB"
+
+
+def _agents(agents: list[Json]) -> str:
+    """Return which agents load the skill, with the reason for each that does not."""
+    titles_by_state: dict[str, list[str]] = {}
+    for agent in agents:
+        state = "loaded by" if agent["loads"] else "not loaded by"
+        reason = f" ({agent['note'].replace('_', ' ')})" if agent["note"] else ""
+        titles_by_state.setdefault(state, []).append(HOSTS[agent["host"]].title + reason)
+    return "; ".join(f"{state} {', '.join(titles)}" for state, titles in sorted(titles_by_state.items()))
+
+
+def _use(use: Json | None) -> str:
+    if not use:
+        return "no conversation to count"
+    last = f", last on {use['last_used'][:10]}" if use["last_used"] else ""
+    counts = f"{output.count(use['loads'], 'load')}{last}; {output.count(use['hinted'], 'hint')}"
+    return f"{counts}, in {output.count(use['prompts'], 'prompt')} since {use['since'][:10]}"
