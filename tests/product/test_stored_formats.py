@@ -38,6 +38,14 @@ def test_profile_cases_and_baseline_version_1(library):
     assert report["comparison"]["fixed"] == ["seal the deed"]
 
 
+def test_generated_case_version_1(library):
+    case = {"kind": "direct", "prompt": "can you fix bugs?", "expected": ["bug-hunt"], "generated": "058f7c37"}
+    write(library.profile, {"schema": 1, "active_skills": ["pdf-tools"]})
+    write(library.cases, {"schema": 1, "cases": [case]})
+    library.run("profile", "--start-cases", *APPLY)
+    assert "bug-hunt" not in library.cases.read_text()
+
+
 def test_config_and_sources_version_1(library):
     rules = '[[policies.work.rules]]\nid = "r"\nforbid = ["skill:pdf-tools"]\nwhen_any = ["merge"]\n'
     write(library.config, f'version = 1\nactive_policy = "work"\n[policies.work]\nmode = "route"\n{rules}')

@@ -1,8 +1,7 @@
-"""Run skillstack in a real terminal of 80 columns."""
+"""Run skillstack in a real terminal of 80 columns and 24 lines."""
 
 import os
 import pty
-import signal
 import termios
 
 import forks
@@ -14,7 +13,7 @@ ENTER, DOWN, CLEAR_LINE, CTRL_C = "\r", "\x1b[B", "\x15", "\x03"
 
 def _start(arguments):
     os.environ.update(TERM="xterm", PROMPT_TOOLKIT_NO_CPR="1")
-    termios.tcsetwinsize(0, (40, 80))
+    termios.tcsetwinsize(0, (24, 80))
     forks.command(*arguments)
 
 
@@ -33,7 +32,3 @@ class Terminal:
         self.child.expect(EOF)
         self.child.close()
         return forks.wait(self.pid)
-
-    def leave(self):
-        os.kill(self.pid, signal.SIGKILL)
-        self.finish()

@@ -61,11 +61,11 @@ def run(
             verdict.faults = dict.fromkeys(verdict.faults, "This case was generated for an earlier profile.")
             verdict.fix = shell.ours("profile", start_cases=True, apply=True)
         elif profile and (rival := _preferred_rival(verdict, profile, router.inventory)):
-            verdict.faults["primary_skill_failures"] = (
+            advice = (
                 f"The profile has a route to {rival}, and does not hold {verdict.expected[0]}. "
                 "Change the case, or give that route to the skill that it expects."
             )
-            verdict.fix = None
+            verdict.faults, verdict.fix = dict.fromkeys(verdict.faults, advice), None
         rows.append(
             {"id": case.id or None, "task": case.prompt, "kind": given.kind_of(case), "passed": not verdict.faults}
             | vars(verdict)
@@ -91,7 +91,7 @@ def run(
 
 def _preferred_rival(verdict: Verdict, profile: Profile, inventory: Inventory) -> str | None:
     """Return the route's skill that won against a usable skill from outside the profile, or None."""
-    if not verdict.expected or not verdict.emitted or verdict.expected[0] in verdict.emitted:
+    if not verdict.faults or not verdict.expected or not verdict.emitted or verdict.emitted[0] in verdict.expected:
         return None
     held = {skill.name for skill in inventory.candidates_among(profile.skills)}
     if verdict.expected[0] in held or not inventory.candidate(verdict.expected[0]):

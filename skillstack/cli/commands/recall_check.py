@@ -112,7 +112,7 @@ def show_report(report: Json, brief: bool = False) -> None:
     misses = [row for row in report["rows"] if not row["passed"]]
     for row in misses[:SHOWN_MISSES]:
         output.say(f'Miss ({row["id"] or row["kind"]}): "{row["task"][:200]}"', "yellow", hang=2)
-        for explanation in row["faults"].values():
+        for explanation in dict.fromkeys(row["faults"].values()):
             output.say(explanation, indent=2)
         if row["fix"]:
             output.verbatim(f"  {row['fix']}", "cyan")

@@ -53,7 +53,10 @@ class Dialogue:
 
     def _ask_offers(self, offered: list[Offer]) -> bool:
         """Let the user tick offers. Return False if they go back."""
-        rows = [Row(o.title, details=o.details, is_ticked=self.accepted.get(o.key, o.is_default)) for o in offered]
+        rows = []
+        for offer in offered:
+            is_ticked = self.accepted.get(offer.key, offer.is_default)
+            rows.append(Row(offer.title, heading=offer.title, details=offer.details, is_ticked=is_ticked))
         key = ListScreen("Set these up too?", rows, _OFFER_KEYS).ask()
         for offer, row in zip(offered, rows, strict=True):
             self.accepted[offer.key] = key == "a" or bool(row.is_ticked)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import replace
 
 from skillstack.checks.recall import cases, check, starter
 from skillstack.cli import output
@@ -46,6 +47,10 @@ def _check_written_cases(workspace: Workspace, host: Host) -> None:
     profile = workspace.require_profile()
     path = cases.cases_path(profile)
     written = [case for case in cases.load(path) if not case.is_generated] if os.path.exists(path) else []
+    if written:
+        # A case without the mark of a generated one can still be a copy of one.
+        own = starter.starter_cases(workspace, host, profile)
+        written = [case for case in written if replace(case, is_generated=True) not in own]
     if not written:
         return
     output.say()

@@ -161,7 +161,10 @@ class ListScreen(Screen):
         return key
 
     def move(self, steps: int) -> None:
-        self.cursor = max(0, min(len(self.shown) - 1, self.cursor + steps))
+        if abs(steps) == 1 and self.shown:  # An arrow key goes round, so the last row is next to the first.
+            self.cursor = (self.cursor + steps) % len(self.shown)
+        else:
+            self.cursor = max(0, min(len(self.shown) - 1, self.cursor + steps))
 
     def use(self, key: str) -> bool:
         if key in (" ", "tab") and self.row and self.row.is_ticked is not None:

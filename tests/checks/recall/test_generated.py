@@ -52,3 +52,9 @@ def test_after_an_edit_by_hand_the_check_names_the_update(started):
     assert {row["fix"] for row in rows if not row["passed"]} == {"skillstack profile --start-cases --apply"}
     started.run("profile", "--start-cases", *APPLY)
     assert expecting(started, "flaky-tests") and started.json("recall-check")["ok"]
+
+
+def test_an_unmarked_copy_of_a_generated_case_gets_no_score(started):
+    case = {"kind": "direct", "prompt": "can you fix bugs?", "expected": ["bug-hunt"]}
+    write(started.cases, {"schema": 1, "cases": [case]})
+    assert "requests reach" not in started.run("profile", "--skill", "api-docs", *APPLY).out

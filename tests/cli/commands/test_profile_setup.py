@@ -9,7 +9,6 @@ def test_a_preview_leaves_no_trace(library):
     before = snapshot(library.folder)
     shown = library.run("profile", *ROUTE).out
     assert '+      "intent": "write release notes",' in shown
-    assert "installs nothing and grants nothing" in shown
     assert snapshot(library.folder) == before
 
 

@@ -117,3 +117,23 @@ def test_a_route_outlives_its_unticked_skill(library):
     assert wizard(*untick, successor, (ROUTES, ENTER), (OFFERS, ENTER), (CONFIRMATION, ENTER)).finish() == 0
     assert routes(library) == {"fix bugs": "flaky-tests"}
     assert read_json(library.profile)["active_skills"] == ["flaky-tests"]
+
+
+def test_without_apply_it_only_previews_and_prints_the_answers(library):
+    before = snapshot(library.folder)
+    terminal = Terminal("profile", "--host", "claude")
+    press(terminal, (ROUTES, ENTER), ("Enter end", ENTER))
+    assert terminal.finish() == 0
+    assert snapshot(library.folder) == before
+    restore(library, terminal)
+    assert routes(library)["fix bugs"] == "bug-hunt"
+
+
+def test_declined_cases_stay_and_do_not_come_back(library):
+    library.run("profile", "--route", "fix bugs=bug-hunt", "--skill", "api-docs", "--start-cases", "--apply", "--yes")
+    library.install_hooks()
+    before = library.cases.read_bytes()
+    terminal = wizard((ROUTES, "x"), (ROUTES, ENTER), ("[x] Update the generated", " " + ENTER), (CONFIRMATION, ENTER))
+    assert terminal.finish() == 0
+    assert library.cases.read_bytes() == before and routes(library) == {}
+    assert "cases" not in terminal.child.before and "Miss" not in terminal.child.before

@@ -3,7 +3,7 @@
 import pytest
 from rich.cells import cell_len
 
-from skillstack.cli.wizard.screens import ENTER, Row, SkillPicker, TextScreen
+from skillstack.cli.wizard.screens import ENTER, ListScreen, Row, SkillPicker, TextScreen
 
 
 @pytest.mark.parametrize(("width", "height"), [(79, 24), (39, 12), (19, 6)])
@@ -33,3 +33,11 @@ def test_enter_answers_a_text_only_after_all_of_it_was_shown():
     while screen.use(ENTER):
         seen.update(text for _, text in screen.lines(39, 12))
     assert seen >= {f"line {n}" for n in range(30)}
+
+
+def test_the_arrow_keys_go_round_and_the_page_keys_stop():
+    screen = ListScreen("Which?", [Row("a"), Row("b"), Row("c")], {})
+    screen.move(-1)
+    assert screen.row.name == "c"
+    screen.move(8)
+    assert screen.row.name == "c"
