@@ -82,5 +82,6 @@ def _same_job(entry: Entry, entries: list[Entry]) -> list[Json]:
     for group in same_job.groups(entries):
         if any(member is entry for member in group):
             others = [member for member in group if member.name != entry.name]
-            return list(map(asdict, overlaps.members([entry, *others])[1:]))
+            members = overlaps.members([entry, *others], overlaps.word_rarities(entries))
+            return list(map(asdict, members[1:]))
     return []

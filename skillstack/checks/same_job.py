@@ -17,10 +17,10 @@ SAME_SUBJECT = 0.2  # Both names have the same subject.
 MUTUAL_SUBJECTS = 0.45  # Each description opens with the whole subject of the other's name.
 NARROWER_SUBJECT = 0.65  # One name adds words to the other.
 # These words say what sort of text a skill is, but not what it is about.
-_FILLER = frozenset(
+FILLER = frozenset(
     terms(
         """
-        skill expert pro senior specialist assistant advisor helper guide guidelines patterns best practices
+        expert pro senior specialist assistant advisor helper guide guidelines patterns best practices
         principles standards strategy strategies methodology workflow toolkit development copy
         """
     )
@@ -40,8 +40,9 @@ def groups(entries: list[Entry]) -> list[list[Entry]]:
 
 def _subject(name: str) -> set[str]:
     """Return the terms of a name that say what the skill is about."""
+    name = name.removesuffix("-skill")  # Anywhere else, as in `skill-creator`, the word is the subject.
     named = set(terms(name if "-" in name else split_humps(name)))
-    return {term for term in named - _FILLER if not re.fullmatch(r"v\d+", term)} or named
+    return {term for term in named - FILLER if not re.fullmatch(r"v\d+", term)} or named
 
 
 def _opening(description: str) -> set[str]:

@@ -37,10 +37,10 @@ _SECRET_PLACES = """
 """.split()
 _SECRET_PATH = re.compile(
     rf"(?i)(?<![\w)\]}}?])(?:~/)?(?:[\w-]{{0,40}}\.?credentials\.json|{'|'.join(map(re.escape, _SECRET_PLACES))})"
-    r"(?![\w(])(?:[./][\w-]{1,40}+){0,4}+"
+    r"(?![\w(]|/\.)(?:[./][\w-]{1,40}+){0,4}+"
 )
-# Samples and public keys hold no secret.
-_PUBLIC_ENDINGS = (".example", ".sample", ".template", ".dist", ".pub", "known_hosts", ".schema")
+# Samples, public keys and the settings of SSH hold no secret.
+_PUBLIC_ENDINGS = (".example", ".sample", ".template", ".dist", ".pub", ".schema", "known_hosts", "_keys", "ssh/config")
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
