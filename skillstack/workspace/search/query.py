@@ -1,18 +1,15 @@
 """The search that finds skills for a few words."""
 
-import re
-
 from skillstack.files import Json
 from skillstack.index.skill import Installed
 from skillstack.language import tokens
 from skillstack.routing.prompt.request import MAX_TERMS
+from skillstack.workspace.search.glossary import WORD, subjects_in
 from skillstack.workspace.search.listing import Entry
 from skillstack.workspace.search.relevance import Relevance
 from skillstack.workspace.search.spelling import Speller
 from skillstack.workspace.view_builder import search_view
 from skillstack.workspace.workspace import Workspace
-
-_WORD = re.compile(r"\w+")
 
 
 class Search:
@@ -26,10 +23,13 @@ class Search:
     def run(self, query: str, limit: int) -> Json:
         """Return the best `limit` results and the typos that were corrected. An exact name comes first."""
         corrections = {}
+        understood = tokens.words(" ".join(subjects_in(query).values()))
         for word in dict.fromkeys(tokens.words(query)[:MAX_TERMS]):
+            if word in understood:
+                continue
             if meant := self.speller.correction(word):
                 corrections[word] = meant
-        corrected = _WORD.sub(lambda word: corrections.get(tokens.fold(word[0]), word[0]), query)
+        corrected = WORD.sub(lambda word: corrections.get(tokens.fold(word[0]), word[0]), query)
         relevance = Relevance(self.view, corrected)
         as_name = tokens.fold(query).strip()
         named = [relevance.match(i) for i, entry in self.by_id.items() if tokens.fold(entry.name) == as_name]

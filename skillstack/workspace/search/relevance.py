@@ -7,6 +7,7 @@ from skillstack.routing.prompt.request import Request
 from skillstack.routing.signals.match import Match
 from skillstack.routing.signals.ranking import Ranker
 from skillstack.store.view import View
+from skillstack.workspace.search.glossary import subjects_in
 from skillstack.workspace.search.spelling import is_in_vocabulary
 
 SHORTLIST = 40  # This many skills beyond the limit are scored in full.
@@ -25,8 +26,12 @@ class Relevance:
         self._view = view
         self._needs = {term: self._need(term, word) for term, word in tokens.written_forms(query).items()}
         self._request = Request.of_label(query, view)
+        self._stand_ins: dict[str, list[str]] = {}  # For a subject's term, the terms that the user typed for it.
+        is_english = all(term.isascii() and need for term, need in self._needs.items())
+        self._add_subjects(query)
         self._add_likely_kind(query)
-        self._translate_kinds()
+        if not is_english:
+            self._translate_kinds()
         # Terms have no punctuation, so "C++" is found by the name that the vocabulary has for it.
         self._add_words(" ".join(sorted(self._request.technologies.intersection(self._request.reading.words))))
         self._ranker = Ranker(view, self._request)
@@ -58,7 +63,8 @@ class Relevance:
         """Return the share of the search's words that the skill has, from 0 to 1."""
         covered = 0.0
         for term, need in self._needs.items():
-            if term in match.described:
+            typed = self._stand_ins.get(term)
+            if term in match.described or (typed and all(other in match.described for other in typed)):
                 covered += need
             elif term in match.terms:
                 covered += need * BODY_SHARE
@@ -74,6 +80,16 @@ class Relevance:
     def _holders(self, term: str) -> int:
         return max((len(ids) for _, ids, _ in self._view.postings(term)), default=0)
 
+    def _add_subjects(self, query: str) -> None:
+        """Add the glossary's subjects that the query names. A skill needs the subject, or the typed words."""
+        for subject, said in subjects_in(query).items():
+            typed = tokens.terms(said)
+            self._needs |= dict.fromkeys(typed, 0.0)
+            self._add_words(subject)
+            for term in tokens.terms(subject):
+                self._needs[term] = self._need(term, term)
+                self._stand_ins[term] = typed
+
     def _add_likely_kind(self, query: str) -> None:
         """Add the kind of work that the prompt model reads in a symptom, such as "it takes forever"."""
         if any(need and not self._holders(term) for term, need in self._needs.items()):
@@ -85,9 +101,6 @@ class Relevance:
 
     def _translate_kinds(self) -> None:
         """Add the English name of each kind to a search in another language, since most skills are in English."""
-        is_english = all(term.isascii() and need for term, need in self._needs.items())
-        if is_english:
-            return
         for kind in self._request.kinds:
             self._add_words(kinds.all_kinds()[kind.name].label)
 

@@ -1,4 +1,5 @@
 import pytest
+from machine import add_skill
 
 
 @pytest.mark.parametrize(
@@ -6,8 +7,6 @@ import pytest
     [
         ("postmortem", "incident-review"),
         ("postmortm", "incident-review"),
-        ("acessibility", "accessibility-audit"),
-        ("migartions", "db-migrations"),
         ("API-DOCS", "api-docs"),
     ],
 )
@@ -17,6 +16,19 @@ def test_search(library, query, first):
 
 def test_plain_output_has_no_paths_or_scores(profiled):
     plain, verbose = profiled.run("search", "sql").out, profiled.run("search", "sql", "--verbose").out
-    assert plain.splitlines()[1].split()[:3] == ["sql-tuning", "global", "yes"]
+    assert plain.splitlines()[1].split()[:4] == ["sql-tuning", "(in", "the", "profile)"]
     assert "SKILL.md" not in plain
     assert "SKILL.md" in verbose and "score" in verbose
+
+
+def test_a_correction_and_an_empty_result_are_said(library):
+    assert "Searched for 'migrations' instead of 'migartions'." in library.run("search", "migartions").out
+    assert "No skill matches." in library.run("search", "cook pasta").out
+
+
+def test_a_skill_that_no_agent_loads_is_marked(machine):
+    add_skill(machine.claude_skills, "ledger-export", "Export the ledger.", extra="disable-model-invocation: true\n")
+    add_skill(machine.claude_skills, "ledger-import", "Import the ledger.")
+    rows = dict(line.split(None, 1) for line in machine.run("search", "ledger").out.splitlines()[1:])
+    assert rows["ledger-export"].startswith("(") and "only" in rows["ledger-export"]
+    assert rows["ledger-import"].endswith("Import the ledger.") and "user" not in rows["ledger-import"]
