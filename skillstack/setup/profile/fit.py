@@ -63,7 +63,8 @@ class Fit:
         """Return how much less the skill is worth because of its language, or a product that it is mainly about."""
         first_sentence = skill.record.summary.partition(". ")[0]
         products = PRODUCTS.intersection(words(fold(first_sentence)))
-        if products and products.isdisjoint(self.stack.products):
+        # A skill that lists several products is for the work, and not for one of them.
+        if len(products) == 1 and products.isdisjoint(self.stack.products):
             return self.language_drawback(skill) + OTHER_PRODUCT
         return self.language_drawback(skill)
 
@@ -82,6 +83,8 @@ class Fit:
             own = own | _NODE_WORDS | _SERVER_WORDS
         elif technology not in named_technologies(skill):
             return None
+        if kinds.technologies()[technology].is_service:
+            own = own | self.stack.products  # Where Supabase hosts Postgres, its Postgres skill is not a narrow one.
         return [word for word in name if word not in own and word not in _BROAD_WORDS]
 
     def _lacks_server(self, skill: Installed) -> bool:
@@ -104,6 +107,11 @@ def named_technologies(skill: Installed) -> list[str]:
         if is_believed and any(f"-{spelling}-" in name for spelling in _spellings(key)):
             found.append(key)
     return found
+
+
+def says_it_is_broad(skill: Installed) -> bool:
+    """Return True if the skill's name has a word such as "patterns", which promises advice for daily work."""
+    return not _BROAD_WORDS.isdisjoint(_name_words(skill))
 
 
 def is_general(word: str) -> bool:

@@ -17,7 +17,7 @@ from skillstack.routing import weights
 from skillstack.routing.prompt.request import Request
 from skillstack.routing.signals.match import Match
 from skillstack.routing.signals.ranking import Ranker
-from skillstack.setup.profile.fit import Fit, is_general
+from skillstack.setup.profile.fit import Fit, is_general, says_it_is_broad
 from skillstack.workspace.guidance import intent_kinds, is_foreign
 from skillstack.workspace.view_builder import search_view
 from skillstack.workspace.workflows.flow import Flow
@@ -29,6 +29,9 @@ CLOSE_ENOUGH = 0.8  # A skill that is already chosen or fits the project wins wi
 GOAL_SHARE = 0.6
 SHORTLIST = 40
 MAX_FRAMEWORK_SUBJECTS = 1
+# These are added to the probability that a skill is for a kind of work. They decide only between near equals.
+OWN_TECHNOLOGY = 0.15
+ALREADY_CHOSEN = 0.15
 
 
 @dataclass
@@ -81,12 +84,12 @@ class Adviser:
         """Return the general skills for a kind of work, best first."""
 
         def merit(skill: Installed) -> float:
-            advantages = 0
+            total = skill.record.kinds[kind] - self.fit.drawback(skill)
             if self.technology(skill):
-                advantages += 1
+                total += OWN_TECHNOLOGY
             if skill.name in chosen:
-                advantages += 1
-            return skill.record.kinds[kind] + weights.OWN_STACK_FIT * advantages - self.fit.drawback(skill)
+                total += ALREADY_CHOSEN
+            return total
 
         serving = (skill for skill in self.by_id.values() if kind in skill.record.kinds and self.suits(skill))
         return sorted(serving, key=lambda skill: (-merit(skill), len(skill.name), skill.name))
@@ -101,9 +104,12 @@ class Adviser:
             narrowing = self.fit.narrowing_words(skill, technology)
             if narrowing is None or not self.suits(skill):
                 continue
+            if Reading(" ".join(narrowing), self.view).named_kinds()[0]:
+                continue  # A skill such as "sql-code-review" is for one kind of work only.
             subjects = [word for word in narrowing if not is_general(word)]
-            # A framework is a narrow subject already, so a skill for one part of it is still of daily use.
-            allowed = 0 if known.is_language or known.is_service else MAX_FRAMEWORK_SUBJECTS
+            # The patterns for one part of a framework are of daily use. A skill for one of its tools is not.
+            is_framework = not known.is_language and not known.is_service
+            allowed = MAX_FRAMEWORK_SUBJECTS if is_framework and says_it_is_broad(skill) else 0
             if len(subjects) <= allowed:
                 ranked.append(((len(subjects), self.fit.drawback(skill), len(narrowing), skill.name), skill))
         return [skill for _, skill in sorted(ranked, key=lambda pair: pair[0])]

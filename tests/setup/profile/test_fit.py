@@ -1,0 +1,82 @@
+import json
+
+import pytest
+from machine import add_skill, write
+
+from skillstack.setup.profile.written_language import language_of
+
+REVIEW = "Code review: review a pull request or a diff for bugs, and give feedback."
+NODE = "Build Node.js backend services with Express: middleware, error handling and best practices."
+
+
+def proposed(machine, skills, packages=(), files=()):
+    """Return the names that `profile --suggest` proposes of these skills, in a project with these contents."""
+    add_skill(machine.claude_skills, "bug-hunt", "Debug a failure systematically and find the root cause of a bug.")
+    for name, description in skills.items():
+        add_skill(machine.claude_skills, name, description)
+    write(machine.project / "package.json", json.dumps({"dependencies": dict.fromkeys(packages, "*")}))
+    for file in files:
+        write(machine.project / file, "")
+    return set(machine.json("profile", "--suggest", "--host", "claude")["profile"]["active_skills"]) - {"bug-hunt"}
+
+
+@pytest.mark.parametrize(("package", "expected"), [("vite", set()), ("express", {"nodejs-backend-patterns"})])
+def test_a_node_back_end_skill_needs_a_server(machine, package, expected):
+    assert proposed(machine, {"nodejs-backend-patterns": NODE}, [package], ["index.html", "main.js"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("packages", "expected"),
+    [(["pg"], set()), (["pg", "@supabase/supabase-js"], {"supabase-postgres-best-practices"})],
+)
+def test_a_supabase_skill_needs_supabase(machine, packages, expected):
+    skills = {"supabase-postgres-best-practices": "Postgres best practices from Supabase: queries and schemas."}
+    assert proposed(machine, skills, packages, ["main.js"]) == expected
+
+
+def test_plain_postgres_gets_the_plain_skill(machine):
+    skills = {
+        "postgres-best-practices": "Postgres patterns for Supabase projects.",
+        "postgres-patterns": "Postgres patterns for queries and schemas.",
+    }
+    assert proposed(machine, skills, ["pg"], ["main.js"]) == {"postgres-patterns"}
+
+
+@pytest.mark.parametrize(("locale", "expected"), [("en_GB.UTF-8", "code-review-guide"), ("zh_CN.UTF-8", "code-review")])
+def test_of_equal_skills_the_one_in_the_users_language_is_proposed(machine, monkeypatch, locale, expected):
+    monkeypatch.setenv("LANGUAGE", locale)
+    skills = {
+        "code-review": "代码审查 (code review)：审查代码和拉取请求，发现缺陷并给出反馈。",
+        "code-review-guide": REVIEW,
+    }
+    assert proposed(machine, skills, files=["main.js"]) == {expected}
+
+
+def test_the_main_language_and_framework_get_their_broad_skills(machine):
+    skills = {
+        "typescript-style": "Idiomatic TypeScript code.",
+        "nextjs-router-patterns": "Patterns for Next.js applications: routes, layouts and server components.",
+        "nextjs-turbopack": "Bundle Next.js with Turbopack.",
+        "python-style": "Idiomatic Python code.",
+        "react-native-patterns": "Patterns for React Native apps.",
+    }
+    files = [*(f"app/page{number}.tsx" for number in range(25)), "scripts/seed.py", "scripts/requirements.txt"]
+    assert proposed(machine, skills, ["next", "react"], files) == {"typescript-style", "nextjs-router-patterns"}
+
+
+def test_a_skill_for_one_tool_of_the_framework_is_not_proposed(machine):
+    skills = {"nextjs-turbopack": "Bundle Next.js with Turbopack."}
+    assert proposed(machine, skills, ["next", "react"], ["page.tsx"]) == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Do as the linter says.", "en"),
+        ("Prüft den Code und sagt, was nicht stimmt und wie es besser ist.", "de"),
+        ("React のコードをレビューする", "ja"),
+        ("Проверяет код на Python", "ru"),
+    ],
+)
+def test_the_language_of_a_description(text, language):
+    assert language_of(text) == language
