@@ -109,8 +109,12 @@ def _piped_download(command: str) -> str:
     download = _DOWNLOAD.search(command)
     if not download or "\n" in command[: download.start()]:
         return ""
-    shell = _PIPE_TO_SHELL.search(command, download.end()) or _SHELL_AROUND.search(command)
-    if not shell:
+    if shell := _PIPE_TO_SHELL.search(command, download.end()):
+        # Of several downloads in one command, the last before the pipe is the one that is run.
+        download = [download, *_DOWNLOAD.finditer(command, download.end(), shell.start())][-1]
+    elif shell := _SHELL_AROUND.search(command):
+        download = _DOWNLOAD.match(command, shell.end()) or download
+    else:
         return ""
     address = _ADDRESS.search(command, download.end())
     source = address[1] + address[2] if address else "…"
