@@ -41,7 +41,9 @@ def findings(entries: list[Entry]) -> Iterator[Overlap]:
             kept = group[0]
             message = f"{len(group):,} skills do the same job."
             fix = f"To keep only {kept.name}, run `{' && '.join(commands)}`."
-            yield Overlap("overlap", "info", message, fix, kept.record.path, kept.name, members=members(group, rarities))
+            yield Overlap(
+                "overlap", "info", message, fix, kept.record.path, kept.name, members=members(group, rarities)
+            )
 
 
 def _reasons_to_keep(entry: Entry) -> tuple[bool, bool, bool, int, int, int]:

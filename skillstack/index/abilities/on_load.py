@@ -14,26 +14,29 @@ _LOAD_COMMAND = re.compile(r"!(?<!\S!)`([^`]++)`|!(?<=```!)((?:[^`]|`(?!``))++)`
 
 def facts(file: str, text: str) -> Iterator[Fact]:
     """Yield the facts in a skill's main file, whose lines end in a line feed."""
-    number, counted_to = 1, 0
     for found in _LOAD_COMMAND.finditer(text):
-        number += text.count("\n", counted_to, found.start())
-        counted_to = found.start()
-        yield Fact("load_command", file, number, quoted(found[1] or found[2]))
+        yield Fact("load_command", file, _line_at(text, found.start()), quoted(found[1] or found[2]))
     fields = frontmatter.split(text.encode(), Path(file)).fields
     if tools := ", ".join(_texts(fields.get("allowed-tools"))):
-        yield Fact("allowed_tools", file, _line_of_key(text, "allowed-tools"), quoted(tools))
+        yield Fact("allowed_tools", file, _line_at(text, _start_of_key(text, "allowed-tools")), quoted(tools))
     if hooks := fields.get("hooks"):
-        line = _line_of_key(text, "hooks")
+        position = _start_of_key(text, "hooks")
         events = hooks if isinstance(hooks, dict) else {"hooks": hooks}
         for event, handlers in events.items():
             for action in _actions(handlers):
-                yield Fact("hook", file, line, quoted(f"{event}: {action}"))
+                # YAML may spell the action differently. It then gets the line of the one before, or of the key.
+                position = max(position, text.find(action.partition("\n")[0], position))
+                yield Fact("hook", file, _line_at(text, position), quoted(f"{event}: {action}"))
 
 
-def _line_of_key(text: str, key: str) -> int:
-    """Return the line of a top-level key, or 1 if the key is written in an unusual way."""
+def _line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def _start_of_key(text: str, key: str) -> int:
+    """Return the position of a top-level key, or 0 if the key is written in an unusual way."""
     found = re.search(rf"""(?m)^["']?{key}["']?[ \t]*:""", text)
-    return text.count("\n", 0, found.start()) + 1 if found else 1
+    return found.start() if found else 0
 
 
 def _texts(value: Any) -> Iterator[str]:

@@ -112,7 +112,8 @@ class _Reader:
         return False
 
     def read_file(self, name: str, path: Path, *, is_main: bool) -> None:
-        is_script = path.suffix.lower() in _SCRIPT_SUFFIXES
+        """Record the size and the facts of one file. The main file is the one that an agent loads."""
+        is_script = path.suffix.lower() in _SCRIPT_SUFFIXES and not name.endswith(".d.ts")  # That holds only types.
         data = self._contents(name, path)
         if in_text.credential_paths(path.name):
             self.facts.append(Fact("credential_path", name, text="the skill holds this file"))
