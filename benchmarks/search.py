@@ -2,6 +2,8 @@
 
 Usage: python benchmarks/search.py FOLDER_OF_SKILLS
 
+The labels name skills of 902 public ones, which are not part of this project.
+
 A query counts if its first result is one of its `right` skills, or if it has none and finds nothing. Search is tuned
 on the even lines only, so only their misses are printed. The odd lines are the fair measure.
 """

@@ -66,7 +66,7 @@ class Relevance:
             typed = self._stand_ins.get(term)
             if term in match.described or (typed and all(other in match.described for other in typed)):
                 covered += need
-            elif term in match.terms:
+            elif term in match.terms and not typed:  # A subject is what a skill is about, so the body is too little.
                 covered += need * BODY_SHARE
         return covered / sum(self._needs.values()) if covered else 0.0
 
