@@ -81,6 +81,7 @@ def run(
         "summary": _summary(counted),
         "kinds": kinds,
         "untested": untested,
+        "generated": sum(case.is_generated for case in cases),
         **_metrics(counted),
         "latency_ms": percentiles(seconds),
         "allow_missing": allow_missing,

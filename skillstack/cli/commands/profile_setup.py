@@ -160,9 +160,7 @@ def _run_wizard(change: _ProfileChange, profile: Profile, flags: Json) -> Json:
     dialogue = Dialogue(workspace, host, wizard, change.plan_for, consent)
     status = "declined"
     try:
-        # On the terminal's second screen, the wizard neither scrolls earlier output away nor stays in the history.
-        with output.console().screen(hide_cursor=False):
-            plan = dialogue.run()
+        plan = dialogue.run()
         if plan is None:
             result = consent.carry_out(Plan(), "declined")
         elif not plan.changes:

@@ -131,6 +131,9 @@ def show_report(report: Json, brief: bool = False) -> None:
             "Add a fresh paraphrase of each to see whether the lesson covers other wordings.",
             indent=2,
         )
+    if report["generated"]:
+        made = output.count(report["generated"], "case")
+        output.say(f"The profile itself generated {made}. Only prompts in your own words really test it.", indent=2)
     if "example" in kinds:
         output.say("Routing may know these examples. `skillstack index status` has held-out figures.", indent=2)
     _show_missing(report)

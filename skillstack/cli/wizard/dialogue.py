@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from prompt_toolkit.input import create_input
+
 from skillstack.changes.plan import Plan
 from skillstack.cli import output
 from skillstack.cli.consent import Consent
@@ -37,6 +39,12 @@ class Dialogue:
 
     def run(self) -> Plan | None:
         """Return the plan that the user confirmed, or None if they quit. Nothing is written."""
+        # The terminal's second screen keeps earlier output in place. Raw mode stops the terminal from printing
+        # the keys that are typed between two screens.
+        with output.console().screen(hide_cursor=False), create_input().raw_mode():
+            return self._ask()
+
+    def _ask(self) -> Plan | None:
         while self.wizard.run():
             profile = self.wizard.answers()
             plan = self.plan_for(profile)

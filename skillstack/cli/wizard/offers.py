@@ -63,7 +63,7 @@ def _hook(workspace: Workspace) -> Offer:
             hooks.plan_install(plan, state.host, scope, workspace.project)
 
     agents = _titles([state.host for state in lacking])
-    details = f"Hints need it. It runs before each prompt in {agents}, and tells the agent which skill fits."
+    details = f"Hints need it. It runs before each prompt, and tells your agent ({agents}) which skill fits."
     return Offer(HOOK, "Install the hook", details, stage, is_default=True)
 
 

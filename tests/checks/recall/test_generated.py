@@ -25,7 +25,7 @@ def test_a_changed_route_updates_its_cases_after_a_preview(started):
     assert expecting(started, "bug-hunt")
     assert "requests reach" not in started.run(*REROUTE, *APPLY).out
     assert expecting(started, "flaky-tests") and not expecting(started, "bug-hunt")
-    assert started.json("recall-check")["ok"]
+    assert "The profile itself generated" in started.run("recall-check").out
 
 
 def test_written_edited_and_deleted_cases_stay_as_they_are(started):

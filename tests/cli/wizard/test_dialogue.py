@@ -1,9 +1,10 @@
 """The wizard from its first screen to the written files, through a real terminal."""
 
+import re
 import shlex
 
 from generated import write_library
-from machine import add_skill, read_json, snapshot, write
+from machine import ROOT, add_skill, read_json, snapshot, write
 from terminal import CLEAR_LINE, CTRL_C, DOWN, ENTER, Terminal
 
 ROUTES, OFFERS, CONFIRMATION = "Enter accept", "Space tick", "d full diff"
@@ -42,6 +43,14 @@ def test_three_times_enter_writes_the_profile_and_the_hook(library):
     assert routes(library)["fix bugs"] == "bug-hunt"
     assert "skillstack" in (library.claude / "settings.json").read_text()
     assert "requests reach" not in terminal.child.before and "--start-cases" not in terminal.child.before
+
+
+def test_the_readme_shows_the_first_screen(library):
+    (capture,) = re.findall(r"(?ms)^```screen\n(.*?)^```", (ROOT / "README.md").read_text(encoding="utf-8"))
+    terminal = wizard(("Esc quit", ESCAPE))
+    drawn = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", " ", terminal.child.before + "Esc quit")
+    assert terminal.finish() == 0
+    assert capture.replace("orders-api", library.project.name).split() == drawn.split()
 
 
 def test_one_key_accepts_every_offer(library):
