@@ -38,9 +38,9 @@ def _show(skill: Json, verbose: bool) -> None:
         output.say(skill["when_to_use"])
     output.say()
     kinds = ", ".join(kind.replace("_", " ") for kind in skill["kinds"]) or "no general kind"
-    _row("Work", f"{kinds}; for {', '.join(skill['technologies']) or 'any technology'}")
+    _row("Work", f"{kinds}; for {', '.join(skill['technologies'])}" if skill["technologies"] else kinds)
     _row("Origin", str(Origin(**skill["installed_from"])) if skill["installed_from"] else "not recorded")
-    _row("Path", ", ".join([skill["path"], *skill["copies"]]))
+    _path_rows("Path", [skill["path"], *skill["copies"]])
     names = [file["path"] for file in skill["files"]]
     size = f"{output.count(len(names), 'file')}, {_size(skill['bytes'])}"
     _row("Files", f"{size}: {output.some(names, len(names) if verbose else _FEW)}")
@@ -48,8 +48,7 @@ def _show(skill: Json, verbose: bool) -> None:
     _row("Use", _use(skill["use"]))
     others = [f"{other['name']} ({other['difference']})" for other in skill["same_job"]]
     _row("Same job", output.some(others, len(others) if verbose else _FEW) or "found no other skill")
-    if skill["other_versions"]:
-        _row("Same name", ", ".join(skill["other_versions"]))
+    _path_rows("Same name", skill["other_versions"])
     if skill["issues"]:
         _row("Issues", ", ".join(issue["code"].replace("_", " ") for issue in skill["issues"]))
     output.say()
@@ -59,6 +58,13 @@ def _show(skill: Json, verbose: bool) -> None:
 
 def _row(label: str, text: str) -> None:
     output.say(label.ljust(_LABEL_WIDTH) + text, hang=_LABEL_WIDTH)
+
+
+def _path_rows(label: str, paths: list[str]) -> None:
+    """Print one path on each line, unwrapped, so that it can be copied."""
+    for path in paths:
+        output.verbatim(label.ljust(_LABEL_WIDTH) + output.tilde(path))
+        label = ""
 
 
 def _size(size: int) -> str:
