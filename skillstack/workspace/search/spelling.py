@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import cache, cached_property
 
+from skillstack import files
 from skillstack.language import kinds, tokens
 from skillstack.language.lookup import RARITY_KEY
 from skillstack.language.patterns import STEM_CHARS
@@ -76,7 +77,7 @@ def is_in_vocabulary(word: str, library: View) -> bool:
 
 @cache
 def _vocabulary_text() -> str:
-    paths = sorted(kinds.FOLDER.glob("*.toml"))
+    paths = sorted(files.matching(kinds.FOLDER, "*.toml"))
     return " ".join(path.read_text(encoding="utf-8") for path in paths).lower()
 
 
