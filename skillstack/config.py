@@ -30,6 +30,10 @@ def sources_path() -> Path:
     return state_folder() / "sources.json"
 
 
+def disabled_skills() -> Path:
+    return state_folder() / "disabled.json"
+
+
 def visibility_manifest() -> Path:
     return state_folder() / "visibility-manifest.json"
 

@@ -61,7 +61,7 @@ def let_git_see(plan: Plan, project: Project) -> None:
         in_use = any(
             files.to_json(str(path)) in switched or undo.load(path, use, plan)
             for path in paths
-            for use in ("hook", "focus")
+            for use in ("hook", "focus", "disable")
         )
         if not in_use:
             undo.take_back(plan, exclude, record.purpose, project.git_dir)

@@ -57,16 +57,17 @@ def _reasons_to_keep(entry: Entry) -> tuple[bool, bool, bool, int, int, int]:
 def _commands_to_keep_first(group: list[Entry]) -> list[str]:
     """Return the commands that switch the other skills off, but only in the agents that have the first."""
     kept, *others = group
-    commands = []
+    names: dict[str | None, dict[str, None]] = {}  # The key is one agent, or None for all.
     for other in others:
         shared = [host for host in other.hosts if host in kept.hosts]
         if other.name == kept.name:  # Switching it off would switch off both.
             continue
         if shared == other.hosts:
-            commands.append(shell.ours("disable", other.name, apply=True))
-        else:
-            commands += [shell.ours("disable", other.on_hosts[host].name, host=host, apply=True) for host in shared]
-    return list(dict.fromkeys(commands))
+            names.setdefault(None, {})[other.name] = None
+            continue
+        for host in shared:
+            names.setdefault(host, {})[other.on_hosts[host].name] = None
+    return [shell.ours("disable", *found, host=host, apply=True) for host, found in names.items()]
 
 
 def word_rarities(entries: list[Entry]) -> dict[str, float]:

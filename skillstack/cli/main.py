@@ -19,14 +19,10 @@ from skillstack.store.database import DatabaseError
 GROUPS = {
     "Set up": {"demo": "demo", "profile": "profile", "hook": "hook", "focus": "focus"},
     "Find skills": {"search": "search", "show": "show", "list": "list_skills", "audit": "audit"},
+    "Switch skills off and on": {"disable": "disable", "enable": "disable"},
     "Check the hints": {"route": "route", "doctor": "doctor", "usage": "usage", "recall-check": "recall_check"},
     "Advanced": {"index": "index", "link": "link", "replay": "replay", "graph": "graph"},
-    "From other tools": {
-        "enable": "visibility",
-        "disable": "visibility",
-        "visibility": "visibility",
-        "policy": "policy",
-    },
+    "From other tools": {"visibility": "visibility", "policy": "policy"},
 }
 COMMANDS = {name: module for group in GROUPS.values() for name, module in group.items()}
 # Typer's own help for these options takes more than one line.

@@ -35,6 +35,9 @@ IndexFile = Annotated[
     Path | None, typer.Option("--index", metavar="FILE", help="Use an index made with `index build --output`.")
 ]
 OnlyRoots = Annotated[list[Path] | None, typer.Option("--root", hidden=True)]
+Pack = Annotated[
+    str | None, typer.Option("--pack", metavar="SOURCE", help="Only the skills from this repository or plugin.")
+]
 Days = Annotated[int | None, typer.Option("--days", min=1, max=36500, metavar="N", help="Only the last N days.")]
 Apply = Annotated[bool, typer.Option("--apply", help="Ask, then write. Without it, only preview.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="With --apply, do not ask.")]

@@ -16,6 +16,7 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.host_specs import HostSpec
 from skillstack.hosts import hook_events
+from skillstack.hosts.switches import Switch
 from skillstack.hosts.transcripts import Transcripts
 from skillstack.index.skill import Installed, Issue, Record, Root, Visibility
 from skillstack.project import Project
@@ -220,10 +221,12 @@ class Host:
         hooks: Hooks | None = None,
         controls: Controls | None = None,
         transcripts: Transcripts | None = None,
+        switch: Switch | None = None,
     ) -> None:
         self.spec = skills.spec
         self.name, self.title = self.spec.name, self.spec.title
         self.skills, self.hooks, self.controls, self.transcripts = skills, hooks, controls, transcripts
+        self.switch = switch
 
     @property
     def home(self) -> Path:

@@ -22,6 +22,12 @@ class Subagent:
     steps: list[tuple[str, str]] = field(default_factory=list)  # The first skill comes before the second.
     triggers: dict[str, list[str]] = field(default_factory=dict)
     issues: list[Issue] = field(default_factory=list)
+    preloads: list[str] = field(default_factory=list)  # The skills that its frontmatter names.
+
+    @property
+    def skills(self) -> list[str]:
+        """Return the names of all skills that the file uses."""
+        return [*self.preloads, *self.uses, *self.triggers, *(name for step in self.steps for name in step)]
 
 
 def read_subagent(path: Path, repository: str) -> Subagent:
@@ -42,6 +48,7 @@ def read_subagent(path: Path, repository: str) -> Subagent:
         _steps(_section(markdown.body, "Workflow Decision Tree")),
         _triggers(_section(markdown.body, "Task Recognition Patterns")),
         markdown.issues,
+        re.findall(r"[\w:.-]+", str(markdown.fields.get("skills") or "")),
     )
 
 

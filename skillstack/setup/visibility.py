@@ -1,6 +1,7 @@
 """Changes to skill visibility, made with each host's own settings and recorded in a manifest for undoing."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from skillstack import files
@@ -31,10 +32,11 @@ def plan_states(
                 plan.warnings.append(f"Focus still hides {skill.name} here; `skillstack profile --skill` brings it in.")
             if not lack and skill.visibility != state:
                 changing.append(skill)
-        earlier = {change.path for change in plan.changes}
+        earlier = {change.path: change.after for change in plan.changes}
         if host.controls:
             host.controls.plan_visibility(plan, project, [skill for skill in changing if skill.is_native], state)
-        file_changes = [_file_change(plan, change) for change in plan.visible if change.path not in earlier]
+        own = (replace(change, before=earlier.get(change.path, change.before)) for change in plan.visible)
+        file_changes = [_file_change(plan, change) for change in own if change.before != change.after]
         for number, skill in enumerate(changing):
             # The files change once for all of them, so only the first entry carries their content.
             entries.append(_entry(skill, host, state) | {"file_changes": [] if number else file_changes})

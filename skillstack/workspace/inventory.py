@@ -9,7 +9,7 @@ from skillstack.index.skill import Installed, Issue, Record
 from skillstack.language.tokens import fold
 from skillstack.language.typos import plain_name, unknown
 from skillstack.project import Project
-from skillstack.workspace import safe_names
+from skillstack.workspace import disabled, safe_names
 from skillstack.workspace.visibility_states import States
 
 ROUTER_SKILLS = frozenset({"skillstack", "agent-skill-stack", "skill-router", "skillspec-router", "bm25-routing"})
@@ -40,6 +40,8 @@ class Inventory:
                     skill.blocker, skill.by_path = None, True
                 base.switch(skill, state, "the visibility manifest says so")
             skill.blocker = skill.blocker or self._unfit(skill)
+        ours = [entry for entry in disabled.load() if entry.host == host.name and entry.applies_in(project)]
+        disabled.block(self.skills, ours)
         self._count_copies_once()
         self.candidates = [skill for skill in self.skills if not skill.blocker]
 

@@ -3,10 +3,11 @@
 import os
 import re
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 from skillstack import files, locations
-from skillstack.files import table
+from skillstack.files import Json, table
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.skill import Record
 from skillstack.profile.origins import Origin
@@ -17,7 +18,12 @@ def origin_of(record: Record, project: Project) -> Origin | None:
     """Return where a skill was installed from, or None if that is unknown."""
     if record.root.plugin_id:
         return Origin.checked(HOSTS[record.root.reader].skills.plugin_origin(record.root.plugin_id))
-    return _from_frontmatter(record) or _from_lock(record, project) or _from_clone(record, project)
+    return noted_origin(record, project, files.peek_settings) or _from_clone(record, project)
+
+
+def noted_origin(record: Record, project: Project, read_lock: Callable[[Path], Json]) -> Origin | None:
+    """Return the origin that an installer wrote down, or None. Git is not asked."""
+    return _from_frontmatter(record) or _from_lock(record, project, read_lock)
 
 
 def _from_frontmatter(record: Record) -> Origin | None:
@@ -42,7 +48,7 @@ def lock_files(project: Project | None) -> list[Path]:
     return [default]
 
 
-def _from_lock(record: Record, project: Project) -> Origin | None:
+def _from_lock(record: Record, project: Project, read_lock: Callable[[Path], Json]) -> Origin | None:
     """Return the origin that a lock file of the `skills` installer records, or None.
 
     A lock entry has only a name and stays after its skill is removed. So it is trusted only for a skill that is in a
@@ -53,7 +59,7 @@ def _from_lock(record: Record, project: Project) -> Origin | None:
     if ".agents" not in real.parts and real != Path(record.root.path).resolve() / record.folder:
         return None
     for lock in locks:
-        entry = table(files.peek_settings(lock), "skills", record.name)
+        entry = table(read_lock(lock), "skills", record.name)
         if not entry:
             continue
         kind = entry.get("sourceType")

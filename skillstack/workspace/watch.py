@@ -25,6 +25,7 @@ def of_view(workspace: Workspace, host: Host) -> "Watch":
     paths = [
         *version.reading_code(),
         config.visibility_manifest(),
+        config.disabled_skills(),
         confirmed.path(),
         *filter(None, [workspace.sources.visibility_manifest]),
         *project.profile_places,

@@ -50,14 +50,14 @@ def test_a_projects_skills_stay_in_it(machine, name):
 
 @every_host
 def test_only_skills_are_required(machine, monkeypatch, name):
-    for part in ("hooks", "controls", "transcripts"):
+    for part in ("hooks", "controls", "transcripts", "switch"):
         monkeypatch.setattr(HOSTS[name], part, None)
     add_skill(user_root(name), "bees", BEES)
     machine.run("profile", "--skill", "bees", "--host", name, *APPLY)
     assert machine.hinted(BEES, "--host", name) == ["bees"]
     assert machine.error("hook", "install", "--host", name)["code"] == "no_hooks"
     assert machine.error("focus", "on", "--host", name)["code"] == "no_controls"
-    assert machine.error("disable", "bees", "--host", name)["code"] == "unsupported_state"
+    assert machine.json("disable", "bees", "--host", name)["skills"][0]["unsupported"]
     assert "no_hooks" in [finding["code"] for finding in machine.json("doctor", "--host", name, code=1)["findings"]]
     for command in (
         ["audit"],

@@ -274,3 +274,18 @@ def test_usage_and_replay_on_the_hosts_own_transcripts(profiled, host):
     replay = profiled.json("replay", "--host", host)
     assert (replay["prompts"], replay["hinted"]) == (6 if host == "claude" else 7, 2)
     assert "chart-maker" in [row["name"] for row in replay["missed"]]
+
+
+def test_a_disabled_skill_leaves_the_list_and_comes_back(library, host):
+    library.trust(host)
+    own = library.project / (".claude" if host == "claude" else ".agents") / "skills"
+    for name in ("bees", "wasps"):
+        add_skill(own, name, f"Inspect the nests of {name}.")
+    library.run("disable", "pdf-tools", "bees", "--host", host, *APPLY)
+    outcomes = library.json("disable", "api-docs", "wasps", "--here", "--host", host, *APPLY)["skills"]
+    stay = {outcome["skill"] for outcome in outcomes if outcome["unsupported"]}
+    assert stay == {"codex": {"api-docs"}, "copilot": {"api-docs", "wasps"}}.get(host, set())
+    names = {"pdf-tools", "bees", "api-docs", "wasps", "bug-hunt"}
+    assert names & names_in(ask(library, host)) == {"bug-hunt"} | stay
+    library.run("enable", *names, "--host", host, *APPLY)
+    assert names <= names_in(ask(library, host))

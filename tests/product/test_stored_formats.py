@@ -107,3 +107,12 @@ def test_links_version_1(library):
 def test_a_newer_version_is_refused(profiled, name):
     write(getattr(profiled, name), "version = 2\n" if name == "config" else {"schema": 2, "cases": []})
     assert profiled.error("recall-check")["code"] == "newer_format"
+
+
+def test_disabled_skills_version_1(library):
+    entry = {"host": "codex", "name": "pdf-tools", "copy": "", "project": str(library.project)}
+    entry |= {"file": "", "key": "", "inside": "", "reason": ""}
+    write(config.state_folder() / "disabled.json", {"version": 1, "skills": [entry]})
+    assert "pdf-tools" not in library.hinted(PDF, "--host", "codex")
+    library.run("enable", "pdf-tools", *APPLY)
+    assert "pdf-tools" in library.hinted(PDF, "--host", "codex")

@@ -3,9 +3,10 @@
 import typer
 
 from skillstack.cli import options, output
-from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder, Verbose
+from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, Pack, ProjectFolder, Verbose
 from skillstack.files import Json
 from skillstack.hosts.registry import HOSTS
+from skillstack.workspace.packs import Packs
 from skillstack.workspace.search import listing
 
 app = typer.Typer()
@@ -13,6 +14,7 @@ app = typer.Typer()
 
 @app.command("list", epilog=options.example("list --host claude"))
 def list_skills(
+    pack: Pack = None,
     host: OneHost = None,
     project: ProjectFolder = None,
     index: IndexFile = None,
@@ -28,18 +30,30 @@ def list_skills(
         output.say(f"{output.count(len(result['skills']), 'skill')}.", "dim")
 
     entries = listing.entries(workspace, [HOSTS[host]] if host else None)
-    output.report({"skills": [entry.to_json() for entry in entries]}, as_json, show)
+    packs = Packs(workspace.project)
+    if pack:
+        paths = packs.paths_in(pack, workspace.records)
+        entries = [entry for entry in entries if not paths.isdisjoint(entry.paths)]
+    skills = [entry.to_json() | {"pack": packs.name_of(entry.record)} for entry in entries]
+    output.report({"skills": skills}, as_json, show)
 
 
 def show_skills(skills: list[Json], verbose: bool) -> None:
     """Print the skills as a table, or with `verbose` as one block each."""
     if not verbose:
-        rows = [(s["name"], s["scope"], "yes" if s["in_profile"] else "", marked_summary(s)) for s in skills]
+        headings = ["Skill", "Scope", "Profile", "Summary"]
+        rows = [[s["name"], s["scope"], "yes" if s["in_profile"] else "", marked_summary(s)] for s in skills]
+        if any(skill.get("pack") for skill in skills):
+            headings.insert(1, "Pack")
+            for row, skill in zip(rows, skills, strict=True):
+                row.insert(1, skill["pack"] or "")
         if rows:
-            output.table(["Skill", "Scope", "Profile", "Summary"], rows)
+            output.table(headings, rows)
         return
     for skill in skills:
         facts = [skill["scope"], *skill["hosts"]]
+        if skill.get("pack"):
+            facts.append(f"from {skill['pack']}")
         if skill["in_profile"]:
             facts.append("in the profile")
         if "score" in skill:

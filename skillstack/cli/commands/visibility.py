@@ -1,4 +1,4 @@
-"""The commands `visibility set`, `plan` and `restore`, and the short forms `enable` and `disable`."""
+"""The commands `visibility set`, `plan` and `restore`."""
 
 from fnmatch import fnmatch
 from pathlib import Path
@@ -15,7 +15,8 @@ from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.skill import Installed, Visibility
-from skillstack.setup import hooks, links, visibility
+from skillstack.project import Project
+from skillstack.setup import hooks, links, switches, visibility
 from skillstack.usage.history import History
 from skillstack.usage.tally import Tally
 from skillstack.workspace.workspace import Workspace
@@ -54,13 +55,13 @@ def set_state(
         # Codex loads every copy of a name, so all of them must change.
         copies = [each for each in _loaded_skills(workspace, HOSTS[name]) if each.name == found.name]
         chosen[HOSTS[name]] = copies or [found]
-    chosen = _within(chosen, roots)
+    chosen = within(chosen, roots)
     if not any(chosen.values()):
         raise SkillstackError("no_match", f"{skill} is in none of the given roots.", "See `skillstack list -v`.")
-    _change(workspace, chosen, state, manifest, consent, Plan())
+    change(workspace, chosen, state, manifest, consent, Plan())
 
 
-def _within(chosen: dict[Host, list[Installed]], roots: list[Path] | None) -> dict[Host, list[Installed]]:
+def within(chosen: dict[Host, list[Installed]], roots: list[Path] | None) -> dict[Host, list[Installed]]:
     """Return only the skills in the given roots, if any are given."""
     if not roots:
         return chosen
@@ -71,26 +72,6 @@ def _within(chosen: dict[Host, list[Installed]], roots: list[Path] | None) -> di
         return any(place.is_relative_to(folder) for place in places for folder in folders)
 
     return {host: list(filter(is_within, skills)) for host, skills in chosen.items()}
-
-
-def _add_short_form(name: str, state: Visibility, help_text: str) -> None:
-    @app.command(name, help=help_text, epilog=options.example(f"{name} pdf-tools --apply"))
-    def switch(
-        skill: SkillName,
-        host: OneHost = None,
-        project: ProjectFolder = None,
-        manifest: Manifest = None,
-        roots: OnlyRoots = None,
-        apply: Apply = False,
-        yes: Yes = False,
-        dry_run: DryRun = False,
-        as_json: AsJson = False,
-    ) -> None:
-        set_state(skill, state, host, project, manifest, roots, apply, yes, dry_run, as_json)
-
-
-_add_short_form("enable", "implicit", "Let your agents see and use a skill again.")
-_add_short_form("disable", "off", "Switch a skill off without removing it.")
 
 
 @commands.command("plan", epilog=options.example('visibility plan name-only --match "azure-*" --apply'))
@@ -124,20 +105,20 @@ def plan_many(
         kept = {skill.name for skill in map(workspace.inventory(each).find, spared) if skill}
         skills = [skill for skill in _loaded_skills(workspace, each) if skill.name not in kept]
         chosen[each] = [s for s in skills if any(fnmatch(s.name.lower(), pattern) for pattern in patterns)]
-    chosen = _within(chosen, roots)
+    chosen = within(chosen, roots)
     plan = Plan()
     if unused and state == "implicit":
         raise typer.BadParameter("--unused lowers skills; choose name-only, manual-only or off.")
     if days and not unused:
         raise typer.BadParameter("--days only goes with --unused.")
     if unused:
-        chosen = _only_unused(workspace, chosen, state, days, plan)
+        chosen = only_unused(workspace, chosen, state, days, plan)
     elif not any(chosen.values()):
         raise SkillstackError("no_match", "No skill matches.", "See `skillstack list`.")
-    _change(workspace, chosen, state, manifest, consent, plan)
+    change(workspace, chosen, state, manifest, consent, plan)
 
 
-def _only_unused(
+def only_unused(
     workspace: Workspace, chosen: dict[Host, list[Installed]], state: Visibility, days: int | None, plan: Plan
 ) -> dict[Host, list[Installed]]:
     """Return the chosen skills that the transcripts show no use of, and that are more visible than `state`."""
@@ -171,9 +152,10 @@ def _only_unused(
 def restore(
     manifest: Manifest = None, apply: Apply = False, yes: Yes = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
-    """Undo every recorded visibility change."""
+    """Undo every recorded visibility change, and every `disable`."""
     consent, plan = Consent(apply, yes, dry_run, as_json, SHORT_DIFF), Plan()
-    if names := visibility.plan_restore(plan, _manifest_path(manifest)):
+    names = [] if manifest else switches.plan_restore(plan, Project.at())
+    if names := list(dict.fromkeys(names + visibility.plan_restore(plan, _manifest_path(manifest)))):
         plan.notes.append(f"This restores {output.some(names)}.")
     consent.finish(plan)
 
@@ -186,7 +168,7 @@ def _manifest_path(given: Path | None) -> Path:
     return Path(config.expand(given)) if given else config.visibility_manifest()
 
 
-def _change(
+def change(
     workspace: Workspace,
     chosen: dict[Host, list[Installed]],
     state: Visibility,
@@ -195,6 +177,9 @@ def _change(
     plan: Plan,
 ) -> None:
     """Plan the new state for the chosen skills, say what will change, and apply it if the user agrees."""
+    if state != "off":
+        for host, skills in chosen.items():
+            switches.plan_release(plan, workspace.project, host, skills)
     outcomes = visibility.plan_states(plan, workspace.project, chosen, state, _manifest_path(manifest))
     groups: dict[tuple[str, str | None], list[str]] = {}
     for outcome in outcomes:

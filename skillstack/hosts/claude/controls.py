@@ -12,6 +12,7 @@ from skillstack.hosts.base import FOCUS, Controls, Listing, outside_folders
 from skillstack.hosts.claude import settings
 from skillstack.hosts.claude import skills as claude
 from skillstack.hosts.claude.settings import OVERRIDES
+from skillstack.hosts.switches import Switch
 from skillstack.index.skill import Installed, Visibility
 from skillstack.project import Project
 
@@ -97,18 +98,42 @@ class ClaudeControls(Controls):
         return ""
 
     def plan_visibility(self, plan: Plan, project: Project, skills: list[Installed], state: Visibility) -> None:
-        overrides, _ = settings.overrides(project)
         local = settings.local_settings(project)
         names: dict[Path, list[str]] = {}
         for skill in skills:
-            decided_in = overrides.get(skill.name, (None, None))[1]
-            is_local = skill.record.root.project or decided_in not in (None, settings.user_settings())
-            names.setdefault(local if is_local else settings.user_settings(), []).append(skill.name)
+            names.setdefault(_deciding_file(skill, project), []).append(skill.name)
         for path, keys in names.items():
             if path == local:
                 git_exclude.keep_out_of_git(plan, project, path)
             text = _with_overrides(plan.read(path), path, dict.fromkeys(keys, _VALUES[state]))
             plan.write(path, text, inside=project.root if path == local else None)
+
+
+class ClaudeSwitch(Switch):
+    """The value `off` in `skillOverrides`. It has no effect on a plugin's skill."""
+
+    def user_file(self) -> Path:
+        return settings.user_settings()
+
+    def file(self, skill: Installed, project: Project, here: bool) -> Path | None:
+        if skill.record.plugin:
+            return None
+        if here:
+            return settings.local_settings(project)
+        if skill.visibility == "off" and not skill.record.root.project:  # It is off here, and must now be everywhere.
+            return self.user_file()
+        return _deciding_file(skill, project)
+
+    def with_off(self, text: str | None, path: Path, keys: list[str]) -> str | None:
+        return _with_overrides(text, path, dict.fromkeys(keys, _VALUES["off"]))
+
+
+def _deciding_file(skill: Installed, project: Project) -> Path:
+    """Return the user's settings, or the project's local ones if the project owns the skill or sets its state."""
+    overrides, _ = settings.overrides(project)
+    decided_in = overrides.get(skill.name, (None, None))[1]
+    is_local = skill.record.root.project or decided_in not in (None, settings.user_settings())
+    return settings.local_settings(project) if is_local else settings.user_settings()
 
 
 def _with_overrides(text: str | None, path: Path, values: dict[str, str]) -> str | None:

@@ -1,9 +1,9 @@
 """The `Host` object for Claude Code."""
 
 from skillstack.hosts.base import Host
-from skillstack.hosts.claude.controls import ClaudeControls
+from skillstack.hosts.claude.controls import ClaudeControls, ClaudeSwitch
 from skillstack.hosts.claude.hooks import ClaudeHooks
 from skillstack.hosts.claude.skills import ClaudeSkills
 from skillstack.hosts.claude.transcripts import ClaudeTranscripts
 
-HOST = Host(ClaudeSkills(), ClaudeHooks(), ClaudeControls(), ClaudeTranscripts())
+HOST = Host(ClaudeSkills(), ClaudeHooks(), ClaudeControls(), ClaudeTranscripts(), switch=ClaudeSwitch())

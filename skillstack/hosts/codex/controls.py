@@ -14,6 +14,7 @@ from skillstack.hosts import session_list
 from skillstack.hosts.base import FOCUS, Controls, Listing
 from skillstack.hosts.codex import settings
 from skillstack.hosts.codex.skills import switch_key
+from skillstack.hosts.switches import Switch
 from skillstack.index.discovery import POLICY_FILE
 from skillstack.index.skill import Installed, Visibility
 from skillstack.project import Project
@@ -73,7 +74,13 @@ class CodexControls(Controls):
         return ""
 
     def plan_visibility(self, plan: Plan, project: Project, skills: list[Installed], state: Visibility) -> None:
-        self._set_enabled(plan, skills, state != "off")
+        enabled, config = state != "off", settings.user_config()
+        changing = [skill for skill in skills if (skill.visibility == "off") == enabled]
+        keys = [skill.record.real_path for skill in changing]
+        if enabled:
+            keys += [skill.name for skill in changing]
+        if keys:
+            plan.write(config, _with_enabled(plan.read(config), config, keys, enabled))
         for skill in skills:
             record = skill.record
             if state != "off" and record.manual_in_policy != (state == "manual-only"):
@@ -81,39 +88,48 @@ class CodexControls(Controls):
                 text = _with_implicit_invocation(plan.read(path), state == "implicit", path)
                 plan.write(path, text, inside=Path(record.root.project) if record.root.project else None)
 
-    def _set_enabled(self, plan: Plan, skills: list[Installed], enabled: bool) -> None:
-        """Add the change that switches the skills on or off in the user's `skills.config` to the plan."""
-        import tomlkit
 
-        path = settings.user_config()
-        if enabled:
-            changing = [skill for skill in skills if skill.visibility == "off"]
-        else:
-            changing = [skill for skill in skills if skill.visibility != "off"]
-        keys = {key for skill in changing for key in (skill.record.real_path, skill.name)}
+class CodexSwitch(Switch):
+    """The entries of `skills.config`. Codex ignores them in a project's config."""
 
-        def set_entries(config: Any, inline: bool) -> None:
-            skills_table = documents.child(config, "skills", tomlkit.table(is_super_table=True), path)
-            is_inline = inline or isinstance(skills_table, tomlkit.items.InlineTable)
-            entries = documents.child(skills_table, "config", tomlkit.array() if is_inline else tomlkit.aot(), path)
-            if enabled:
-                for entry in entries:
-                    if switch_key(files.table(entry)) in keys:
-                        entry["enabled"] = True
-                return
-            by_path = {switch_key(files.table(entry)): entry for entry in entries}
-            for skill in changing:
-                if skill.record.real_path in by_path:
-                    by_path[skill.record.real_path]["enabled"] = False
-                else:
-                    entries.append({"path": skill.record.real_path, "enabled": False})
+    per_copy = True
 
-        if changing:
-            try:
-                text = documents.edited(plan.read(path), path, lambda config: set_entries(config, inline=False))
-            except SkillstackError:  # If the file uses dotted keys, only an inline list stays in the right table.
-                text = documents.edited(plan.read(path), path, lambda config: set_entries(config, inline=True))
-            plan.write(path, text)
+    def user_file(self) -> Path:
+        return settings.user_config()
+
+    def file(self, skill: Installed, project: Project, here: bool) -> Path | None:
+        # The entry names a path, so for a file inside the project it has no effect on other projects.
+        is_projects = Path(skill.record.real_path).is_relative_to(project.root)
+        return self.user_file() if is_projects or not here else None
+
+    def key(self, skill: Installed) -> str:
+        return skill.record.real_path
+
+    def with_off(self, text: str | None, path: Path, keys: list[str]) -> str | None:
+        return _with_enabled(text, path, keys, enabled=False)
+
+
+def _with_enabled(text: str | None, path: Path, keys: list[str], enabled: bool) -> str | None:
+    """Return the config's text with the skills switched on or off. To switch off, the keys must be paths."""
+    import tomlkit
+
+    def set_entries(config: Any, inline: bool) -> None:
+        skills_table = documents.child(config, "skills", tomlkit.table(is_super_table=True), path)
+        is_inline = inline or isinstance(skills_table, tomlkit.items.InlineTable)
+        entries = documents.child(skills_table, "config", tomlkit.array() if is_inline else tomlkit.aot(), path)
+        missing = dict.fromkeys(keys)
+        for entry in entries:
+            if (key := switch_key(files.table(entry))) in keys:
+                entry["enabled"] = enabled
+                missing.pop(key, None)
+        if not enabled:
+            for key in missing:
+                entries.append({"path": key, "enabled": False})
+
+    try:
+        return documents.edited(text, path, lambda config: set_entries(config, inline=False))
+    except SkillstackError:  # If the file uses dotted keys, only an inline list stays in the right table.
+        return documents.edited(text, path, lambda config: set_entries(config, inline=True))
 
 
 def _with_implicit_invocation(original: str | None, allowed: bool, path: Path) -> str:

@@ -14,6 +14,7 @@ from skillstack.host_specs import SPECS
 from skillstack.hosts import base
 from skillstack.hosts.base import Handler, Hooks, Host, Keys, Listing, Scope, is_ours, powershell, usual_events
 from skillstack.hosts.shared.folder_skills import NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
+from skillstack.hosts.switches import ListSwitch
 from skillstack.index.skill import Installed, Issue, Record
 from skillstack.project import Project
 
@@ -137,4 +138,16 @@ class CopilotHooks(Hooks):
         return None
 
 
-HOST = Host(CopilotSkills(), CopilotHooks())
+class CopilotSwitch(ListSwitch):
+    """The user's list `disabledSkills`. In a project's settings, that key does not change what the model is sent."""
+
+    list_at = ("disabledSkills",)
+
+    def user_file(self) -> Path:
+        return _in_home("settings.json")
+
+    def file(self, skill: Installed, project: Project, here: bool) -> Path | None:
+        return None if here else self.user_file()
+
+
+HOST = Host(CopilotSkills(), CopilotHooks(), switch=CopilotSwitch())

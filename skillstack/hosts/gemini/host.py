@@ -10,7 +10,7 @@ from skillstack.host_specs import SPECS
 from skillstack.hosts.base import Handler, Host, outside_folders, usual_events
 from skillstack.hosts.shared import settings_json
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
-from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSkills
+from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSkills, SettingsSwitch
 from skillstack.index.skill import Installed, Issue, Record
 from skillstack.project import Project
 
@@ -60,4 +60,4 @@ class GeminiControls(SettingsControls):
 
 
 _SKILLS = GeminiSkills()
-HOST = Host(_SKILLS, GeminiHooks(), GeminiControls(_SKILLS))
+HOST = Host(_SKILLS, GeminiHooks(), GeminiControls(_SKILLS), switch=SettingsSwitch(SPEC))

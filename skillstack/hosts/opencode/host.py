@@ -1,5 +1,6 @@
 """OpenCode's skills, hooks and controls."""
 
+import os
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -11,10 +12,12 @@ from skillstack.hosts.base import FOCUS, Host, Keys, Scope, usual_events
 from skillstack.hosts.shared.folder_skills import NEVER_LOADS, FolderSkills
 from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.script_hooks import ScriptHooks
+from skillstack.hosts.switches import Switch
 from skillstack.index.skill import Installed
 from skillstack.project import Project
 
 SPEC = SPECS["opencode"]
+_SCHEMA = "https://opencode.ai/config.json"  # OpenCode adds this to a config file that lacks it.
 
 
 def _config_files(project: Project | None) -> list[Path]:
@@ -102,11 +105,47 @@ class OpenCodeControls(HidingControls):
         return _focus_file(project)
 
     def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
-        content.setdefault("$schema", "https://opencode.ai/config.json")  # Otherwise OpenCode adds it itself.
+        content.setdefault("$schema", _SCHEMA)
         rules = documents.child(documents.child(content, "permission", {}, path), "skill", {}, path)
         # Deny each skill by name, because a "*" rule would replace the user's own "*" rule.
         rules.update(dict.fromkeys(sorted(skill.name for skill in others), "deny"))
 
 
+class OpenCodeSwitch(Switch):
+    """The `deny` rules in `permission.skill`."""
+
+    def user_file(self) -> Path:
+        plain, commented = _config_files(None)
+        return commented if os.path.exists(commented) else plain
+
+    def file(self, skill: Installed, project: Project, here: bool) -> Path | None:
+        if "*" in skill.name or "?" in skill.name:  # As a rule, such a name would match other skills too.
+            return None
+        return _focus_file(project) if here else self.user_file()
+
+    def with_off(self, text: str | None, path: Path, keys: list[str]) -> str | None:
+        def deny(content: Json) -> None:
+            content.setdefault("$schema", _SCHEMA)
+            rules = content
+            for name in ("permission", "skill"):
+                if isinstance(rules.get(name), str):  # This is the short form of one rule for everything.
+                    rules[name] = {"*": rules[name]}
+                rules = documents.child(rules, name, {}, path)
+            for key in keys:
+                rules.pop(key, None)  # The last rule that matches decides, so ours must go to the end.
+                rules[key] = "deny"
+
+        return documents.edited(text, path, deny)
+
+    def with_on(self, text: str | None, path: Path, keys: list[str]) -> str | None:
+        def allow(content: Json) -> None:
+            rules = table(content, "permission", "skill")
+            for key in keys:
+                if rules.get(key) == "deny":
+                    del rules[key]
+
+        return documents.edited(text, path, allow)
+
+
 _SKILLS = OpenCodeSkills()
-HOST = Host(_SKILLS, OpenCodeHooks(), OpenCodeControls(_SKILLS))
+HOST = Host(_SKILLS, OpenCodeHooks(), OpenCodeControls(_SKILLS), switch=OpenCodeSwitch())

@@ -16,6 +16,7 @@ from skillstack.hosts.base import FOCUS, Handler, Host, Keys, Scope, usual_event
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
 from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.script_hooks import ScriptHooks
+from skillstack.hosts.switches import ListSwitch
 from skillstack.index.skill import Installed, Issue, Record
 from skillstack.project import Project
 
@@ -123,5 +124,26 @@ class PiControls(HidingControls):
         content.update(version=1, listed=[skill.name for skill in kept])
 
 
+class PiSwitch(ListSwitch):
+    """The `-path` entries in the list `skills`."""
+
+    list_at = ("skills",)
+
+    def user_file(self) -> Path:
+        return _in_home("settings.json")
+
+    def file(self, skill: Installed, project: Project, here: bool) -> Path | None:
+        if not here and not skill.record.root.project:
+            return self.user_file()
+        return project.cwd / ".pi/settings.json" if _trusts(project) else None
+
+    def key(self, skill: Installed) -> str:
+        return skill.record.path
+
+    def entries(self, key: str, path: Path) -> list[str]:
+        # A project can switch off one of the user's skills only after it has named that skill itself.
+        return [f"-{key}"] if path == self.user_file() else [key, f"-{key}"]
+
+
 _SKILLS = PiSkills()
-HOST = Host(_SKILLS, PiHooks(), PiControls(_SKILLS))
+HOST = Host(_SKILLS, PiHooks(), PiControls(_SKILLS), switch=PiSwitch())

@@ -7,7 +7,7 @@ from skillstack.hosts import base
 from skillstack.hosts.base import Handler, Host, usual_events
 from skillstack.hosts.shared import settings_json
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
-from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSkills
+from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSkills, SettingsSwitch
 from skillstack.index.skill import Installed, Issue, Record
 from skillstack.project import Project
 
@@ -52,4 +52,4 @@ class QwenHooks(SettingsHooks):
 
 
 _SKILLS = QwenSkills()
-HOST = Host(_SKILLS, QwenHooks(), SettingsControls(_SKILLS))
+HOST = Host(_SKILLS, QwenHooks(), SettingsControls(_SKILLS), switch=SettingsSwitch(SPEC))

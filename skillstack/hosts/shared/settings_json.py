@@ -13,6 +13,7 @@ from skillstack.hosts.base import FOCUS, Keys, Scope
 from skillstack.hosts.shared.folder_skills import FolderSkills
 from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.json_hooks import JsonHooks
+from skillstack.hosts.switches import ListSwitch
 from skillstack.index.skill import Installed
 from skillstack.project import Project
 
@@ -101,3 +102,18 @@ class SettingsControls(HidingControls):
         disabled = documents.child(documents.child(content, "skills", {}, path), "disabled", [], path)
         known = set(map(str, disabled))
         disabled += sorted({skill.name for skill in others} - known)
+
+
+class SettingsSwitch(ListSwitch):
+    """The list `skills.disabled`. The host adds the project's list to the user's."""
+
+    list_at = ("skills", "disabled")
+
+    def __init__(self, spec: HostSpec) -> None:
+        self.spec = spec
+
+    def user_file(self) -> Path:
+        return user_file(self.spec)
+
+    def file(self, skill: Installed, project: Project, here: bool) -> Path | None:
+        return project_file(self.spec, project) if here else self.user_file()

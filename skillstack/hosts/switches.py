@@ -1,0 +1,69 @@
+"""A host's own switch for one skill, which `disable` sets."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from skillstack.changes import documents
+from skillstack.files import Json, items, table
+from skillstack.index.skill import Installed
+from skillstack.project import Project
+
+
+class Switch(ABC):
+    """Where a host stores that a skill is off, and in which form."""
+
+    per_copy = False  # True if one copy can be off while another with the same name stays on.
+
+    @abstractmethod
+    def file(self, skill: Installed, project: Project, here: bool) -> Path | None:
+        """Return the settings file that switches the skill off, or None if the host has no such switch.
+
+        With `here`, the skill must stay on in all other projects.
+        """
+
+    @abstractmethod
+    def user_file(self) -> Path:
+        """Return the user's settings file. Any other file belongs to the project."""
+
+    def key(self, skill: Installed) -> str:
+        """Return the text by which the settings refer to the skill."""
+        return skill.name
+
+    @abstractmethod
+    def with_off(self, text: str | None, path: Path, keys: list[str]) -> str | None:
+        """Return the file's text with these skills switched off."""
+
+    def with_on(self, text: str | None, path: Path, keys: list[str]) -> str | None:
+        """Return the file's text without the user's own entries for these skills.
+
+        A host whose `Controls` set the visibility does not need this.
+        """
+        return text
+
+
+class ListSwitch(Switch):
+    """A switch that is a list of skills in a JSON file."""
+
+    list_at: tuple[str, ...]  # The keys that lead to the list.
+
+    def entries(self, key: str, path: Path) -> list[str]:
+        """Return what the list must hold to switch one skill off. The last entry is the switch itself."""
+        return [key]
+
+    def with_off(self, text: str | None, path: Path, keys: list[str]) -> str | None:
+        def add(content: Json) -> None:
+            for name in self.list_at[:-1]:
+                content = documents.child(content, name, {}, path)
+            listed = documents.child(content, self.list_at[-1], [], path)
+            listed += [entry for key in keys for entry in self.entries(key, path) if entry not in listed]
+
+        return documents.edited(text, path, add)
+
+    def with_on(self, text: str | None, path: Path, keys: list[str]) -> str | None:
+        unwanted = {self.entries(key, path)[-1].lower() for key in keys}
+
+        def remove(content: Json) -> None:
+            listed = items(table(content, *self.list_at[:-1]).get(self.list_at[-1]))
+            listed[:] = [entry for entry in listed if str(entry).lower() not in unwanted]
+
+        return documents.edited(text, path, remove)

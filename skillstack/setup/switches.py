@@ -1,0 +1,217 @@
+"""Plans for `disable` and `enable`: our own list of skills that are off, and each host's switch.
+
+A settings file is always made anew from its text without our switches, plus those that are still in the list. So
+when the last one goes, the file has its old bytes again.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from skillstack import config
+from skillstack.changes import git_exclude, undo
+from skillstack.changes.plan import Plan
+from skillstack.errors import SkillstackError
+from skillstack.files import Json
+from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS
+from skillstack.index.skill import Installed
+from skillstack.project import Project
+from skillstack.setup import visibility
+from skillstack.workspace import disabled
+from skillstack.workspace.disabled import Disabled
+from skillstack.workspace.workspace import Workspace
+
+PURPOSE = "disable"
+Chosen = dict[Host, list[Installed]]
+
+
+def plan_off(plan: Plan, workspace: Workspace, chosen: Chosen, here: bool, reason: str = "") -> list[Json]:
+    """Plan to switch the skills off, and return the outcome for each."""
+    outcomes = []
+    for host, skills in chosen.items():
+        with _below_focus(plan, workspace, host):
+            outcomes += _plan_off_on_host(plan, workspace, host, skills, here, reason)
+    return outcomes
+
+
+def _plan_off_on_host(
+    plan: Plan, workspace: Workspace, host: Host, skills: list[Installed], here: bool, reason: str
+) -> list[Json]:
+    project, entries = workspace.project, _entries(plan)
+    earlier = {entry.name for entry in entries if entry.host == host.name and entry.applies_in(project)}
+    chosen_ids = set(map(id, skills))
+    namesakes: dict[str, list[Installed]] = {}
+    for skill in workspace.inventory(host).skills:
+        namesakes.setdefault(skill.name, []).append(skill)
+    obstacles: dict[Path | None, str] = {None: "it has no switch for that"}
+    outcomes, added = [], []
+    for skill in (skill for skill in skills if skill.loaded):
+        outcome: Json = {"skill": skill.name, "host": host.name, "before": skill.visibility, "after": "off"}
+        outcome["unsupported"] = None
+        outcomes.append(outcome)
+        if skill.visibility == "off" and skill.name not in earlier:
+            continue  # The user's own setting has switched it off already.
+        spared = [other for other in namesakes[skill.name] if id(other) not in chosen_ids]
+        copy = skill.record.real_path if spared else ""
+        entry = Disabled(host.name, skill.name, copy, str(project.root) if here else "", reason=reason)
+        skill.blocker = entry.issue
+        path = host.switch.file(skill, project, here) if host.switch and skill.is_native else None
+        if path and path not in obstacles:
+            obstacles[path] = _prepare(plan, project, host, path)
+        if not host.switch or obstacles[path]:
+            added.append(entry)
+            if skill.is_native:
+                outcome.update(after=skill.visibility, unsupported=obstacles[path])
+            continue
+        inside = "" if path == host.switch.user_file() else str(project.root)
+        # Without a switch for one copy, the next copy with that name would take the place of this one.
+        for each in [skill] if host.switch.per_copy else namesakes[skill.name]:
+            added.append(replace(entry, file=str(path), key=host.switch.key(each), inside=inside))
+        if not host.switch.per_copy and any(other.is_native for other in spared):
+            plan.warnings.append(f"{host.title} switches skills by name, so every copy of {skill.name} goes off there.")
+        skill.visibility = "off"
+    _store(plan, [*entries, *added], added)
+    return outcomes
+
+
+def _prepare(plan: Plan, project: Project, host: Host, path: Path) -> str:
+    """Plan to keep a project's settings file out of git. Return why the file must not be written, or ""."""
+    if host.switch and path == host.switch.user_file():
+        return ""
+    try:
+        git_exclude.keep_out_of_git(plan, project, path)
+    except SkillstackError as error:
+        if error.code != "tracked_file":
+            raise
+        return f"its switch is in {path}, which git tracks"
+    return ""
+
+
+def plan_on(plan: Plan, workspace: Workspace, chosen: Chosen, here: bool) -> list[Json]:
+    """Plan to switch the skills on, whoever switched them off. Return the outcome for each."""
+    outcomes = []
+    for host, skills in chosen.items():
+        with _below_focus(plan, workspace, host):
+            before = {id(skill): skill.visibility for skill in skills}
+            released = set(map(id, plan_release(plan, workspace.project, host, skills, here)))
+            for skill in (skill for skill in skills if skill.loaded):
+                outcome = {"skill": skill.name, "host": host.name, "before": before[id(skill)], "after": "implicit"}
+                if id(skill) in released:
+                    outcomes.append(outcome | {"before": "off", "unsupported": None})
+                elif here and (skill.visibility != "implicit" or _is_disabled(skill)):
+                    why = "`disable --here` did not switch it off, so leave out --here"
+                    outcomes.append(outcome | {"before": "off", "after": "off", "unsupported": why})
+                elif _plan_on_in_users_list(plan, host, skill):
+                    outcomes.append(outcome | {"unsupported": None})
+                else:
+                    manifest = config.visibility_manifest()
+                    outcomes += visibility.plan_states(plan, workspace.project, {host: [skill]}, "implicit", manifest)
+    git_exclude.let_git_see(plan, workspace.project)
+    return outcomes
+
+
+def _is_disabled(skill: Installed) -> bool:
+    return bool(skill.blocker and skill.blocker.code == "disabled")
+
+
+def _plan_on_in_users_list(plan: Plan, host: Host, skill: Installed) -> bool:
+    """Plan to remove an entry that the user made in the host's own settings. Return True if there is one."""
+    if not host.switch or skill.visibility != "off":
+        return False
+    path = host.switch.user_file()
+    before = plan.read(path)
+    after = host.switch.with_on(before, path, [host.switch.key(skill)])
+    if after == before:
+        return False
+    plan.write(path, after)
+    skill.visibility, skill.blocker = "implicit", None
+    return True
+
+
+def plan_release(
+    plan: Plan, project: Project, host: Host, skills: list[Installed], here: bool = False
+) -> list[Installed]:
+    """Plan to undo `disable` for these skills, and return those that are then on again."""
+    entries = _entries(plan)
+    covering: dict[str, list[Disabled]] = {}
+    for entry in entries:
+        if entry.host == host.name and entry.applies_in(project):
+            covering.setdefault(entry.name, []).append(entry)
+    removed, released = [], []
+    for skill in skills:
+        own = [entry for entry in covering.get(skill.name, []) if entry.covers(skill)]
+        going = [entry for entry in own if entry.project or not here]
+        removed += going
+        if going and going == own:
+            released.append(skill)
+            skill.visibility = "implicit"
+            skill.blocker = None if _is_disabled(skill) else skill.blocker
+    gone = set(removed)
+    _store(plan, [entry for entry in entries if entry not in gone], removed)
+    return released
+
+
+def plan_restore(plan: Plan, project: Project) -> list[str]:
+    """Plan to undo every `disable`, in all projects. Return the names of the skills."""
+    entries = _entries(plan)
+    projects = [project, *(Project(Path(entry.inside)) for entry in entries if entry.inside)]
+    projects = list({each.root: each for each in projects}.values())
+    for each in projects:
+        for host in HOSTS.values():
+            if any(entry.host == host.name for entry in entries) and host.focus_mode(each):
+                workspace = Workspace(each, save=False)
+                with _below_focus(plan, workspace, host):
+                    plan_release(plan, each, host, workspace.inventory(host).skills)
+    _store(plan, [], _entries(plan))
+    for path in undo.paths_with(PURPOSE):  # A run that was killed can leave a record that the list no longer names.
+        if plan.read(undo.record_path(path, PURPOSE)):
+            undo.take_back(plan, path, PURPOSE)
+    for each in projects:
+        git_exclude.let_git_see(plan, each)
+    return list(dict.fromkeys(entry.name for entry in entries))
+
+
+def _entries(plan: Plan) -> list[Disabled]:
+    return disabled.from_text(plan.read(config.disabled_skills()))
+
+
+def _store(plan: Plan, entries: list[Disabled], changed: list[Disabled]) -> None:
+    """Stage the new list, and each settings file that a `changed` entry is in."""
+    if not changed:
+        return
+    entries = list(dict.fromkeys(entries))
+    for file, sample in {entry.file: entry for entry in changed if entry.file}.items():
+        path, inside = Path(file), Path(sample.inside) if sample.inside else None
+        keys = list(dict.fromkeys(entry.key for entry in entries if entry.file == file))
+        switch = HOSTS[sample.host].switch
+        if not keys or not switch:
+            undo.take_back(plan, path, PURPOSE, inside)
+            continue
+        record = undo.load(path, PURPOSE, plan)
+        # In a project that was moved or copied, the list does not name the earlier switches. They must stay.
+        is_ours = record and record.path == file
+        before = undo.without(plan, path, PURPOSE) if is_ours else plan.read(path)
+        undo.change(plan, path, PURPOSE, before, switch.with_off(before, path, keys), inside)
+    plan.write(config.disabled_skills(), disabled.to_text(entries), is_record=True)
+
+
+@contextmanager
+def _below_focus(plan: Plan, workspace: Workspace, host: Host) -> Iterator[None]:
+    """Take focus out of the host's settings while they are edited, and then set it for the skills' new states.
+
+    Focus uses the same keys, so its entry would otherwise override a switch, or remove it when focus goes off.
+    """
+    project, controls = workspace.project, host.controls
+    mode = host.focus_mode(project)
+    if not mode or not controls or controls.supplies == "all" or not workspace.profile:
+        yield
+        return
+    controls.plan_unfocus(plan, project)
+    yield
+    inventory = workspace.inventory(host)
+    notes, warnings = list(plan.notes), list(plan.warnings)
+    kept = inventory.candidates_among(workspace.profile.skills)
+    controls.plan_focus(plan, project, inventory.skills, kept, mode == "hide")
+    plan.notes, plan.warnings = notes, warnings  # The user saw focus's own remarks when turning it on.

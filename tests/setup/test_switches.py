@@ -1,0 +1,145 @@
+import os
+import time
+
+import pytest
+from machine import APPLY, add_skill, read_json, snapshot, write
+from samples import BEES, PDF
+
+from skillstack.host_specs import SPECS
+from skillstack.hosts.registry import HOSTS
+
+every_host = pytest.mark.parametrize("name", SPECS)
+
+
+def users_files(machine):
+    found = snapshot(machine.home) | snapshot(machine.project)
+    ours = ("skillstack", "skill-index")
+    return {path: data for path, data in found.items() if data and not any(part in path for part in ours)}
+
+
+def install(machine, name):
+    machine.trust(name)
+    add_skill(HOSTS[name].user_root, "bees", BEES)
+    add_skill(HOSTS[name].user_root, "pdf-tools", PDF)
+
+
+@every_host
+@pytest.mark.parametrize("here", [(), ("--here",)])
+def test_hints_stop_and_enable_restores_every_byte(machine, name, here):
+    install(machine, name)
+    if name != "codex":
+        write(HOSTS[name].switch.user_file(), '\ufeff{ "mine":[1,2] }\r\n')
+    other, before = machine.new_project("other"), users_files(machine)
+    for skill in ("bees", "pdf-*"):
+        machine.run("disable", skill, "--host", name, *here, *APPLY)
+    assert machine.hinted(BEES, "--host", name) == []
+    assert machine.listed("--host", name, cwd=other) == ["bees", "pdf-tools"] * bool(here)
+    assert machine.git("status", "--porcelain", "-uall") == ""
+    machine.run("enable", "bees", "--host", name, *here, *APPLY)
+    assert machine.listed("--host", name) == ["bees"]
+    machine.run("enable", "*", "--host", name, *APPLY)
+    assert users_files(machine) == before
+
+
+def test_here_leaves_a_tracked_file_alone(machine):
+    install(machine, "pi")
+    write(machine.project / ".pi/settings.json", "{}")
+    machine.git("add", "-A")
+    before = users_files(machine)
+    assert "git tracks" in machine.json("disable", "bees", "--here", "--host", "pi", *APPLY)["warnings"][0]
+    assert users_files(machine) == before
+    assert machine.listed("--host", "pi") == ["pdf-tools"]
+
+
+def test_the_hook_notices_at_once(ready):
+    assert "pdf-tools" in ready.hook(PDF, host="codex")
+    ready.run("disable", "pdf-tools", "--here", *APPLY)
+    assert "pdf-tools" not in ready.hook(PDF, host="codex")
+
+
+def test_here_and_everywhere_are_separate(library):
+    other = library.new_project("other")
+    library.run("disable", "pdf-tools", "--here", *APPLY)
+    library.run("disable", "pdf-tools", *APPLY)
+    assert read_json(library.claude / "settings.json") == {"skillOverrides": {"pdf-tools": "off"}}
+    assert library.error("enable", "pdf-tools", "--here", *APPLY, cwd=other)["code"] == "unsupported_state"
+    library.run("enable", "pdf-tools", *APPLY, cwd=other)
+    assert library.hinted(PDF, cwd=other) == ["pdf-tools"]
+    assert library.hinted(PDF) == []
+
+
+def test_a_path_switches_off_one_copy(machine):
+    first = add_skill(machine.codex_skills / "a", "bees", BEES)
+    second = add_skill(machine.codex_skills / "b", "bees", BEES + " Twice.")
+    machine.run("disable", first.parent, "--host", "codex", *APPLY)
+    assert [skill["path"] for skill in machine.json("list", "--host", "codex")["skills"]] == [str(second)]
+
+
+@pytest.mark.parametrize("wrong", ["nonesuch", "zz*", "./nowhere"])
+def test_one_wrong_word_changes_nothing(library, wrong):
+    library.error("disable", "pdf-tools", wrong, *APPLY)
+    assert library.hinted(PDF) == ["pdf-tools"]
+
+
+def test_a_pack(library):
+    entry = {"source": "acme/tools", "sourceType": "github"}
+    write(library.home / ".agents/.skill-lock.json", {"skills": {"pdf-tools": entry, "api-docs": entry}})
+    assert library.listed("--pack", "https://github.com/Acme/tools.git") == ["api-docs", "pdf-tools"]
+    assert "acme/tools" in library.run("list").out
+    outcomes = library.json("disable", "--pack", "acme/tools", *APPLY)["skills"]
+    assert {outcome["skill"] for outcome in outcomes} == {"api-docs", "pdf-tools"}
+    assert "acme/tools" in library.error("enable", "--pack", "acme/tool")["fix"]
+    library.run("enable", "--pack", "acme/tools", *APPLY)
+    assert library.hinted(PDF) == ["pdf-tools"]
+
+
+def test_it_warns_of_a_skill_that_is_needed(profiled):
+    write(profiled.claude / "agents/clerk.md", "---\nname: clerk\nskills: [pdf-tools]\n---\n")
+    assert profiled.json("disable", "pdf-tools", "api-docs")["warnings"] == [
+        "The subagent clerk uses pdf-tools.",
+        "This project's profile uses api-docs.",
+    ]
+
+
+@pytest.mark.parametrize("here", [(), ("--here",)])
+def test_focus_neither_overrides_nor_removes_a_switch(ready, here):
+    ready.run("focus", "on", "--host", "claude", *APPLY)
+    local, before = ready.project / ".claude/settings.local.json", users_files(ready)
+    ready.run("disable", "pdf-tools", *here, *APPLY)
+    assert read_json(local)["skillOverrides"].get("pdf-tools") == ("off" if here else None)
+    ready.run("enable", "pdf-tools", *APPLY)
+    assert users_files(ready) == before
+    ready.run("disable", "pdf-tools", *here, *APPLY)
+    ready.run("focus", "off", *APPLY)
+    assert local.exists() == bool(here)
+    ready.run("enable", "pdf-tools", *APPLY)
+    assert not local.exists()
+
+
+def test_enable_removes_the_users_own_entry(machine):
+    install(machine, "gemini")
+    write(machine.home / ".gemini/settings.json", {"skills": {"disabled": ["Bees", "pdf-tools"]}})
+    machine.run("enable", "bees", "--host", "gemini", *APPLY)
+    assert machine.listed("--host", "gemini") == ["bees"]
+
+
+def test_visibility_can_raise_a_disabled_skill(library):
+    library.run("disable", "pdf-tools", *APPLY)
+    library.run("visibility", "set", "pdf-tools", "implicit", *APPLY)
+    assert library.hinted(PDF) == ["pdf-tools"]
+
+
+def test_unused_skills_go_off_and_come_back(past):
+    for path in past.codex_skills.glob("*/SKILL.md"):
+        os.utime(path, (time.time() - 99 * 86400,) * 2)
+    for days_ago in range(12):
+        talk = past.talk(days_ago)
+        talk.prompt("hello")
+        talk.load(past.skill("pdf-tools"))
+    host = ("--host", past.host)
+    past.run("disable", "csv-cleanup", *host, *APPLY)
+    before = past.listed(*host)
+    past.run("disable", "--unused", *host, *APPLY)
+    assert {"pdf-tools", "api-docs"} <= set(past.listed(*host)) <= set(before) - {"docker-images"}
+    past.run("enable", "--unused", *host, *APPLY)
+    assert past.listed(*host) == before
