@@ -95,7 +95,7 @@ def plan_off(plan: Plan, host: Host, project: Project) -> None:
 def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Project) -> None:
     """Plan to turn focus off in each project that has no working hook once these scopes are uninstalled."""
     projects = {here.root: here}
-    for project in _focused_projects(host):
+    for project in focused_projects(host):
         projects[project.root] = project
     for project in projects.values():
         leaving = scopes if project.root == here.root else [scope for scope in scopes if scope == "user"]
@@ -113,7 +113,7 @@ def plan_off_without_hook(plan: Plan, host: Host, scopes: list[Scope], here: Pro
 
 def warn_of_new_approval(plan: Plan, host: Host, here: Project) -> None:
     """Warn if the plan changes a hook that focus needs and that the host must then approve again."""
-    focused = [str(project.root) for project in _focused_projects(host)]
+    focused = [str(project.root) for project in focused_projects(host)]
     if not host.asks_approval or not focused:
         return
     if any(change.path == host.require_hooks().file("user", here) for change in plan.visible):
@@ -132,7 +132,7 @@ def _focus_files(host: Host) -> list[Path]:
     ]
 
 
-def _focused_projects(host: Host) -> list[Project]:
+def focused_projects(host: Host) -> list[Project]:
     return [Project.at(path.parent.parent) for path in _focus_files(host) if os.path.isdir(path.parent)]
 
 

@@ -5,7 +5,7 @@ when the last one goes, the file has its old bytes again.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,11 +14,12 @@ from skillstack.changes import git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
+from skillstack.hosts import base
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.skill import Installed
 from skillstack.project import Project
-from skillstack.setup import visibility
+from skillstack.setup import focus, visibility
 from skillstack.workspace import disabled
 from skillstack.workspace.disabled import Disabled
 from skillstack.workspace.workspace import Workspace
@@ -33,6 +34,8 @@ def plan_off(plan: Plan, workspace: Workspace, chosen: Chosen, here: bool, reaso
     for host, skills in chosen.items():
         with _below_focus(plan, workspace, host):
             outcomes += _plan_off_on_host(plan, workspace, host, skills, here, reason)
+        if not here:
+            _follow_in_other_projects(plan, workspace.project, host, skills)
     return outcomes
 
 
@@ -40,7 +43,7 @@ def _plan_off_on_host(
     plan: Plan, workspace: Workspace, host: Host, skills: list[Installed], here: bool, reason: str
 ) -> list[Json]:
     project, entries = workspace.project, _entries(plan)
-    earlier = {entry.name for entry in entries if entry.host == host.name and entry.applies_in(project)}
+    earlier = {entry.name: entry.was for entry in entries if entry.host == host.name and entry.applies_in(project)}
     chosen_ids = set(map(id, skills))
     namesakes: dict[str, list[Installed]] = {}
     for skill in workspace.inventory(host).skills:
@@ -55,7 +58,8 @@ def _plan_off_on_host(
             continue  # The user's own setting has switched it off already.
         spared = [other for other in namesakes[skill.name] if id(other) not in chosen_ids]
         copy = skill.record.real_path if spared else ""
-        entry = Disabled(host.name, skill.name, copy, str(project.root) if here else "", reason=reason)
+        was = earlier.get(skill.name, skill.visibility)
+        entry = Disabled(host.name, skill.name, copy, str(project.root) if here else "", reason=reason, was=was)
         skill.blocker = entry.issue
         path = host.switch.file(skill, project, here) if host.switch and skill.is_native else None
         if path and path not in obstacles:
@@ -72,6 +76,8 @@ def _plan_off_on_host(
         if not host.switch.per_copy and any(other.is_native for other in spared):
             plan.warnings.append(f"{host.title} switches skills by name, so every copy of {skill.name} goes off there.")
         skill.visibility = "off"
+    if not host.spec.looks_up and project.cwd != project.root and any(entry.inside for entry in added):
+        plan.notes.append(f"{host.title} reads this setting only when it is started in {project.cwd}.")
     _store(plan, [*entries, *added], added)
     return outcomes
 
@@ -97,9 +103,14 @@ def plan_on(plan: Plan, workspace: Workspace, chosen: Chosen, here: bool) -> lis
             before = {id(skill): skill.visibility for skill in skills}
             released = set(map(id, plan_release(plan, workspace.project, host, skills, here)))
             for skill in (skill for skill in skills if skill.loaded):
-                outcome = {"skill": skill.name, "host": host.name, "before": before[id(skill)], "after": "implicit"}
+                outcome: Json = {
+                    "skill": skill.name,
+                    "host": host.name,
+                    "before": before[id(skill)],
+                    "after": "implicit",
+                }
                 if id(skill) in released:
-                    outcomes.append(outcome | {"before": "off", "unsupported": None})
+                    outcomes.append(outcome | {"before": "off", "after": skill.visibility, "unsupported": None})
                 elif here and (skill.visibility != "implicit" or _is_disabled(skill)):
                     why = "`disable --here` did not switch it off, so leave out --here"
                     outcomes.append(outcome | {"before": "off", "after": "off", "unsupported": why})
@@ -108,6 +119,8 @@ def plan_on(plan: Plan, workspace: Workspace, chosen: Chosen, here: bool) -> lis
                 else:
                     manifest = config.visibility_manifest()
                     outcomes += visibility.plan_states(plan, workspace.project, {host: [skill]}, "implicit", manifest)
+        if not here:
+            _follow_in_other_projects(plan, workspace.project, host, skills)
     git_exclude.let_git_see(plan, workspace.project)
     return outcomes
 
@@ -146,8 +159,8 @@ def plan_release(
         removed += going
         if going and going == own:
             released.append(skill)
-            skill.visibility = "implicit"
-            skill.blocker = None if _is_disabled(skill) else skill.blocker
+            skill.blocker = None
+            base.switch(skill, going[0].was, "it was so before `disable`")
     gone = set(removed)
     _store(plan, [entry for entry in entries if entry not in gone], removed)
     return released
@@ -203,15 +216,40 @@ def _below_focus(plan: Plan, workspace: Workspace, host: Host) -> Iterator[None]
 
     Focus uses the same keys, so its entry would otherwise override a switch, or remove it when focus goes off.
     """
-    project, controls = workspace.project, host.controls
-    mode = host.focus_mode(project)
-    if not mode or not controls or controls.supplies == "all" or not workspace.profile:
-        yield
-        return
-    controls.plan_unfocus(plan, project)
+    if host.controls and _has_focus_entries(workspace, host):
+        host.controls.plan_unfocus(plan, workspace.project)
     yield
-    inventory = workspace.inventory(host)
+    _set_focus_again(plan, workspace, host)
+
+
+def _has_focus_entries(workspace: Workspace, host: Host) -> bool:
+    """Return True if focus is on, and names single skills in the host's settings."""
+    names_skills = host.controls and host.controls.supplies != "all"
+    return bool(names_skills and host.focus_mode(workspace.project) and workspace.profile)
+
+
+def _set_focus_again(plan: Plan, workspace: Workspace, host: Host) -> None:
+    """Plan focus for the states that the workspace's skills now have, if focus has entries there."""
+    if not _has_focus_entries(workspace, host):
+        return
+    project, inventory = workspace.project, workspace.inventory(host)
     notes, warnings = list(plan.notes), list(plan.warnings)
-    kept = inventory.candidates_among(workspace.profile.skills)
-    controls.plan_focus(plan, project, inventory.skills, kept, mode == "hide")
+    kept = inventory.candidates_among(workspace.require_profile().skills)
+    host.require_controls().plan_focus(plan, project, inventory.skills, kept, host.focus_mode(project) == "hide")
     plan.notes, plan.warnings = notes, warnings  # The user saw focus's own remarks when turning it on.
+
+
+def _follow_in_other_projects(plan: Plan, here: Project, host: Host, skills: list[Installed]) -> None:
+    """Plan to update focus in the user's other projects, where its entries can override the user's switch."""
+    changed = {skill.record.path: skill for skill in skills if not skill.record.root.project}
+    entries = [entry for entry in _entries(plan) if entry.host == host.name]
+    for project in focus.focused_projects(host):
+        if not changed or project.root == here.root:
+            continue
+        with suppress(SkillstackError):  # If that project is broken, `doctor` reports there that focus is out of date.
+            workspace = Workspace(project, save=False)
+            own = {entry.name for entry in entries if entry.project == str(project.root)}
+            for skill in workspace.inventory(host).skills:
+                if (known := changed.get(skill.record.path)) and skill.name not in own:
+                    skill.visibility, skill.blocker = known.visibility, known.blocker
+            _set_focus_again(plan, workspace, host)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from skillstack import files
 from skillstack.changes import documents, undo
-from skillstack.changes.plan import Change, Plan
+from skillstack.changes.plan import BOM, Change, Plan
 from skillstack.files import Json
 from skillstack.hosts.base import FOCUS, NO_SWITCH, Host
 from skillstack.index.skill import Installed, Visibility
@@ -47,7 +47,8 @@ def plan_states(
             "profile": "explicit",
             "changes": [],
         }
-        stored: Json = visibility_states.load(path) if plan.read(path) else blank
+        text = plan.read(path)
+        stored: Json = visibility_states.load(path, text.removeprefix(BOM)) if text else blank
         stored["changes"] += entries
         plan.write(path, files.to_json(stored) + "\n", is_record=True)
     return outcomes

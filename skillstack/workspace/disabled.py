@@ -2,12 +2,11 @@
 
 import os
 from dataclasses import asdict, dataclass, fields
-from pathlib import Path
 
 from skillstack import config, files
 from skillstack.changes import shell
 from skillstack.errors import SkillstackError
-from skillstack.index.skill import Installed, Issue
+from skillstack.index.skill import Installed, Issue, Visibility
 from skillstack.project import Project
 
 VERSION = 1
@@ -25,6 +24,7 @@ class Disabled:
     key: str = ""  # The text by which that file refers to the skill.
     inside: str = ""  # The project that the file belongs to, or "" for the user's own file.
     reason: str = ""  # This is "unused" if `--unused` chose the skill.
+    was: Visibility = "implicit"  # Its state before.
 
     def covers(self, skill: Installed) -> bool:
         return self.name == skill.name and self.copy in ("", skill.record.real_path)
@@ -60,7 +60,7 @@ def to_text(entries: list[Disabled]) -> str | None:
 
 
 def load() -> list[Disabled]:
-    path: Path = config.disabled_skills()
+    path = config.disabled_skills()
     return from_text(files.read_text(path)) if os.path.exists(path) else []
 
 

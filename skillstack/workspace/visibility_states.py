@@ -12,9 +12,9 @@ from skillstack.index.skill import Record, Visibility
 SCHEMA = "skillspec/visibility-manifest/v1"
 
 
-def load(path: Path) -> Json:
-    """Read a visibility manifest. Raise an error if it has another schema or the wrong shape."""
-    manifest = files.json_object(files.read_text(path), path)
+def load(path: Path, text: str | None = None) -> Json:
+    """Read a visibility manifest, or its `text`. Raise an error if it has another schema or the wrong shape."""
+    manifest = files.json_object(text or files.read_text(path), path)
     if manifest.get("schema", SCHEMA) != SCHEMA:
         message = f"{path} has the schema {manifest['schema']!r}; this skillstack reads {SCHEMA}."
         raise SkillstackError("newer_format", message, "Upgrade skillstack, or check the path.")

@@ -111,7 +111,7 @@ def test_a_newer_version_is_refused(profiled, name):
 
 def test_disabled_skills_version_1(library):
     entry = {"host": "codex", "name": "pdf-tools", "copy": "", "project": str(library.project)}
-    entry |= {"file": "", "key": "", "inside": "", "reason": ""}
+    entry |= {"file": "", "key": "", "inside": "", "reason": "", "was": "implicit"}
     write(config.state_folder() / "disabled.json", {"version": 1, "skills": [entry]})
     assert "pdf-tools" not in library.hinted(PDF, "--host", "codex")
     library.run("enable", "pdf-tools", *APPLY)

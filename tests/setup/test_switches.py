@@ -143,3 +143,21 @@ def test_unused_skills_go_off_and_come_back(past):
     assert {"pdf-tools", "api-docs"} <= set(past.listed(*host)) <= set(before) - {"docker-images"}
     past.run("enable", "--unused", *host, *APPLY)
     assert past.listed(*host) == before
+
+
+def test_focus_in_another_project_does_not_override_a_switch(ready):
+    ready.run("focus", "on", "--host", "claude", *APPLY)
+    other, before = ready.new_project("other"), users_files(ready)
+    ready.run("disable", "pdf-tools", *APPLY, cwd=other)
+    assert "pdf-tools" not in read_json(ready.project / ".claude/settings.local.json")["skillOverrides"]
+    ready.run("enable", "pdf-tools", *APPLY, cwd=other)
+    assert users_files(ready) == before
+
+
+def test_enable_gives_back_the_state_from_before(ready):
+    ready.run("visibility", "set", "pdf-tools", "manual-only", *APPLY)
+    ready.run("focus", "on", "--host", "claude", *APPLY)
+    before = users_files(ready)
+    ready.run("disable", "pdf-tools", *APPLY)
+    ready.run("enable", "pdf-tools", *APPLY)
+    assert users_files(ready) == before

@@ -49,7 +49,7 @@ def _show(result: Json, verbose: bool) -> None:
                 f"{each['list_characters']:,} characters, and {each['list_characters_without_unused']:,} without them"
             )
             output.say(f"{HOSTS[each['host']].title}'s list has about {sizes}.", indent=2)
-        output.say("`skillstack visibility plan manual-only --unused` shows how to hide them from the model.", indent=2)
+        output.say("`skillstack disable --unused` shows how to switch them off.", indent=2)
         output.say()
     if period["from"]:
         read = ", ".join(
