@@ -6,11 +6,13 @@ The flags after the parser's name are libFuzzer's.
 """
 
 import json
+import os
 import resource
+import sqlite3
 import sys
 import tempfile
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import atheris
@@ -18,14 +20,15 @@ import atheris
 with atheris.instrument_imports(include=["skillstack"]):
     from skillstack.errors import SkillstackError
     from skillstack.files import commented_json
-    from skillstack.hosts.claude import transcripts as _claude  # noqa: F401
-    from skillstack.hosts.codex import transcripts as _codex  # noqa: F401
     from skillstack.hosts.registry import HOSTS
+    from skillstack.hosts.transcripts import LineTranscripts, Transcript
     from skillstack.index import frontmatter
     from skillstack.index.technologies import manifests
     from skillstack.language import wording
     from skillstack.routing.prompt import pasted, request
     from skillstack.usage.tally import moment
+
+    READERS = [host.transcripts for host in HOSTS.values() if host.transcripts]
 
 MEMORY_BYTES = 1_500_000_000
 MANIFESTS = (
@@ -84,12 +87,34 @@ def fuzz_manifests(data: bytes) -> None:
 
 
 def fuzz_transcripts(data: bytes) -> None:
-    path = FOLDER / "session.jsonl"
-    path.write_bytes(data)
-    for reader in filter(None, (host.transcripts for host in HOSTS.values())):
-        for exchange in reader.read(path, Counter()):
-            moment(exchange.time)
-            repr(exchange.uses).encode()
+    """Give the input to each host's reader: as lines, as one JSON object, and as the parts in a database."""
+    as_files = [FOLDER / "session.jsonl", FOLDER / "session.json"]
+    for path in as_files:
+        path.write_bytes(data)
+    as_database = Transcript(session_database(data), 0, 0, session="s")
+    for reader in READERS:
+        transcripts = map(Transcript.of_file, as_files) if isinstance(reader, LineTranscripts) else [as_database]
+        for transcript in transcripts:
+            os.path.realpath(reader.folder_of(transcript))
+            for exchange in reader.read(transcript, Counter()):
+                moment(exchange.time)
+                repr(exchange.uses).encode()
+
+
+def session_database(data: bytes) -> Path:
+    """Write a database with a user's message and the model's answer. Each has the input's lines as its parts."""
+    with closing(sqlite3.connect(":memory:")) as database, database:
+        database.executescript("""
+            CREATE TABLE session AS SELECT 's' AS id, NULL AS parent_id;
+            CREATE TABLE message (id, session_id, time_created, data);
+            INSERT INTO message VALUES (1, 's', 1, '{"role":"user"}'), (2, 's', 2, '{"role":"assistant"}');
+            CREATE TABLE part (id INTEGER PRIMARY KEY, message_id, data);
+        """)
+        parts = [(message, line) for message in (1, 2) for line in data.split(b"\n")]
+        database.executemany("INSERT INTO part VALUES (NULL, ?, ?)", parts)
+        path = FOLDER / "sessions.db"
+        path.write_bytes(database.serialize())
+    return path
 
 
 SEEDS = {
@@ -116,6 +141,18 @@ SEEDS = {
         b'{"type":"assistant","message":{"content":[{"type":"tool_use","input":{"command":"cat ~a/SKILL.md"}}]}}\n',
         b'{"type":"session_meta","payload":{"cwd":"/a"}}\n{"type":"event_msg","payload":{"turn_id":"t","item":'
         b'{"type":"CommandExecution","parsed_cmd":[{"type":"read","path":"~\\ud800/SKILL.md"}]}}}\n',
+        b'{"type":"event_msg","payload":{"type":"user_message","message":"a"}}\n{"type":"response_item","payload":'
+        b'{"type":"function_call","arguments":"{\\"cmd\\":\\"cd a && cat SKILL.md\\"}"}}\n',
+        b'{"projectHash":"a","messages":[{"type":"user","content":"/a b"}]}',
+        b'{"type":"user","content":[{"text":"a"},{"text":"<hook_context>b"}]}\n'
+        b'{"type":"gemini","toolCalls":[{"name":"activate_skill","args":{"name":"a"},"status":"success"}]}\n',
+        b'{"type":"user","message":{"parts":[{"text":"Base directory for this skill: /a"}]}}\n{"type":"assistant",'
+        b'"message":{"parts":[{"functionCall":{"name":"read_file","args":{"file_path":"SKILL.md"}}}]}}\n',
+        b'{"type":"session.start","data":{"context":{"cwd":"/a"}}}\n{"type":"user.message","data":{"content":"a"}}\n'
+        b'{"type":"skill.invoked","data":{"name":"a"}}\n{"type":"tool.execution_start","data":{"arguments":"SKILL.md"}}',
+        b'{"type":"session","cwd":"/a"}\n{"type":"message","message":{"role":"user","content":"a"}}\n{"type":"message",'
+        b'"message":{"role":"assistant","content":[{"type":"toolCall","name":"read","arguments":{"path":"SKILL.md"}}]}}',
+        b'{"type":"text","text":"a"}\n{"tool":"skill","state":{"status":"completed","input":{"name":"a"}}}\n',
     ],
 }
 

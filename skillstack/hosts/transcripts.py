@@ -11,124 +11,132 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO
 
 from skillstack import limits
 from skillstack.files import Json
-from skillstack.routing import hint
+from skillstack.hosts.exchange import Conversation, Exchange
 
-How = Literal["model", "user"]
+# These causes in a count of skipped parts mean that a whole transcript was not read.
+COMPRESSED, UNREADABLE, UNRECOGNISED = "compressed_files", "unreadable_files", "unrecognised_files"
 _FOLDER = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*")')
 _HEAD_BYTES = 65_536
 _CLOCK_ERROR_SECONDS = 366 * 86400
-# The last opening is the one that skillstack 0.1 wrote.
-_HINT_OPENINGS = (hint.ONE, hint.SEVERAL, "[skillstack] If a skill below fits the request")
-_HINT_LINE = re.compile(r"^- [$/]?(\S+?)(?: \([^()]*\))?: (.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class SkillRef:
-    """A reference to a skill by its name, by the path of its file, or by both."""
+class Transcript:
+    """The place where one conversation is stored."""
 
-    name: str = ""
-    path: str = ""
+    path: Path
+    changed: float
+    size: int
+    session: str = ""  # Its id, if the file holds many conversations.
+    folder: str = ""  # Its working folder, if that is known without reading it.
 
-
-@dataclass
-class Exchange:
-    """A prompt and everything that followed it, up to the next prompt.
-
-    A subagent's exchange has the `turn` of its parent, if the host records that.
-    """
-
-    key: str  # The same in every copy of the conversation.
-    turn: str
-    time: float
-    cwd: str
-    prompt: str | None = None  # None if nobody typed it.
-    follows_compaction: bool = False
-    hints: list[SkillRef] = field(default_factory=list)
-    loads: list[tuple[SkillRef, How]] = field(default_factory=list)
-    reads: list[tuple[str, str]] = field(default_factory=list)  # (Tool call id, path) for each SKILL.md read.
-    edits: set[str] = field(default_factory=set)
-
-    @property
-    def uses(self) -> list[tuple[SkillRef, How]]:
-        """Return the skills that were loaded or read, and by whom.
-
-        A file that was also edited does not count as read.
-        """
-        edited = set(map(os.path.realpath, self.edits))
-        uses = list(self.loads)
-        for _, path in self.reads:
-            if not edited or os.path.realpath(path) not in edited:
-                uses.append((SkillRef(path=path), "model"))
-        return uses
-
-    def note_context(self, text: str) -> None:
-        """Record the skills that skillstack's hints name in this hook context."""
-        for opening in _HINT_OPENINGS:
-            hint_text = text.partition(opening)[2]
-            self.hints += [SkillRef(name, path) for name, path in _HINT_LINE.findall(hint_text)]
+    @classmethod
+    def of_file(cls, path: Path, folder: str = "") -> "Transcript":
+        try:
+            status = path.stat()
+        except OSError:
+            return cls(path, time.time(), 0)  # The file is kept, so that the reader counts it as unreadable.
+        return cls(path, status.st_mtime, status.st_size, folder=folder)
 
 
 class Transcripts(ABC):
-    """A reader for one host's transcript files."""
-
-    known_types: str  # A pattern for the record types that the host is known to write.
+    """A reader for one host's transcripts."""
 
     @abstractmethod
-    def files(self) -> list[Path]:
-        """Return the paths of all the host's transcripts."""
+    def find(self) -> list[Transcript]:
+        """Return all the host's transcripts."""
+
+    @abstractmethod
+    def records(self, transcript: Transcript, skipped: Counter[str]) -> Iterator[Json]:
+        """Yield a transcript's records that matter. Count what cannot be read in `skipped`, by cause."""
+
+    @abstractmethod
+    def note(self, conversation: Conversation, record: Json) -> None:
+        """Add what one record says to the conversation."""
+
+    def folder_of(self, transcript: Transcript) -> str:
+        """Return the conversation's working folder, or an empty string if that cannot be found quickly."""
+        return transcript.folder
+
+    def read(self, transcript: Transcript, skipped: Counter[str]) -> Iterator[Exchange]:
+        """Yield the exchanges of one transcript. Only three are in memory at a time."""
+        conversation = Conversation(transcript.folder)
+        waiting = conversation.exchanges
+        try:
+            for record in self.records(transcript, skipped):
+                self.note(conversation, record)
+                while len(waiting) > 2:
+                    yield _take_first(waiting)
+        except OSError:
+            skipped[UNREADABLE] += 1
+        if conversation.id and not waiting:
+            conversation.begin("", 0.0)  # The format is known, but the user left without a prompt.
+        while waiting:
+            yield _take_first(waiting)
+
+
+def _take_first(waiting: list[Exchange]) -> Exchange:
+    first = waiting.pop(0)
+    if waiting:
+        # Users often have a skill read in one prompt and edited in the next.
+        first.edits |= waiting[0].edits
+    return first
+
+
+class LineTranscripts(Transcripts):
+    """A reader for transcripts that have one JSON record on each line."""
+
+    known: re.Pattern[bytes]  # This matches each record that the host is known to write.
 
     @abstractmethod
     def matters(self, line: bytes) -> bool:
         """Return True if the line may be worth parsing. This quick test skips most lines; a wrong True is harmless."""
 
-    @abstractmethod
-    def exchanges(self, records: Iterator[Json]) -> Iterator[Exchange]:
-        """Group one transcript's records into exchanges."""
+    def folder_of(self, transcript: Transcript) -> str:
+        if transcript.folder or not os.path.isfile(transcript.path):
+            return transcript.folder
+        with suppress(OSError, ValueError), transcript.path.open("rb") as file:
+            if found := _FOLDER.search(file.read(_HEAD_BYTES)):
+                return str(parsed(b'{"cwd":%s}' % found[1])["cwd"])
+        return ""
 
-    def read(self, path: Path, skipped: Counter[str]) -> Iterator[Exchange]:
-        """Yield the exchanges in one file. Count what cannot be read in `skipped`, by cause."""
-        if path.suffix != ".jsonl":
-            skipped["compressed_files"] += 1
+    def records(self, transcript: Transcript, skipped: Counter[str]) -> Iterator[Json]:
+        if transcript.path.suffix != ".jsonl":
+            skipped[COMPRESSED] += 1
             return
-        try:
-            if not os.path.isfile(path):
-                raise OSError
-            with path.open("rb", buffering=1 << 20) as file:
-                last = None
-                for exchange in self.exchanges(self._records(file, skipped)):
-                    if last:
-                        # Users often have a skill read in one prompt and edited in the next.
-                        last.edits |= exchange.edits
-                        yield last
-                    last = exchange
-                if last:
-                    yield last
-        except OSError:
-            skipped["unreadable_files"] += 1
-
-    def _records(self, file: BinaryIO, skipped: Counter[str]) -> Iterator[Json]:
-        """Yield the records that matter, and count the long, broken and unknown lines in `skipped`."""
-        is_known = re.compile(rf'"type": ?"(?:{self.known_types})"'.encode()).search
-        while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):
-            if len(line) == limits.TRANSCRIPT_LINE_BYTES and not line.endswith(b"\n"):
-                _skip_rest_of_line(file)
-                skipped["long_lines"] += 1
-            elif not line[-3:].rstrip().endswith(b"}"):
-                skipped["broken_lines"] += 1 if line.strip() else 0
-            elif not is_known(line):
-                skipped["unknown_records"] += 1
-            elif self.matters(line):
-                try:
-                    yield _parsed(line)
-                except (ValueError, TypeError, RecursionError):
+        if not os.path.isfile(transcript.path):
+            raise OSError
+        is_known, is_empty, is_recognised = self.known.search, True, False
+        with transcript.path.open("rb", buffering=1 << 20) as file:
+            while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):
+                if line.isspace():
+                    continue
+                is_empty = False
+                if len(line) == limits.TRANSCRIPT_LINE_BYTES and not line.endswith(b"\n"):
+                    _skip_rest_of_line(file)
+                    skipped["long_lines"] += 1
+                elif not line.endswith(b"}\n") and not line.rstrip().endswith(b"}"):
                     skipped["broken_lines"] += 1
+                elif not is_known(line):
+                    skipped["unknown_records"] += 1
+                else:
+                    is_recognised = True
+                    if self.matters(line):
+                        yield from parsed_or_counted(line, skipped)
+        if not is_empty and not is_recognised:
+            skipped[UNRECOGNISED] += 1
+
+
+def of_type(types: str) -> re.Pattern[bytes]:
+    """Return a pattern for the records whose `type` matches `types`."""
+    return re.compile(rf'"type": ?"(?:{types})"'.encode())
 
 
 def _skip_rest_of_line(file: BinaryIO) -> None:
@@ -137,36 +145,45 @@ def _skip_rest_of_line(file: BinaryIO) -> None:
             return
 
 
-def _parsed(line: bytes) -> Json:
+def parsed(data: bytes) -> Json:
     """Parse a record. Replace NULs and lone surrogates, so that every text can be printed and used as a path."""
-    text = line.decode("utf-8-sig", "replace")
+    text = data.decode("utf-8", "replace").removeprefix("\ufeff")
     if "\\u0000" in text or "\\ud" in text or "\\uD" in text:
         text = json.dumps(json.loads(text), ensure_ascii=False).replace("\\u0000", "\\ufffd")
         text = text.encode(errors="replace").decode()
     return dict(json.loads(text))
 
 
-def folder_of(path: Path) -> str:
-    """Return the conversation's working folder, or an empty string if the start of the file does not name it."""
-    with suppress(OSError, ValueError):
-        if os.path.isfile(path):
-            with path.open("rb") as file:
-                found = _FOLDER.search(file.read(_HEAD_BYTES))
-            return str(json.loads(found[1])) if found else ""
-    return ""
+def parsed_or_counted(data: bytes, skipped: Counter[str]) -> list[Json]:
+    """Return a list with the parsed record. If it is broken, count that and return an empty list."""
+    try:
+        return [parsed(data)]
+    except (ValueError, TypeError, RecursionError):
+        skipped["broken_lines"] += 1
+        return []
 
 
 def seconds(stamp: object) -> float:
-    """Return a timestamp as Unix time, or 0 if it is missing, invalid or far in the future."""
+    """Return an ISO time or a count of milliseconds as Unix time, or 0 if it is invalid or far in the future."""
     try:
-        moment = datetime.fromisoformat(str(stamp)).timestamp()
+        moment = stamp / 1000 if isinstance(stamp, int) else datetime.fromisoformat(str(stamp)).timestamp()
     except (ValueError, OverflowError):
         return 0.0
     return moment if 0 < moment < time.time() + _CLOCK_ERROR_SECONDS else 0.0
 
 
-def text_of(content: object) -> str:
-    """Return a message's text, whether it is one string or a list of blocks."""
+def texts_of(content: object) -> list[str]:
+    """Return a message's texts, whether it is one string or a list of blocks."""
     blocks = content if isinstance(content, list) else [content]
     texts = (block.get("text") if isinstance(block, dict) else block for block in blocks)
-    return "\n".join(text for text in texts if isinstance(text, str))
+    return [text for text in texts if isinstance(text, str)]
+
+
+def text_of(content: object) -> str:
+    return "\n".join(texts_of(content))
+
+
+def inside(tag: str, text: str) -> str:
+    """Return the content of the first element with this tag, or an empty string."""
+    content, closing, _ = text.partition(f"<{tag}>")[2].partition(f"</{tag}>")
+    return content if closing else ""

@@ -5,17 +5,23 @@ import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 
+from skillstack import files, limits
+from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
-from skillstack.hosts.transcripts import Exchange, SkillRef, folder_of
+from skillstack.hosts.exchange import Exchange, SkillRef
+from skillstack.hosts.transcripts import COMPRESSED, UNREADABLE, UNRECOGNISED, Transcript, Transcripts
+from skillstack.project import Project
 from skillstack.workspace.workspace import Workspace
 
 DAY = 86400
-Progress = Callable[[list[tuple[Host, Path]]], Iterable[tuple[Host, Path]]]
+Source = tuple[Host, Transcripts, Transcript]
+Progress = Callable[[list[Source]], Iterable[Source]]
 
 
 @dataclass
@@ -29,6 +35,12 @@ class Coverage:
     last: float = 0.0
     is_recognised: bool = False
     skipped: Counter[str] = field(default_factory=Counter)
+    unread_example: str = ""
+
+    @property
+    def unread(self) -> int:
+        """Return the number of transcripts that could not be read."""
+        return sum(self.skipped[cause] for cause in (COMPRESSED, UNREADABLE, UNRECOGNISED))
 
     @property
     def days(self) -> int:
@@ -44,41 +56,54 @@ class History:
         self.unsupported = [host for host in hosts if not host.transcripts]
         self.coverage = {host: Coverage() for host in self.hosts}
         self.since = time.time() - days * DAY if days else 0.0
-        project = workspace.project
-        self._folders = [folder for folder in (project.root, project.main_checkout) if folder]
+        self._folders = _checkouts(workspace.project)
         self._only_here = here
         self._is_here = cache(lambda folder: any(map(Path(folder).is_relative_to, self._folders)))
         self._seen: set[int] = set()
         self.name_of = cache(self._name_of)
         self._by_path = cache(self._paths_on)
 
-    def conversations(
-        self, progress: Progress = iter, newest_bytes: int = 0
-    ) -> Iterator[tuple[Host, Iterator[Exchange]]]:
-        """Yield the host and the exchanges of each conversation.
-
-        With `newest_bytes`, read the newest files first and stop after about that many bytes.
-        """
+    @cached_property
+    def _transcripts(self) -> list[Source]:
+        """Return each transcript with its host and its reader, including those from before the period."""
         readers = {host: host.transcripts for host in self.hosts if host.transcripts}
-        found = [(host, path) for host in readers for path in readers[host].files() if _stat(path)[0] >= self.since]
-        if newest_bytes:
-            found.sort(key=lambda pair: _stat(pair[1]), reverse=True)
+        return [(host, reader, transcript) for host, reader in readers.items() for transcript in reader.find()]
+
+    def conversations(
+        self, progress: Progress = iter, *, newest_first: bool = False, most_bytes: int = 0
+    ) -> Iterator[tuple[Host, Iterator[Exchange]]]:
+        """Yield the host and the exchanges of each conversation. With `most_bytes`, stop after about that many."""
+        found = [source for source in self._transcripts if source[2].changed >= self.since]
+        if newest_first:
+            found.sort(key=lambda source: source[2].changed, reverse=True)
         spent = 0
-        for host, path in progress(found):
+        for host, reader, transcript in progress(found):
             coverage = self.coverage[host]
             if self._only_here:
-                folder = folder_of(path)
+                folder = reader.folder_of(transcript)
                 if folder and not self._is_here(folder):
                     continue
             coverage.files += 1
-            exchanges = readers[host].read(path, coverage.skipped)
+            unread = coverage.unread
+            exchanges = reader.read(transcript, coverage.skipped)
             if first := next(exchanges, None):
                 coverage.is_recognised = True
                 if not self._only_here or self._is_here(first.cwd):
                     yield host, self._within_period(host, chain([first], exchanges))
-            spent += _stat(path)[1]
-            if 0 < newest_bytes < spent:
+            if coverage.unread > unread:
+                coverage.unread_example = str(transcript.path)
+            spent += transcript.size
+            if 0 < most_bytes < spent:
                 return
+
+    def working_folders(self) -> set[str]:
+        """Return the folders in which any conversation took place, also before the period."""
+        return {reader.folder_of(transcript) for _, reader, transcript in self._transcripts} - {""}
+
+    def has_gaps(self, host: Host) -> bool:
+        """Return True if the host may have used a skill in a transcript that could not be read."""
+        coverage = self.coverage.get(host)
+        return not coverage or bool(coverage.unread) or (coverage.files > 0 and not coverage.is_recognised)
 
     def is_new(self, *what: str) -> bool:
         """Return True the first time that these values are seen.
@@ -100,8 +125,11 @@ class History:
                     f"Nothing was recognised in {host.title}'s transcripts ({coverage.files:,}), so its skills are not "
                     "judged. Their format may have changed, or they may be compressed."
                 )
-            elif unread := coverage.skipped["compressed_files"] + coverage.skipped["unreadable_files"]:
-                found.append(f"{unread:,} of {host.title}'s transcripts could not be read, and may hold other uses.")
+            elif coverage.unread:
+                found.append(
+                    f"{coverage.unread:,} of {host.title}'s transcripts could not be read, and may hold other uses. "
+                    f"One is {coverage.unread_example}; --days leaves out older ones."
+                )
         return found
 
     def _within_period(self, host: Host, exchanges: Iterator[Exchange]) -> Iterator[Exchange]:
@@ -144,10 +172,13 @@ class History:
         return {skill.record.real_path: skill.name for skill in reversed(self.workspace.inventory(host).skills)}
 
 
-def _stat(path: Path) -> tuple[float, int]:
-    """Return a file's modification time and size."""
-    try:
-        status = path.stat()
-    except OSError:
-        return time.time(), 0  # The file is kept, so that the reader counts it as unreadable.
-    return status.st_mtime, status.st_size
+def _checkouts(project: Project) -> list[Path]:
+    """Return the project's root, its main checkout and all its git worktrees."""
+    folders = [project.root, project.main_checkout]
+    if project.git_dir and project.root == project.git_root:
+        for pointer in files.matching(project.git_dir, "worktrees/*/gitdir"):
+            with suppress(SkillstackError, OSError, ValueError):
+                git_file = pointer.parent / files.read_text(pointer, limits.FILE_BYTES).strip()
+                if git_file.name == ".git":
+                    folders.append(git_file.parent.resolve())
+    return [folder for folder in folders if folder]

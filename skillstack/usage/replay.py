@@ -7,7 +7,7 @@ from functools import cache
 
 from skillstack.files import Json
 from skillstack.hosts.base import Host
-from skillstack.hosts.transcripts import Exchange
+from skillstack.hosts.exchange import Exchange
 from skillstack.routing.decide import decide
 from skillstack.routing.decision import Turn
 from skillstack.store.memory import Memory

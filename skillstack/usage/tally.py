@@ -53,7 +53,7 @@ class Tally:
         self.uses: dict[str, Use] = defaultdict(Use)
         self._loaded: set[tuple[Host, str]] = set()
         now = time.time()
-        for host, exchanges in history.conversations(progress, newest_bytes):
+        for host, exchanges in history.conversations(progress, newest_first=newest_bytes > 0, most_bytes=newest_bytes):
             for exchange in exchanges:
                 for hint in exchange.hints:
                     if name := history.name_of(host, hint):

@@ -10,6 +10,7 @@ from samples import BUG
 
 from skillstack import limits
 from skillstack.hook import brief
+from skillstack.hosts.registry import HOSTS
 
 
 def counts(machine, *arguments):
@@ -47,6 +48,17 @@ def test_days_and_here(past):
     assert (list(counts(past, "--days", "30")), list(counts(past, "--here"))) == (["pdf-tools"], ["bug-hunt"])
 
 
+def test_here_includes_every_worktree(past):
+    past.git("commit", "-qm", "Start", "--allow-empty")
+    for name in ("fix", "feature"):
+        past.git("worktree", "add", past.folder / name)
+    talk = past.talk(project=past.folder / "fix")
+    talk.prompt("hello")
+    talk.load(past.skill("pdf-tools"))
+    for folder in (past.project, past.folder / "feature"):
+        assert list(counts(past, "--here", "--project", folder)) == ["pdf-tools"]
+
+
 def test_faults_are_skipped_and_counted(past):
     talk = past.talk()
     talk.prompt("hello")
@@ -69,7 +81,8 @@ def test_an_unknown_format_is_never_all_unused(past):
     assert past.error("visibility", "plan", "off", "--unused")["code"] == "too_little_history"
 
 
-def test_a_host_with_no_reader_is_named(library):
+def test_a_host_with_no_reader_is_named(library, monkeypatch):
+    monkeypatch.setattr(HOSTS["gemini"], "transcripts", None)
     assert "cannot read Gemini CLI's transcripts" in library.run("usage", "--host", "gemini").out
 
 

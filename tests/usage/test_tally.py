@@ -93,7 +93,8 @@ def test_a_projects_skill_is_judged_by_that_projects_prompts(machine, prompts_he
     assert names(tally(machine).safe_to_lower(CLAUDE, {})) == lowered
 
 
-def test_the_report(machine):
+def test_the_report(machine, monkeypatch):
+    monkeypatch.setattr(HOSTS["gemini"], "transcripts", None)
     often, once, _ = (skill(machine.claude_skills, name) for name in ("often", "once", "idle"))
     recent, old = (Claude(machine.home, machine.project, days_ago) for days_ago in (6.5, 14.5))
     for conversation in (recent, old):

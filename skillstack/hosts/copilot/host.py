@@ -13,6 +13,7 @@ from skillstack.files import Json, items, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base
 from skillstack.hosts.base import Handler, Hooks, Host, Keys, Listing, Scope, is_ours, powershell, usual_events
+from skillstack.hosts.copilot.transcripts import CopilotTranscripts
 from skillstack.hosts.shared.folder_skills import NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
 from skillstack.hosts.switches import ListSwitch
 from skillstack.index.skill import Installed, Issue, Record
@@ -150,4 +151,4 @@ class CopilotSwitch(ListSwitch):
         return None if here else self.user_file()
 
 
-HOST = Host(CopilotSkills(), CopilotHooks(), switch=CopilotSwitch())
+HOST = Host(CopilotSkills(), CopilotHooks(), switch=CopilotSwitch(), transcripts=CopilotTranscripts())

@@ -8,6 +8,7 @@ from skillstack.changes import documents
 from skillstack.files import Json, items
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import Handler, Host, outside_folders, usual_events
+from skillstack.hosts.gemini.transcripts import GeminiTranscripts
 from skillstack.hosts.shared import settings_json
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
 from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSkills, SettingsSwitch
@@ -60,4 +61,4 @@ class GeminiControls(SettingsControls):
 
 
 _SKILLS = GeminiSkills()
-HOST = Host(_SKILLS, GeminiHooks(), GeminiControls(_SKILLS), switch=SettingsSwitch(SPEC))
+HOST = Host(_SKILLS, GeminiHooks(), GeminiControls(_SKILLS), GeminiTranscripts(), switch=SettingsSwitch(SPEC))

@@ -9,6 +9,7 @@ from skillstack.changes import documents, undo
 from skillstack.files import Json, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import FOCUS, Host, Keys, Scope, usual_events
+from skillstack.hosts.opencode.transcripts import OpenCodeTranscripts
 from skillstack.hosts.shared.folder_skills import NEVER_LOADS, FolderSkills
 from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.script_hooks import ScriptHooks
@@ -148,4 +149,4 @@ class OpenCodeSwitch(Switch):
 
 
 _SKILLS = OpenCodeSkills()
-HOST = Host(_SKILLS, OpenCodeHooks(), OpenCodeControls(_SKILLS), switch=OpenCodeSwitch())
+HOST = Host(_SKILLS, OpenCodeHooks(), OpenCodeControls(_SKILLS), OpenCodeTranscripts(), switch=OpenCodeSwitch())

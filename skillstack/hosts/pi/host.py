@@ -13,6 +13,7 @@ from skillstack.files import Json, items
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base
 from skillstack.hosts.base import FOCUS, Handler, Host, Keys, Scope, usual_events
+from skillstack.hosts.pi.transcripts import PiTranscripts
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
 from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.script_hooks import ScriptHooks
@@ -146,4 +147,4 @@ class PiSwitch(ListSwitch):
 
 
 _SKILLS = PiSkills()
-HOST = Host(_SKILLS, PiHooks(), PiControls(_SKILLS), switch=PiSwitch())
+HOST = Host(_SKILLS, PiHooks(), PiControls(_SKILLS), PiTranscripts(), switch=PiSwitch())

@@ -5,6 +5,7 @@ import re
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base
 from skillstack.hosts.base import Handler, Host, usual_events
+from skillstack.hosts.qwen.transcripts import QwenTranscripts
 from skillstack.hosts.shared import settings_json
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
 from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSkills, SettingsSwitch
@@ -52,4 +53,4 @@ class QwenHooks(SettingsHooks):
 
 
 _SKILLS = QwenSkills()
-HOST = Host(_SKILLS, QwenHooks(), SettingsControls(_SKILLS), switch=SettingsSwitch(SPEC))
+HOST = Host(_SKILLS, QwenHooks(), SettingsControls(_SKILLS), QwenTranscripts(), switch=SettingsSwitch(SPEC))

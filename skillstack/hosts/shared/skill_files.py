@@ -1,0 +1,73 @@
+"""Find the SKILL.md files that a tool call reads or writes. The hosts' tools differ in little more than their names."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skillstack.files import Json, items
+
+_READING_TOOLS = frozenset({"read", "read_file", "view"})
+_WRITING_TOOLS = frozenset({"edit", "multiedit", "replace", "write", "write_file", "create"})
+_PATH_KEYS = ("file_path", "filePath", "absolute_path", "path")
+_COMMAND_KEYS = ("command", "cmd")
+_FOLDER_KEYS = ("workdir", "dir_path", "directory")
+_PATCH_KEYS = ("input", "patch", "patchText", *_COMMAND_KEYS)
+_COMMAND_CHARS = 2000
+
+_PATCHED = re.compile(r"\*\*\* (?:Update|Add|Delete) File: (.{0,1000}?SKILL\.md)")
+# This matches one step of a shell command that changes folder, reads or writes, and its arguments.
+_STEP = re.compile(
+    r"(?:(?<![\w.-])(?:(?P<enters>cd|pushd)|(?P<reads>cat|head|tail|less|bat|nl|sed -n|Get-Content)|sed -i\S*|tee)\s"
+    r"|>)(?P<arguments>[^|;&>\n]*)"
+)
+_WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\\ |[^\s'"()])+""")
+_HOME = re.compile(r"^\$(?:HOME|\{HOME\})(?=/)")
+
+
+class FileUse(NamedTuple):
+    """One read or write of a SKILL.md."""
+
+    path: str
+    is_read: bool
+    by_shell: bool = False
+
+
+def skill_files(tool: str, arguments: Json, cwd: str) -> Iterator[FileUse]:
+    """Yield each SKILL.md that a tool call reads or writes, with its full path."""
+    path, tool = _first_text(arguments, _PATH_KEYS), tool.lower()
+    if path.endswith("SKILL.md") and (tool in _READING_TOOLS or tool in _WRITING_TOOLS):
+        yield FileUse(_full_path(cwd, path), tool in _READING_TOOLS)
+    for patched in _PATCHED.findall(_first_text(arguments, _PATCH_KEYS)):
+        yield FileUse(_full_path(cwd, patched), False)
+    command = _first_text(arguments, _COMMAND_KEYS)[:_COMMAND_CHARS]
+    if "SKILL.md" in command:
+        yield from _in_command(command, _full_path(cwd, _first_text(arguments, _FOLDER_KEYS)))
+
+
+def _in_command(command: str, cwd: str) -> Iterator[FileUse]:
+    """Yield each SKILL.md that a shell command reads or writes, following its changes of folder."""
+    for step in _STEP.finditer(command):
+        words = [_unquoted(word) for word in _WORD.findall(step["arguments"])]
+        if step["enters"]:
+            cwd = _full_path(cwd, words[-1] if words else "~")
+            continue
+        for word in words:
+            if word.endswith("SKILL.md"):
+                yield FileUse(_full_path(cwd, word), bool(step["reads"]), by_shell=True)
+
+
+def _unquoted(word: str) -> str:
+    return _HOME.sub("~", word.replace('"', "").replace("'", "").replace("\\ ", " "))
+
+
+def _first_text(arguments: Json, keys: tuple[str, ...]) -> str:
+    """Return the value of the first of these keys that is set. A list is joined with spaces."""
+    for key in keys:
+        if value := arguments.get(key):
+            return " ".join(map(str, items(value)))
+    return ""
+
+
+def _full_path(cwd: str, path: str) -> str:
+    return os.path.normpath(os.path.join(cwd, os.path.expanduser(path)))
