@@ -122,6 +122,22 @@ class Project:
             ) from error
         return bool(listed.stdout)
 
+    def ignored(self, paths: list[Path]) -> list[str]:
+        """Return those of the paths that git would not add, from the git root. Return none if git cannot say."""
+        if not self.git_root or not paths:
+            return []
+        # These are names and not patterns, and `check-ignore` refuses to be told so.
+        git = [word for word in GIT if word != "--literal-pathspecs"]
+        real = [Path(os.path.realpath(path.parent), path.name) for path in paths]
+        names = b"".join(os.fsencode(os.path.relpath(path, self.git_root)) + b"\0" for path in real)
+        try:
+            done = subprocess.run(
+                [*git, "check-ignore", "-z", "--stdin"], input=names, cwd=self.git_root, capture_output=True
+            )
+        except OSError:
+            return []
+        return os.fsdecode(done.stdout).split("\0")[:-1]
+
 
 def _first_line(path: Path) -> str:
     with path.open("rb") as file:

@@ -6,8 +6,9 @@ import os
 import shutil
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from skillstack import config, files
@@ -17,6 +18,7 @@ from skillstack.files import atomic, credentials
 
 KEPT_BACKUPS = 50
 BOM = "\ufeff"
+_ANY_BYTES = "surrogateescape"  # With this error handler, any bytes become text and come back unchanged.
 
 
 @dataclass
@@ -31,6 +33,10 @@ class Change:
     after: str | None
     inside: Path | None = None
     is_record: bool = False  # The preview leaves out skillstack's own records.
+
+    @property
+    def has_effect(self) -> bool:
+        return self.before != self.after
 
     @property
     def action(self) -> str:
@@ -65,6 +71,26 @@ class LinkChange(Change):
         return f"+{self.after}" if self.after else f"-{self.before}"
 
 
+@dataclass
+class CopyChange(Change):
+    """A change to one file of a copied folder, which is `inside`. The file may hold any bytes."""
+
+    runs: bool = False
+
+    @property
+    def has_effect(self) -> bool:
+        return True  # The run bit may be all that changes.
+
+    @property
+    def diff(self) -> str:
+        """Return the diff of a text file that is updated. A new or deleted file is only named."""
+        if self.before is None or self.after is None:
+            return ""
+        if self.before == self.after:
+            return "@@ it gets its run bit @@"
+        return "@@ binary data @@" if "\0" in self.before + self.after else super().diff
+
+
 class Plan:
     """The staged changes of one command, with notes and warnings for the user. Only `apply` writes files."""
 
@@ -76,7 +102,7 @@ class Plan:
 
     @property
     def changes(self) -> list[Change]:
-        return [change for change in [*self._staged.values(), *self.links.values()] if change.before != change.after]
+        return [change for change in [*self._staged.values(), *self.links.values()] if change.has_effect]
 
     @property
     def visible(self) -> list[Change]:
@@ -103,6 +129,11 @@ class Plan:
         change.after, change.inside, change.is_record = text, inside, is_record
         require_inside(path, inside)
 
+    def copy(self, path: Path, data: bytes | None, *, runs: bool = False, inside: Path) -> None:
+        """Stage the bytes and the run bit of a file in the folder `inside`, or its deletion if `data` is None."""
+        after = None if data is None else data.decode(errors=_ANY_BYTES)
+        self._staged[path] = CopyChange(path, _any_content(path), after, inside, runs=runs)
+
     def link(self, path: Path, target: str | None, *, inside: Path | None = None) -> None:
         """Stage a link to `target`, or the removal of the link if `target` is None."""
         require_inside(path.parent, inside)
@@ -124,7 +155,8 @@ class Plan:
                     _check(change)
                 path = config.state_folder()
                 replaced = [c for c in changes if not c.is_record and c.path not in self.links]
-                backups = back_up({c.path: c.before.encode() for c in replaced if c.before is not None})
+                old = {c.path: c.before.encode(errors=_ANY_BYTES) for c in replaced if c.before is not None}
+                backups = back_up(old)
                 for change in changes:
                     path = change.path
                     _write(change)
@@ -136,11 +168,14 @@ class Plan:
 def _write_order(change: Change) -> int:
     """Return a sort key that writes records first and deletes them last.
 
-    A changed file then has its undo record, even if the process is killed halfway.
+    A changed file then has its undo record, even if the process is killed halfway. Copies come before the file
+    that lists them, and their deletions first, because a new folder may take the name of an old file.
     """
-    if not change.is_record:
-        return 1
-    return 2 if change.after is None else 0
+    if change.is_record:
+        return 4 if change.after is None else 0
+    if isinstance(change, CopyChange):
+        return 1 if change.after is None else 2
+    return 3
 
 
 def _cannot_write(path: Path, error: OSError) -> SkillstackError:
@@ -184,12 +219,20 @@ def _exact_text(path: Path) -> str | None:
     return BOM + text if data.startswith(BOM.encode()) else text
 
 
+def _any_content(path: Path) -> str | None:
+    """Return a file's bytes as a `CopyChange` holds them, or None if the path is not a file."""
+    return files.read_bytes(path).decode(errors=_ANY_BYTES) if os.path.isfile(path) else None
+
+
 def _check(change: Change) -> None:
     """Raise an error if the file changed after the preview or cannot be written."""
-    require_inside(change.path, change.inside)
     is_link = isinstance(change, LinkChange)
-    current = _link_target(change.path) if is_link else _exact_text(change.path)
-    if current != change.before:
+    if isinstance(change, CopyChange):
+        is_as_planned = os.path.realpath(change.path) == str(change.path) and _any_content(change.path) == change.before
+    else:
+        require_inside(change.path, change.inside)
+        is_as_planned = change.before == (_link_target(change.path) if is_link else _exact_text(change.path))
+    if not is_as_planned:
         message = f"{change.path} changed after the preview, so nothing was written."
         raise SkillstackError("changed_since_preview", message, "Run the command again.")
     target = Path(os.path.realpath(change.path.parent if is_link else change.path))
@@ -218,7 +261,23 @@ def back_up(contents: dict[Path, bytes]) -> list[Path]:
     return copies
 
 
+def _write_copy(change: CopyChange) -> None:
+    """Write one file of a copied folder, or delete it together with the folders that it leaves empty."""
+    if change.after is None:
+        change.path.unlink()
+        with suppress(OSError):
+            for folder in takewhile(lambda folder: folder != change.inside, change.path.parents):
+                folder.rmdir()
+        return
+    atomic.write(change.path, change.after.encode(errors=_ANY_BYTES), drafts=config.state_folder())
+    mode = change.path.stat().st_mode & 0o666
+    run_bits = (mode & 0o444) >> 2  # Whoever may read it may run it.
+    change.path.chmod(mode | run_bits if change.runs else mode)
+
+
 def _write(change: Change) -> None:
+    if isinstance(change, CopyChange):
+        return _write_copy(change)
     is_link = isinstance(change, LinkChange)
     if not is_link:
         atomic.sweep(Path(os.path.realpath(change.path)).parent)

@@ -198,6 +198,9 @@ def _duplicates(workspace: Workspace, records: list[Record], hosts: list[Host]) 
         severity: Severity = "warning" if is_repeated else "info"
         if len({copy.real_path for copy in copies}) == 1:
             issue = Issue("duplicate_link", f"{places}, all links to one file.{used}", "Nothing to do: it counts once.")
+        elif len({copy.real_path for copy in copies if not workspace.is_vendored(copy)}) == 1:
+            fix = "Nothing to do: they count once. `skillstack profile vendor` updates the copy."
+            severity, issue = "info", Issue("duplicate_vendored", f"{name} is vendored in this project.{used}", fix)
         elif len({copy.fingerprint for copy in copies}) == 1:
             issue = Issue("duplicate_identical", f"{places}, as identical copies.{used}", "Keep one, and link to it.")
         else:

@@ -1,11 +1,12 @@
 """The one way to change a user's file: show the plan, and write it only if the user agrees."""
 
 import sys
+from collections import Counter
 from dataclasses import dataclass
 
 import typer
 
-from skillstack.changes.plan import Plan
+from skillstack.changes.plan import CopyChange, Plan
 from skillstack.cli import output
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
@@ -87,12 +88,18 @@ class Consent:
         return "applied" if self.yes or confirm(question) else "declined"
 
     def _show(self, plan: Plan) -> None:
+        new_files = Counter(c.inside for c in plan.visible if isinstance(c, CopyChange) and c.before is None)
+        for folder, number in new_files.items():
+            output.heading(f"Create {output.count(number, 'file')} in {folder}")
         for change in plan.visible:
+            if isinstance(change, CopyChange) and change.before is None:
+                continue
             title = f"{change.action.capitalize()} {change.path}"
             if change.target:
                 title += f", a link to {change.target}"
             output.heading(title)
-            output.diff(change.diff, self.diff_lines)
+            if diff := change.diff:
+                output.diff(diff, self.diff_lines)
             output.say()
         for note in plan.notes:
             output.say(note)

@@ -39,6 +39,11 @@ def read_bytes(path: Path, limit: int = limits.SETTINGS_BYTES) -> bytes:
         ) from error
 
 
+def runs(path: Path) -> bool:
+    """Return True if a file has its owner's run bit, which is the one that git records."""
+    return os.path.isfile(path) and bool(path.stat().st_mode & stat.S_IXUSR)
+
+
 def matching(folder: Path, pattern: str) -> list[Path]:
     """Return the sorted paths in a folder that match a glob. Folders that cannot be entered are skipped."""
     return sorted(folder / name for name in glob.glob(pattern, root_dir=folder, recursive=True, include_hidden=True))

@@ -30,6 +30,12 @@ def masked(text: str) -> str:
     return "".join([*parts, text[done:]])
 
 
+def has_known_key(text: str) -> bool:
+    """Return True if the text holds a key in the format of a well-known service."""
+    pieces = (text[start : start + 2 * _PIECE_CHARS] for start in range(0, len(text), _PIECE_CHARS))
+    return any(pattern.search(piece) for piece in pieces for pattern in _known_formats())
+
+
 def _places(text: str) -> Iterator[tuple[int, int]]:
     """Yield the start and the end of each credential."""
     from detect_secrets.plugins.basic_auth import BasicAuthDetector

@@ -49,7 +49,7 @@ class Answer:
 
     @property
     def fault(self) -> str:
-        """Return a message about a broken file that routing skipped, or about a failed refresh, or else ""."""
+        """Return a message about a broken file, a changed pinned skill or a failed refresh, or else ""."""
         if self.view and self.view.meta["fault"]:
             return str(self.view.meta["fault"])
         return freshness.last_failure()
@@ -61,7 +61,10 @@ class Answer:
 
     @property
     def needs_refresh(self) -> bool:
-        """Return True if the index is missing, or the project's manifests are unread or have changed."""
+        """Return True if the index is missing, the manifests are unread or changed, or pins are due for a check."""
+        pins_read_at = self.view.meta.get("pins_read_at") if self.view else None
+        if pins_read_at and not 0 <= time.time() - pins_read_at < freshness.CHECK_SECONDS:
+            return True
         manifests = self.view.meta["manifests"] if self.view else None
         return manifests is None or watch.has_changed(manifests)
 

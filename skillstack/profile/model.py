@@ -10,6 +10,7 @@ from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json, schema, untrusted
 from skillstack.profile import origins
+from skillstack.profile.digests import Digests, Vendored
 from skillstack.profile.policy import Rule
 
 VERSION = 1
@@ -96,7 +97,11 @@ class Profile:
             content.clear()
             content.update(self.data)
 
-        plan.write(self.path, documents.edited(before, self.path, replace), inside=self.folder)
+        text = documents.edited(before, self.path, replace)
+        if len((text or "").encode(errors="replace")) > limits.FILE_BYTES:
+            message = f"{self.path} would have over {limits.FILE_BYTES:,} bytes, and could not be read again."
+            raise SkillstackError("too_large", message, "Pin or vendor fewer skills.")
+        plan.write(self.path, text, inside=self.folder)
 
     @property
     def folder(self) -> Path:
@@ -138,13 +143,37 @@ class Profile:
 
     def set_origin(self, name: str, origin: origins.Origin | None) -> None:
         """Store where a skill came from, or remove that entry if `origin` is None."""
-        stored = files.table(self.data, origins.KEY)
-        if origin:
-            self.data[origins.KEY] = stored | {name: origin.to_json()}
+        self._set_entry(origins.KEY, name, origin)
+
+    @property
+    def pinned_names(self) -> list[str]:
+        """Return the names that have a pin which this version can read."""
+        return [name for name in files.table(self.data, "pins") if self.pin(name)]
+
+    def pin(self, name: str) -> Digests | None:
+        return Digests.checked(files.table(self.data, "pins", name))
+
+    def set_pin(self, name: str, digests: Digests | None) -> None:
+        self._set_entry("pins", name, digests)
+
+    @property
+    def vendored(self) -> dict[str, Vendored]:
+        """Return what `profile vendor` wrote, by the name of each copy's folder."""
+        entries = {folder: Vendored.checked(entry) for folder, entry in files.table(self.data, "vendored").items()}
+        return {folder: entry for folder, entry in entries.items() if entry}
+
+    def set_vendored(self, folder: str, vendored: Vendored) -> None:
+        self._set_entry("vendored", folder, vendored)
+
+    def _set_entry(self, key: str, name: str, entry: origins.Origin | Digests | Vendored | None) -> None:
+        """Store an entry in the table `key`. If it is None, remove it, and the table with its last entry."""
+        stored = files.table(self.data, key)
+        if entry:
+            self.data[key] = stored | {name: entry.to_json()}
         elif name in stored:
             del stored[name]
             if not stored:
-                del self.data[origins.KEY]
+                del self.data[key]
 
     @property
     def routing(self) -> Json:
@@ -175,9 +204,10 @@ class Profile:
             self.data["active_skills"].append(name)
 
     def remove_skill(self, name: str) -> None:
-        """Remove a skill with its origin, its examples, the routes that it leads, and its place as a helper."""
+        """Remove a skill with its origin, pin and examples, the routes that it leads, and its place as a helper."""
         self.data["active_skills"] = [other for other in self.data["active_skills"] if other != name]
         self.set_origin(name, None)
+        self.set_pin(name, None)
         for stored, route in zip(self._routes, self.routes, strict=True):
             if route.primary == name:
                 self.data["routes"].remove(stored)

@@ -41,7 +41,7 @@ class Origin:
                 continue
             if field.name in ("source", "upstream"):
                 clean[field.name] = public_address(value)
-            elif is_plain(value):
+            elif is_skill_name(value) if field.name == "skill" else is_plain(value):
                 clean[field.name] = value
         if clean.get("installer") and (clean.get("source") or clean.get("plugin")):
             return cls(**clean)
@@ -73,6 +73,11 @@ class Origin:
 def is_plain(word: str) -> bool:
     """Return True if a value is a short name or relative path, without `..` or unusual characters."""
     return bool(re.fullmatch(_WORD, word))
+
+
+def is_skill_name(word: str) -> bool:
+    """Return True if a value is plain, apart from the colons that a skill's own name may have, as in `kit:trim`."""
+    return is_plain(word.replace(":", "-"))
 
 
 def public_address(text: str) -> str:

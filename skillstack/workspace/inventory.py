@@ -28,6 +28,7 @@ class Inventory:
         states: States,
         own_states: States,
         is_other: OriginTest,
+        vendored_plugins: dict[str, str],
     ) -> None:
         self.host = host
         self._project, self._is_other = project, is_other
@@ -42,7 +43,7 @@ class Inventory:
             skill.blocker = skill.blocker or self._unfit(skill)
         ours = [entry for entry in disabled.load() if entry.host == host.name and entry.applies_in(project)]
         disabled.block(self.skills, ours)
-        self._count_copies_once()
+        self._count_copies_once(vendored_plugins)
         self.candidates = [skill for skill in self.skills if not skill.blocker]
 
     def _unfit(self, skill: Installed) -> Issue | None:
@@ -57,8 +58,8 @@ class Inventory:
             return Issue("unsafe_name", message, "Keep its name and its folders to a few words.")
         return None
 
-    def _count_copies_once(self) -> None:
-        """Block each skill that has the same name, file or content as an earlier one."""
+    def _count_copies_once(self, vendored_plugins: dict[str, str]) -> None:
+        """Block each skill that has the same name, file or content as an earlier one, or is its original."""
         first: dict[object, Installed] = {}
         self._stand_ins: dict[int, Installed] = {}
         seen_files: dict[str, Installed] = {}
@@ -66,7 +67,11 @@ class Inventory:
             record = skill.record
             if skill.loaded and seen_files.setdefault(record.real_path, skill) is not skill:
                 skill.loaded = False
-            keys = [skill.name, record.real_path, (record.fingerprint, record.name)]
+            keys: list[object] = [skill.name, record.real_path, (record.fingerprint, record.name)]
+            # A plugin's skill has a longer name than its vendored copy, and their contents may have drifted apart.
+            plugin = vendored_plugins.get(record.folder) if record.root.repository else record.plugin
+            if plugin and plugin in vendored_plugins.values():
+                keys.append(("original", plugin, record.name))
             rivals = [first[key] for key in keys if key in first]
             # A copy in an added root must not bring back what the host has switched off.
             rival = next((rival for rival in rivals if not rival.blocker or not skill.is_native), None)

@@ -59,18 +59,30 @@ def _from_lock(record: Record, project: Project, read_lock: Callable[[Path], Jso
     if ".agents" not in real.parts and real != Path(record.root.path).resolve() / record.folder:
         return None
     for lock in locks:
-        entry = table(read_lock(lock), "skills", record.name)
-        if not entry:
-            continue
-        kind = entry.get("sourceType")
-        if kind in ("local", "node_modules"):
-            return None
-        url = entry.get("sourceBaseUrl") or entry.get("sourceUrl")
-        source = entry.get("source") if kind == "github" else url
-        ref = entry.get("ref") or entry.get("pinnedRef")
-        path = os.path.dirname(str(entry.get("skillPath", "")))
-        return Origin.checked({"installer": "skills", "source": source, "ref": ref, "path": path, "skill": record.name})
+        if entry := table(read_lock(lock), "skills", record.name):
+            return _from_lock_entry(record.name, entry)
     return None
+
+
+def origin_in_project_lock(name: str, project: Project) -> Origin | None:
+    """Return the origin that the project's lock file records for a skill's name or folder, or None."""
+    for lock in lock_files(project):
+        for key, entry in table(files.peek_settings(lock), "skills").items():
+            folder = re.sub("[^a-z0-9._]+", "-", key.lower())  # This is how the installer names the folder.
+            if name in (key, folder):
+                return _from_lock_entry(key, table(entry))
+    return None
+
+
+def _from_lock_entry(skill: str, entry: files.Json) -> Origin | None:
+    kind = entry.get("sourceType")
+    if kind in ("local", "node_modules"):
+        return None
+    url = entry.get("sourceBaseUrl") or entry.get("sourceUrl")
+    source = entry.get("source") if kind == "github" else url
+    ref = entry.get("ref") or entry.get("pinnedRef")
+    path = os.path.dirname(str(entry.get("skillPath", "")))
+    return Origin.checked({"installer": "skills", "source": source, "ref": ref, "path": path, "skill": skill})
 
 
 def _from_clone(record: Record, project: Project) -> Origin | None:

@@ -1,5 +1,6 @@
 """Make a view from a workspace."""
 
+import time
 from pathlib import Path
 
 from skillstack.files import Json
@@ -12,7 +13,7 @@ from skillstack.routing.library import no_guidance
 from skillstack.store import cache_files
 from skillstack.store.view import View
 from skillstack.store.view_writer import Card, write_view
-from skillstack.workspace import guidance, watch
+from skillstack.workspace import guidance, pins, watch
 from skillstack.workspace.workspace import Workspace
 
 
@@ -54,7 +55,12 @@ def build_view(
     meta["guidance"]["muted"] |= workspace.must_stay_silent
     path = None
     if save and workspace.save and not workspace.standalone:
-        meta["watch"], path = watch.of_view(workspace, host), cache_files.view(host.name, meta["folder"])
+        pinned = pins.notice(workspace, host, profile) if profile and not profile.muted else pins.Notice()
+        meta["fault"] = f"{workspace.fault} {pinned.text}".strip()
+        if pinned.text or len(pinned.paths) > watch.PINNED_PATHS:  # The watch may not cover every pinned file.
+            meta["pins_read_at"] = time.time()
+        meta["watch"] = watch.of_view(workspace, host, pinned.paths)
+        path = cache_files.view(host.name, meta["folder"])
     return write_view(workspace.catalogs, _cards(inventory.candidates), spellings, meta, path)
 
 

@@ -1,6 +1,7 @@
 """The files to watch, so that the hook notices when a view or the user's catalog is out of date."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillstack import config
@@ -13,9 +14,10 @@ if TYPE_CHECKING:
     from skillstack.store.watch import Watch
 
 PROJECT_FILES = 1000  # Each file costs one `stat` for every prompt. The periodic check covers the rest.
+PINNED_PATHS = 100  # The same holds for the files and folders of pinned skills.
 
 
-def of_view(workspace: Workspace, host: Host) -> "Watch":
+def of_view(workspace: Workspace, host: Host, pinned: list[Path]) -> "Watch":
     """Return a watch on the files that this host's view is built from. Other hosts' files are left out."""
     project, survey = workspace.project, workspace.project_survey
     roots = [*workspace.project_roots[host.name], *workspace.project_roots[""]]
@@ -33,6 +35,7 @@ def of_view(workspace: Workspace, host: Host) -> "Watch":
         *(root.path for root in roots),
         *skill_folders[:PROJECT_FILES],
         *skill_files[:PROJECT_FILES],
+        *pinned[:PINNED_PATHS],
         *workspace.agent_folders,
         *(agent.path for agent in workspace.agents if agent.triggers),
         *(rules.path for rules in workspace.rule_files),

@@ -202,9 +202,22 @@ class Workspace:
             states = _read_states(Path(given) if given else None, host)
             own = _read_states(config.visibility_manifest(), host)
             self._inventories[host.name] = Inventory(
-                host, self._records_of(host), self.project, states, own, self._is_other
+                host, self._records_of(host), self.project, states, own, self._is_other, self._vendored
             )
         return self._inventories[host.name]
+
+    @cached_property
+    def _vendored(self) -> dict[str, str]:
+        """Map the folder name of each vendored copy to the plugin that it came from, or to an empty string."""
+        try:
+            vendored = self.profile.vendored if self.profile else {}
+        except SkillstackError:
+            return {}
+        return {folder: entry.plugin for folder, entry in vendored.items()}
+
+    def is_vendored(self, record: Record) -> bool:
+        """Return True if `profile vendor` put this skill into the project."""
+        return bool(record.root.repository) and record.folder in self._vendored
 
     def _is_other(self, name: str, skill: Installed) -> bool:
         """Return True if the profile records an origin for the name, and the skill is known to have another."""

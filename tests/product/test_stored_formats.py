@@ -95,6 +95,19 @@ def test_confirmed_intents_and_origins_version_1(ready):
     assert "example/farm#v1" in ready.run("profile", "check", code=1).out
 
 
+def test_pins_and_vendored_copies_version_1(machine):
+    text = "---\nname: bees\ndescription: Inspect beehives.\n---\n"
+    copy = write(machine.project / ".agents/skills/bees/SKILL.md", text)
+    digest = "sha256:ea053503d93d5b24bd7990961e4cd9011d02061988b893a4a2e52f44c7dd1407"
+    entries = {"bees": {"digest": digest, "files": {"SKILL.md": "0fb16fcc00f783be"}}}
+    write(machine.profile, {"schema": 1, "active_skills": ["bees"], "pins": entries, "vendored": entries})
+    machine.run("profile", "check")
+    write(machine.codex_skills / "bees/SKILL.md", text + "More.")
+    machine.run("profile", "vendor", *APPLY)
+    assert copy.read_text() == text + "More."
+    assert "SKILL.md (changed)" in machine.run("profile", "check", code=1).out
+
+
 def test_links_version_1(library):
     link = library.claude_skills / "pdf-tools"
     entry = {"target": str(library.codex_skills / "pdf-tools"), "skill": "pdf-tools"}

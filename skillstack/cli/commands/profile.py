@@ -1,12 +1,13 @@
 """The `profile` command and its subcommands."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from skillstack.changes.plan import Plan
 from skillstack.cli import options, output
-from skillstack.cli.commands import profile_setup, teach
+from skillstack.cli.commands import profile_setup, profile_sharing, teach
 from skillstack.cli.commands.profile_setup import Wishes
 from skillstack.cli.consent import Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
@@ -18,6 +19,7 @@ from skillstack.setup.profile import health
 app = typer.Typer()
 commands = typer.Typer()
 app.add_typer(commands, name="profile")
+commands.add_typer(profile_sharing.commands)
 
 
 @commands.callback(
@@ -123,19 +125,26 @@ def _skipped(is_installed: bool) -> str:
 
 @commands.command("check", epilog=options.example("profile check --host codex"))
 def check_profile(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
-    """Check that the profile is valid and its skills can be used."""
+    """Check that the profile is valid, and that its skills can be used and match their pins."""
     workspace = options.open_workspace(project)
     current = workspace.require_profile()
-    problems = health.problems(workspace, current, hooks.hosts_in_use(workspace.project, host))
+    hosts = hooks.hosts_in_use(workspace.project, host)
+    problems = health.problems(workspace, current, hosts)
     is_ok = not any(problem["severity"] == "error" for problem in problems)
 
     def render(result: Json) -> None:
-        for problem in problems:
+        for problem in health.grouped(problems):
             output.finding(problem)
         size = f"{output.count(len(current.skills), 'skill')} and {output.count(len(current.routes), 'route')}"
-        output.say(f"{current.path} is valid, with {size}{'' if is_ok else ', but not all can be used here'}.")
+        if any(problem["code"] == "skill_changed" for problem in problems):
+            size += ", but not all match their pins"
+        elif not is_ok:
+            size += ", but not all can be used here"
+        output.say(f"{current.path} is valid, with {size}.")
 
-    output.report({"ok": is_ok, "profile_path": str(current.path), "findings": problems}, as_json, render)
+    installs = [asdict(install) for install in health.missing_installs(workspace, current, hosts)]
+    result = {"ok": is_ok, "profile_path": str(current.path), "findings": problems, "install_commands": installs}
+    output.report(result, as_json, render)
     raise typer.Exit(0 if is_ok else 1)
 
 

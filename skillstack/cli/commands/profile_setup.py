@@ -19,7 +19,7 @@ from skillstack.profile import confirmed, templates
 from skillstack.profile.model import Profile
 from skillstack.project import PROFILE
 from skillstack.setup import focus, hooks
-from skillstack.setup.profile import health
+from skillstack.setup.profile import health, vendoring
 from skillstack.setup.profile.edits import Editor
 from skillstack.setup.profile.proposals import Adviser, Proposal
 from skillstack.setup.profile.whole_profile import propose
@@ -127,12 +127,13 @@ class _ProfileChange:
         if wishes.start_cases:
             generated.stage(plan, workspace, self.host, profile)
         focus.follow(plan, workspace, profile)
-        for problem in health.problems(workspace, profile, hooks.hosts_in_use(workspace.project)):
+        for problem in health.grouped(health.problems(workspace, profile, hooks.hosts_in_use(workspace.project))):
             if problem["severity"] != "info":
                 plan.warnings.append(f"{problem['message']} {problem['fix']}")
-        if untraced := _added_without_origin(workspace, self.host, profile, self.before.skills):
-            names = output.some(untraced, 3)
-            plan.notes.append(f"No origin is known for {names}, so teammates get no install command.")
+        untraced = vendoring.without_origin(workspace, self.host, profile)
+        if added := [name for name in untraced if name not in self.before.skills]:
+            note = f"{vendoring.NO_ORIGIN} for {output.some(added, 3)}, so teammates get no install command."
+            plan.notes.append(f"{note} `skillstack profile vendor` copies skills into the repository.")
         return plan
 
 
@@ -178,18 +179,6 @@ def _run_wizard(change: _ProfileChange, profile: Profile, flags: Json) -> Json:
     if consent.apply and status != "declined":
         result |= follow_up(options.open_workspace(workspace.project.cwd), host, False, dialogue.declined)
     return result
-
-
-def _added_without_origin(workspace: Workspace, host: Host, profile: Profile, earlier_skills: list[str]) -> list[str]:
-    """Return the newly added skills that have no known origin and are not installed in the project."""
-    names = []
-    for name in profile.skills:
-        if name in earlier_skills or profile.origin(name):
-            continue
-        skill = workspace.inventory(host).find(name)
-        if skill and not skill.record.root.project:
-            names.append(name)
-    return names
 
 
 def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, plan: Plan) -> list[Json]:

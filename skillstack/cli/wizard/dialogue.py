@@ -7,7 +7,7 @@ from pathlib import Path
 
 from prompt_toolkit.input import create_input
 
-from skillstack.changes.plan import Plan
+from skillstack.changes.plan import Change, CopyChange, LinkChange, Plan
 from skillstack.cli import output
 from skillstack.cli.consent import Consent
 from skillstack.cli.wizard.offers import Offer, offers
@@ -107,13 +107,22 @@ class Dialogue:
         root = self.workspace.project.root
         for purpose in dict.fromkeys(purposes[change.path] for change in plan.visible):
             lines.append((GREEN, purpose))
-            for change in plan.visible:
-                if purposes[change.path] == purpose:
-                    path = change.path.relative_to(root) if change.path.is_relative_to(root) else change.path
-                    link = f", a link to {change.target}" if change.target else ""
-                    lines.append(("", output.tilde(f"  {change.action} {path}{link}")))
+            places = [_place(change, root) for change in plan.visible if purposes[change.path] == purpose]
+            lines += [("", output.tilde(f"  {place}")) for place in dict.fromkeys(places)]
         lines += [("", output.tilde(note)) for note in plan.notes]
         return lines + [(YELLOW, output.tilde(f"Warning: {warning}")) for warning in plan.warnings]
+
+
+def _place(change: Change, root: Path) -> str:
+    """Return what a change does, and where. All the copies or links in one skills folder get the same text."""
+    action, path = change.action, change.path
+    if isinstance(change, CopyChange) and change.inside:
+        action, path = "copy into", change.inside.parent
+    elif isinstance(change, LinkChange):
+        action, path = f"{action} in", path.parent
+    shown = path.relative_to(root) if path.is_relative_to(root) else path
+    link = f", a link to {change.target}" if change.target else ""
+    return f"{action} {shown}{link}"
 
 
 def _diff(plan: Plan) -> list[Line]:

@@ -1,5 +1,6 @@
 """What the wizard can set up together with the profile."""
 
+import copy
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,11 +11,13 @@ from skillstack.cli import output
 from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import installed_hosts
+from skillstack.profile.digests import describe
 from skillstack.profile.model import Profile
 from skillstack.setup import focus, hooks, links
+from skillstack.setup.profile import vendoring
 from skillstack.workspace.workspace import Workspace
 
-HOOK, FOCUS, OWN_SKILL, CASES = "hook", "focus", "own skill", "cases"
+HOOK, FOCUS, OWN_SKILL, CASES, VENDOR = "hook", "focus", "own skill", "cases", "vendor"
 
 
 @dataclass
@@ -35,6 +38,7 @@ def offers(workspace: Workspace, host: Host, profile: Profile) -> list[Offer]:
         _cases(workspace, host, profile),
         _focus(workspace, profile),
         _own_skill(workspace),
+        _vendor(workspace, host, profile),
     ]
     return [offer for offer in found if offer and _has_effect(offer)]
 
@@ -99,3 +103,23 @@ def _own_skill(workspace: Workspace) -> Offer:
     return Offer(
         OWN_SKILL, "Add skillstack's own skill", details, lambda plan: links.plan_bundled(plan, workspace, hosts)
     )
+
+
+def _vendor(workspace: Workspace, host: Host, profile: Profile) -> Offer | None:
+    names = vendoring.without_origin(workspace, host, profile)
+    if not names or not workspace.project.git_root:
+        return None
+
+    def stage(plan: Plan) -> None:
+        plan.notes = [note for note in plan.notes if not note.startswith(vendoring.NO_ORIGIN)]
+        for outcome in vendoring.Vendor(plan, workspace, copy.deepcopy(profile), [host]).plan_skills(names):
+            if outcome.left_out:
+                plan.notes.append(f"Left out of {outcome.name}: {describe(outcome.left_out)}.")
+        copied = output.some(names, len(names))
+        plan.notes.append(f"Commit the copies of {copied}. `skillstack show SKILL` says what one can do.")
+
+    details = (
+        f"Teammates cannot install {output.some(names, 3)}, as no source is known. "
+        "With copies in the repository, a clone has them on every agent."
+    )
+    return Offer(VENDOR, "Copy skills into the repository", details, stage)

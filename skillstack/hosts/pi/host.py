@@ -4,6 +4,8 @@ While focus is on, skillstack's extension filters Pi's list of skills. That need
 even if Pi does not trust the project.
 """
 
+import os
+import shutil
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -70,7 +72,9 @@ class PiSkills(FolderSkills):
         return project.folders if name.startswith(".agents") else super().searched(project, name)
 
     def distrusts(self, project: Project) -> Issue | None:
-        return _distrust(project)
+        # Where Pi is not installed, as in CI, nobody can have answered its question, so assume that they will.
+        is_installed = os.path.isdir(locations.host_home(SPEC)) or shutil.which(SPEC.name)
+        return _distrust(project) if is_installed else None
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
         found: dict[Path, Keys] = {_in_home("settings.json"): [("skills",), ("defaultProjectTrust",)]}

@@ -1,5 +1,7 @@
 """Checks of a profile against the skills that are really installed."""
 
+from dataclasses import replace
+
 from skillstack import files
 from skillstack.changes import shell
 from skillstack.errors import SkillstackError
@@ -12,11 +14,15 @@ from skillstack.profile import confirmed
 from skillstack.profile.model import Profile
 from skillstack.profile.origins import Origin
 from skillstack.routing.signals.similarity import intent_terms
-from skillstack.setup.profile.install_commands import install_command
+from skillstack.setup.profile import pinning
+from skillstack.setup.profile.install_commands import Install, installs
 from skillstack.workspace import guidance, provenance
 from skillstack.workspace.workspace import Workspace
 
-_NO_ORIGIN = "The profile does not say where it came from. Ask its author, or drop it with `profile --remove`."
+_NO_ORIGIN = (
+    "The profile names no source. Ask a teammate to run `skillstack profile vendor --apply`, "
+    "or use `skillstack profile --remove NAME`."
+)
 # These suggestions are for keys that are in the wrong place, and for synonyms of our keys.
 _LIKELY_KEYS = {
     **{key: f"routing.{key}" for key in ("hints", "outside_search", "calibrated_only", "preference")},
@@ -76,13 +82,43 @@ def skill_states(workspace: Workspace, profile: Profile, hosts: list[Host]) -> l
     return states
 
 
-def _fix_for_missing(workspace: Workspace, profile: Profile, name: str, hosts: list[Host]) -> str:
+def missing_installs(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[Install]:
+    """Return one install command for each source of the profile's skills that are not installed."""
+    origins = {}
+    for name in profile.skills:
+        if any(_copies(workspace, name, hosts).values()):
+            continue
+        recorded, locked = profile.origin(name), provenance.origin_in_project_lock(name, workspace.project)
+        if recorded and locked and not recorded.skill and recorded.is_same_source(locked):
+            recorded = replace(recorded, skill=locked.skill)
+        if origin := recorded or locked:
+            origins[name] = origin
+    return installs(origins, hosts)
+
+
+def grouped(found: list[Json]) -> list[Json]:
+    """Return the problems with one entry for all missing skills that have the same fix."""
+    missing: dict[str, list[Json]] = {}
+    others = []
+    for problem in found:
+        if problem["code"] == "skill_not_installed":
+            missing.setdefault(problem["fix"], []).append(problem)
+        else:
+            others.append(problem)
+    merged = []
+    for first, *more in missing.values():
+        names = ", ".join(problem["skill"] for problem in [first, *more])
+        message = f"{names} are not installed on this machine, and are skipped." if more else first["message"]
+        merged.append(first | {"message": message})
+    return [*merged, *others]
+
+
+def _fix_for_missing(workspace: Workspace, name: str, hosts: list[Host], known_installs: list[Install]) -> str:
     """Return advice for a profile skill that is not installed: how to install it, or which name to use."""
+    for install in known_installs:
+        if name in install.skills:
+            return f"If you trust {install.source}, run `{install.command}`."
     known = [skill.name for host in hosts for skill in workspace.inventory(host).skills]
-    origin = profile.origin(name)
-    command = install_command(origin, name, hosts) if origin else ""
-    if command:
-        return f"It came from {origin}. If you trust that, run `{command}`."
     namesakes = {other for other in known if other.endswith(f":{name}")}
     if len(namesakes) > 1:
         return f"Name one of them: {', '.join(sorted(namesakes))}."
@@ -92,17 +128,24 @@ def _fix_for_missing(workspace: Workspace, profile: Profile, name: str, hosts: l
 def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[Json]:
     """Return the profile's problems. A skill that no host can use is an error, although routing just skips it."""
     found = []
+    known_installs, pinned = missing_installs(workspace, profile, hosts), profile.pinned_names
 
-    def add(severity: str, code: str, message: str, fix: str) -> None:
-        found.append({"code": code, "severity": severity, "message": message, "path": str(profile.path), "fix": fix})
+    def add(severity: str, code: str, message: str, fix: str, skill: str | None = None) -> None:
+        problem = {"code": code, "severity": severity, "message": message, "path": str(profile.path), "fix": fix}
+        found.append(problem | {"skill": skill} if skill else problem)
 
     for name in profile.skills:
         copies = _copies(workspace, name, hosts)
         usable = any(skill and not skill.blocker for skill in copies.values())
         if not any(copies.values()):
-            fix = _fix_for_missing(workspace, profile, name, hosts)
-            add("error", "skill_not_installed", f"{name} is not installed on this machine, and is skipped.", fix)
+            fix = _fix_for_missing(workspace, name, hosts, known_installs)
+            add("error", "skill_not_installed", f"{name} is not installed on this machine, and is skipped.", fix, name)
             continue
+        for change in pinning.faults(workspace, profile, name, hosts):
+            add("error", change.code, change.message, change.fix, name)
+        if name not in pinned and (pinned or name in files.table(profile.data, "pins")):
+            fix = shell.run("profile pin", name, apply=True)
+            add("warning", "skill_not_pinned", f"{name} has no valid pin, so a change to it is not noticed.", fix, name)
         origin = profile.origin(name)
         own = _other_origin(workspace, origin, copies) if origin else None
         if own:

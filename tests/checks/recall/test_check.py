@@ -5,16 +5,18 @@ import shutil
 
 import pytest
 import yaml
-from machine import EXAMPLES, ROOT, write
+from machine import APPLY, EXAMPLES, ROOT, write
 from recall_cases import add_case
 from samples import BEES, DOCKER, PDF
 
 
 def shipped_commands():
     (job,) = yaml.safe_load((EXAMPLES / "ci/recall-check.yml").read_text())["jobs"].values()
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
-    assert re.search(hook["files"], ".codex/skill-stack.recall.json") and not hook["pass_filenames"]
-    return [step["run"] for step in job["steps"] if step.get("run", "").startswith("skillstack")] + [hook["entry"]]
+    hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    assert re.search(hooks[1]["files"], ".codex/skill-stack.recall.json") and hooks[0]["always_run"]
+    assert not any(hook["pass_filenames"] for hook in hooks)
+    steps = [step["run"] for step in job["steps"] if step.get("run", "").startswith("skillstack")]
+    return steps + [hook["entry"] for hook in hooks]
 
 
 def test_the_example_project_passes(profiled):
@@ -77,12 +79,16 @@ def test_the_check_fails_without_its_skills(profiled, flags):
     profiled.run("recall-check", *flags, "--allow-missing", code=1)
 
 
-def test_the_shipped_workflow_and_hook_pass_with_the_skills_and_fail_without(machine):
+@pytest.mark.parametrize("folder", [".agents", ".claude", ".github", ".gemini", ".qwen", ".opencode", ".pi"])
+def test_the_shipped_workflow_and_hooks_guard_the_skills_and_their_pins(machine, folder):
     def statuses():
         return [machine.run(*shlex.split(command)[1:], code=None).code for command in shipped_commands()]
 
     os.environ["CI"] = "true"
     machine.use_example_profile()
-    assert statuses() == [1, 1, 1]
-    shutil.copytree(EXAMPLES / "skills", machine.project / ".claude/skills")
-    assert statuses() == [0, 0, 0]
+    assert statuses() == [1, 1, 1, 1]
+    shutil.copytree(EXAMPLES / "skills", machine.project / folder / "skills")
+    machine.run("profile", "pin", *APPLY)
+    assert statuses() == [0, 0, 0, 0]
+    write(machine.project / folder / "skills/release-notes/run.sh", "true")
+    assert statuses() == [1, 0, 1, 0]

@@ -146,3 +146,14 @@ def test_declined_cases_stay_and_do_not_come_back(library):
     assert terminal.finish() == 0
     assert library.cases.read_bytes() == before and routes(library) == {}
     assert "cases" not in terminal.child.before and "Miss" not in terminal.child.before
+
+
+def test_skills_with_no_origin_can_be_copied_into_the_repository(library):
+    terminal = wizard((ROUTES, ENTER), (OFFERS, ENTER), ("No origin is known", ESCAPE), (OFFERS, "a"))
+    terminal.child.expect_exact("copy into .agents/skills")
+    terminal.child.expect_exact(CONFIRMATION)
+    assert "Commit the copies" in terminal.child.before and "No origin" not in terminal.child.before
+    terminal.child.send(ENTER)
+    assert terminal.finish() == 0
+    assert "bug-hunt" in read_json(library.profile)["vendored"]
+    assert (library.project / ".claude/skills/bug-hunt/SKILL.md").is_file()
