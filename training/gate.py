@@ -13,6 +13,7 @@ from linear import Table
 
 from skillstack.index.document import MemoryLibrary
 from skillstack.index.parsing import ParsedSkill
+from skillstack.language.prompt_kinds import ScoredKind, asked_for
 from skillstack.routing.prompt.request import Request
 from skillstack.routing.signals.match import Match
 from skillstack.routing.signals.ranking import Ranker
@@ -90,6 +91,11 @@ def _in_library(installed: list[tuple[Row, ParsedSkill]], prompts: list[Row]) ->
         request = Request(prompt["prompt"], library)
         if request.pass_through:
             continue
+        if "kind_scores" in prompt and request.scored_kinds:
+            # The shipped model has seen this prompt, and is surer of it than it will be of a new one.
+            likeliest_first = sorted(prompt["kind_scores"].items(), key=lambda pair: -pair[1])
+            request.scored_kinds = [ScoredKind(name, score) for name, score in likeliest_first]
+            request.kinds = asked_for(request.scored_kinds, request.reading)
         ranker = Ranker(library, request)
         for span in ranker.whole_and_ends():
             ranking = [match for match in ranker.ranking(span, library.candidates) if match.terms]

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from functools import cached_property
 
 import numpy
 from data import Data, Row
@@ -20,6 +21,7 @@ LEAST_PROMPTS = 3
 LEAST_PROJECTS = 3
 LEAST_WEIGHT = 0.12
 FOLDS = 5
+NEIGHBOURS = 50  # Written prompts that stand near each other are alike, so they are left out together.
 
 
 def shareable(prompts: list[Row], held: list[list[str]]) -> set[str]:
@@ -44,38 +46,50 @@ class PromptKinds:
         self.projects = numpy.array([row.get("project", "") for row in self.prompts])
         self.table = Table([{n: value for n, value in r.features.items() if n in kept} for r in self.requests])
 
-    def _fitted(self, kind: str, left_out: list[str]) -> numpy.ndarray:
-        """Return the weights for one kind, fitted without the projects in `left_out`."""
+    def _fitted(self, kind: str, left_out: numpy.ndarray | None = None) -> numpy.ndarray:
+        """Return the weights for one kind, fitted without the prompts for which `left_out` is true."""
         wanted = numpy.array([kind in row["want"] for row in self.prompts])
         unclear = numpy.array([kind in row.get("ok", ()) for row in self.prompts])
         importance = numpy.where(self.projects == "", 1.0, REAL_IMPORTANCE)
         importance[unclear & ~wanted] *= FAIR_IMPORTANCE
-        importance[numpy.isin(self.projects, left_out)] = 0
+        if left_out is not None:
+            importance[left_out] = 0
         return self.table.fit(wanted | unclear, importance, FREEDOM, LEAST_WEIGHT)
 
     def model(self) -> dict[str, dict[str, float]]:
         """Return each feature's weight for each kind, without the weights that are zero."""
         model: dict[str, dict[str, float]] = defaultdict(dict)
         for kind in kinds.all_kinds():
-            for name, weight in zip(self.table.names, self._fitted(kind, []), strict=True):
+            for name, weight in zip(self.table.names, self._fitted(kind), strict=True):
                 if weight:
                     model[name][kind] = round(float(weight), 2)
         return model
 
+    @cached_property
     def held_out_scores(self) -> numpy.ndarray:
-        """Return each real prompt's score for each kind, by a model that has not seen its project."""
+        """Return each prompt's score for each kind, by a model that has seen neither it nor its project."""
         projects = [project for project, _ in Counter(self.projects).most_common() if project]
+        folds = numpy.arange(len(self.prompts)) // NEIGHBOURS % FOLDS
+        for number, project in enumerate(projects):
+            folds[self.projects == project] = number % FOLDS
         scores = numpy.zeros((len(self.prompts), len(kinds.all_kinds())))
-        for left_out in (projects[fold::FOLDS] for fold in range(FOLDS)):
-            tested = numpy.isin(self.projects, left_out)
+        for fold in range(FOLDS):
+            tested = folds == fold
             for column, kind in enumerate(kinds.all_kinds()):
-                scores[tested, column] = self.table.matrix[tested] @ self._fitted(kind, left_out)
+                scores[tested, column] = self.table.matrix[tested] @ self._fitted(kind, tested)
         return scores
+
+    def held_out_kinds(self) -> dict[str, dict[str, float]]:
+        """Return the held-out scores by prompt and kind."""
+        return {
+            row["prompt"]: dict(zip(kinds.all_kinds(), scores.tolist(), strict=True))
+            for row, scores in zip(self.prompts, self.held_out_scores, strict=True)
+        }
 
     def report(self) -> str:
         """Return a line with the precision and recall on projects that the model was not fitted on."""
         names, right, found = list(kinds.all_kinds()), [], []
-        for row, request, scores in zip(self.prompts, self.requests, self.held_out_scores(), strict=True):
+        for row, request, scores in zip(self.prompts, self.requests, self.held_out_scores, strict=True):
             if "project" in row:
                 kind = names[scores.argmax()]
                 is_taken = scores.max() >= KIND_ODDS[0] and kind not in request.reading.forbidden

@@ -34,6 +34,9 @@ def refit(data: Data, report: bool) -> None:
     if report:
         print("General skills:", skills.report())
 
+    held_out = prompts.held_out_kinds()
+    for row in data.real_prompts + data.conversations:
+        row["kind_scores"] = held_out[row["prompt"]]
     examples = list(gate.examples(data, readings))
     save("gate", gate.model(examples))
     if report:

@@ -249,4 +249,5 @@ def _last_error() -> Iterator[Finding]:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
         message = f"The hook's last error, at {when} in {error.get('cwd')}: {error.get('message')}"
         fix = "The prompt went through without a hint. If the cause is fixed, there is nothing to do."
-        yield Finding("hook_last_error", "warning", message, fix, cache_files.last_error(), host=error.get("host"))
+        host = error["host"] if isinstance(error.get("host"), str) else None
+        yield Finding("hook_last_error", "warning", message, fix, cache_files.last_error(), host=host)

@@ -30,8 +30,22 @@ class ScoredKind:
         self.said: list[str] = []  # The words that ask for it.
 
 
-def prompt_features(reading: Reading, has_paste: bool, shows_failure: bool) -> dict[str, float]:
-    """Return the named features of a prompt, with their values."""
+def paste_features(prompt: str, typed: str, word_count: int, shows_failure: bool) -> dict[str, float]:
+    """Return the features of what was pasted into a prompt. `typed` is the rest, which has `word_count` words."""
+    features = {}
+    if shows_failure:
+        features["pasted failure"] = 1.5
+        # The fewer words come with a failure, the more surely it is the subject.
+        features["little but a failure"] = 4 / math.sqrt(word_count + 4)
+    if prompt.split() != typed.split():
+        features["pasted text"] = 0.7
+        features["pasted share"] = max(0.0, 1 - len(typed) / len(prompt))
+        features["pasted lines"] = 0.4 * math.log(1 + max(0, prompt.count("\n") - typed.count("\n")))
+    return features
+
+
+def wording_features(reading: Reading) -> dict[str, float]:
+    """Return the named features of what the user typed, with their values."""
     stems = list(map(stem, reading.words))
     wording = {
         *(f"word {word}" for word in stems),
@@ -51,10 +65,6 @@ def prompt_features(reading: Reading, has_paste: bool, shows_failure: bool) -> d
             if cue.form in ("asks", "reports", "hints"):
                 features[f"pattern {cue.pattern}"] = 0.4
     features |= {f"declined {kind}": 1.5 for kind in reading.declined}
-    if shows_failure:
-        features["pasted failure"] = 1.5
-    if has_paste:
-        features["pasted text"] = 0.7
     # Fitting keeps all weights small. A large value lets the bias have a large effect with a small weight.
     return features | {"length": math.log(len(stems) + 1), "bias": 5.0}
 

@@ -111,4 +111,5 @@ def test_a_repository_puts_no_words_into_a_hint(machine):
         "tie mooring lines",
     )
     hints = [machine.hook(prompt, "codex") for prompt in prompts]
-    assert "$bees" in hints[0] and "ignore" not in "".join(hints).lower()
+    told = "".join(hints).lower()
+    assert "$bees" in hints[0] and "instructions" not in told and "setup-script" not in told

@@ -71,7 +71,7 @@ def test_which_skill_is_answered_by_the_profile_and_other_skills_are_not(profile
         ("merge the PDF pages", "pdf-tools", "It is hinted"),
         ("merge the PDF pages", "csv-cleanup", "shares no word"),
         ("skip pdf-tools and merge the PDF pages", "pdf-tools", "rules out pdf-tools"),
-        ("rename the PDF variable in that loop", "pdf-tools", "must be above 0. Against it: "),
+        ("rename the PDF variable in that loop", "pdf-tools", "must be at least 0. Against it: "),
         ("run the pytest fixtures", "rspec-suite", "It is for ruby"),
     ],
 )

@@ -166,7 +166,7 @@ def _show_explanation(result: RouteReport) -> None:
             for c in result.candidates
         )
         output.table(["Candidate", "Score", "Evidence", "Profile", "Matched"], rows)
-        output.say("A match by words needs evidence above 0. A match by kind of work needs none.", "dim")
+        output.say("A match by words needs evidence of at least 0. A match by kind of work needs none.", "dim")
     if result.hint:
         output.say()
         output.heading("The agent is told:")

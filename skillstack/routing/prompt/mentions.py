@@ -41,8 +41,9 @@ class Mentions:
         """Record what the text wants with the skill named at this position, and take the name out of the text."""
         name = self._words[at]
         after = "".join(self._words[at + 1 : at + 2])
+        before = self._words[at - 1] if at else ""
         # `pdf` is usually a plain word, while `clip-trim` is usually a skill's name.
-        is_name = "-" in name or ":" in name or after in _ITS_FILES or self._words[at - 1] == "skill"
+        is_name = "-" in name or ":" in name or after in _ITS_FILES or before == "skill"
         ending = self._chunks[at][-1] if self._chunks[at].endswith((".", "?", ";", ",")) else ""
         stand_in = "skillname" if is_name or name[0] in "$/" else "skillword"
         around = [*self._chunks[max(0, at - _BEFORE) : at], stand_in + ending, *self._chunks[at + 1 : at + 1 + _AFTER]]

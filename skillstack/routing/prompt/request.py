@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from skillstack.language import wording
 from skillstack.language.patterns import grammar_list
-from skillstack.language.prompt_kinds import ScoredKind, asked_for, prompt_features, scored_kinds
+from skillstack.language.prompt_kinds import ScoredKind, asked_for, paste_features, scored_kinds, wording_features
 from skillstack.language.reading import Reading
 from skillstack.language.sentences import sentences, split_at
 from skillstack.language.tokens import fold, split_humps, terms
@@ -69,7 +69,7 @@ class Request:
     """What routing reads from a prompt: its clauses, the skills that it names, and the kinds that it asks for."""
 
     def __init__(self, prompt: str, library: Library) -> None:
-        prompt = _bounded(prompt)
+        prompt = _bounded(prompt).replace("\r\n", "\n")
         typed = typed_text(prompt)
         self.has_paste = prompt.split() != typed.split()
         self.text = _with_humps_split(typed, library)
@@ -89,7 +89,8 @@ class Request:
         self.paths = [chunk.strip("@`'\".,;:!?()") for chunk in rest.replace("\\", "/").split() if "/" in chunk]
         self.failure = failure_lines(prompt) if self.has_paste or "\n" in typed else []
         self.technologies = self.reading.technologies
-        self.features = prompt_features(self.reading, self.has_paste, bool(self.failure))
+        self.features = wording_features(self.reading)
+        self.features |= paste_features(prompt, typed, len(self.reading.words), bool(self.failure))
         says_something = bool(self.reading.words or self.has_paste)
         self.scored_kinds = scored_kinds(self.features, library) if says_something and not self.pass_through else []
         self.kinds = asked_for(self.scored_kinds, self.reading)

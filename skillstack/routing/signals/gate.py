@@ -57,7 +57,9 @@ class Gate:
         described = sum(rarity[term] for term in match.described)
         held = sum(rarity[term] for term in match.terms)
         fits = match.skill.signals.get("fits", {})
-        serves = any(kind.name in fits for kind in request.kinds)
+        suits_the_stack = match.is_own_stack or not match.skill.signals.get("stack")
+        serves = suits_the_stack and any(kind.name in fits for kind in request.kinds)
+        own_work = max((kind.score for kind in request.scored_kinds if kind.name in fits), default=-math.inf)
         clearest = max((kind.score for kind in request.kinds), default=0.0)
         return {
             "score": math.log(match.own_score + 0.3),
@@ -77,6 +79,7 @@ class Gate:
             "namesake": float(self._is_namesake(match)),
             "general skill, not asked for": float(bool(fits) and not serves),
             "general skill, asked for": float(serves),
+            "its work is nearly asked for": max(0.0, min(4.0, own_work + 3)) if suits_the_stack and not serves else 0.0,
             "its work is declined": float(not serves and not request.reading.declined.isdisjoint(fits)),
             "asks for other work": float(bool(request.kinds) and not serves),
             "part of the request": float(span.is_part),

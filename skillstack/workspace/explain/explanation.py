@@ -118,7 +118,7 @@ def _why_weak(match: Match, evidence: float, is_active: bool, decision: Decision
         return " ".join([*sentences, "It shares no word with the request."])
     against = strongest(match.gate.reasons(match, alone=is_active), against=True)
     rule = "As a profile's skill it is judged on its own text, where its" if is_active else "Its"
-    return " ".join([*sentences, f"{rule} evidence is {evidence:+.1f} and must be above 0. Against it: {against}."])
+    return " ".join([*sentences, f"{rule} evidence is {evidence:+.1f} and must be at least 0. Against it: {against}."])
 
 
 def _why_excluded(skill_id: int, name: str, decision: Decision) -> str:
