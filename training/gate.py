@@ -23,11 +23,12 @@ FREEDOM = 3.0
 RIGHT, UNWANTED, MISTAKEN = 1.0, 3.0, 0.3
 SHORT_RIGHT = 2.0  # Our own prompts are short requests, as people type them. Authors' prompts are seldom short.
 PROFILE_RIVALS = 6  # A profile's skill is judged even where it does not lead, so the runners-up are examples too.
-# No labelled prompt comes with an author's examples, and few with triggers. So these weights are not fitted.
-SET_WEIGHTS = {"like an example": 4.0, "trigger": 4.0}
+# No labelled prompt comes with an author's examples, and few with triggers. Few have a lone word in the body
+# of a small library's skill, where it scores high. So these weights are not fitted.
+SET_WEIGHTS = {"like an example": 4.0, "trigger": 4.0, "one word, only in the body": -4.0}
 # These are added to the fitted biases, to set how readily a hint is given.
 # They were chosen on the training parts of the benchmarks.
-READINESS = {"search": 0.3, "alone": 0.0}
+READINESS = {"search": 0.45, "alone": 0.4}
 FEW_SKILLS = (1, 3, 8, 20)
 
 

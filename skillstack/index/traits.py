@@ -127,9 +127,8 @@ class _Text:
         self.terms = terms("".join(word if is_unspaced(word[0]) else f" {word} " for word in words))
         cues = Scan(words, vocabulary.compiled(names_only=True), _STARTS).cues()
         subjects = longest([cue for cue in cues if cue.form != "technology"])
-        self.technologies = [
-            cue for cue in cues if cue.form == "technology" and not kinds.technologies()[cue.meaning].is_service
-        ]
+        technologies = longest([cue for cue in cues if cue.form == "technology"])  # "React Native" is not "React".
+        self.technologies = [cue for cue in technologies if not kinds.technologies()[cue.meaning].is_service]
         self.kinds: dict[str, list[Cue]] = {}
         for cue in sorted(subjects, key=lambda cue: cue.start):
             self.kinds.setdefault(cue.meaning, []).append(cue)

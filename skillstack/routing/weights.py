@@ -32,7 +32,7 @@ AS_GOOD = 0.85
 # Being equal to the best outside skill is a reason to pick it only if there are at least this many outside skills.
 MANY_SKILLS = 20
 # A profile's skill that is picked for that reason still needs this much evidence.
-STANDING_OUT = -3.5
+STANDING_OUT = -3.0
 # An outside skill needs this much evidence to follow a pick from the profile, or a general skill.
 SECOND_NEED = -0.7
 # A skill covers the part of the request where its score, divided by the part's length to this power, is highest.

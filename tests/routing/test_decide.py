@@ -9,6 +9,7 @@ from skillstack.index.corpus import Corpus
 from skillstack.index.parsing import text_document
 from skillstack.routing import weights
 from skillstack.routing.hint import MAX_SKILLS
+from skillstack.routing.signals.match import Match
 from skillstack.store.memory import PROMPTS, Memory
 
 FADE, EXPORT = "fade the audio clip", "export the invoices to a spreadsheet"
@@ -65,10 +66,10 @@ def test_a_weak_match_of_the_profile_counts_if_it_stands_out_among_many_skills(m
     others = {f"other-{number}": f"Polish lens number {number}." for number in range(weights.MANY_SKILLS)}
     prompt = "in the second half the guest is much too quiet, and the podcast goes out on Friday"
     few, many = (Router(skills, active_skills=["clip-trim"]) for skills in (SKILLS, SKILLS | others))
-    evidence = few.decide(prompt, top=1).candidates[0].own_evidence
-    monkeypatch.setattr(weights, "STANDING_OUT", evidence - 0.1)
+    monkeypatch.setattr(Match, "own_evidence", -1.0)
+    monkeypatch.setattr(Match, "evidence", weights.STANDING_OUT + 0.1)
     assert (few.hinted(prompt), many.hinted(prompt)) == ([], ["clip-trim"])
-    monkeypatch.setattr(weights, "STANDING_OUT", evidence + 0.1)
+    monkeypatch.setattr(Match, "evidence", weights.STANDING_OUT - 0.1)
     assert many.hinted(prompt) == []
 
 

@@ -24,7 +24,7 @@ PROMPTS = (
     "add tests for it",
     "thanks, that works",
     "ok commit this",
-    "Tell our users what changed since v2.3, and make it read naturally",
+    "draft the changelog for v2.3, and make it read naturally",
 )
 COLUMNS = 80
 _SETTING_PREFIXES = ("SKILLSTACK_", "SKILL_ROUTER_", "BM25_", "OMICS_", "XDG_", "HERMES_")

@@ -74,6 +74,7 @@ class Gate:
             "third rarest word": third,
             "pair in the description": float(any(f" {a} {b} " in match.skill.description for a, b in span.phrases)),
             "only in the body": float(not match.anchors),
+            "one word, only in the body": float(not match.anchors and len(match.terms) == 1),
             "trigger": float(match.quotes_trigger),
             "like an example": match.like_example,
             "namesake": float(self._is_namesake(match)),

@@ -221,7 +221,10 @@ class ProfileStage:
     def _stands_out(self, match: Match) -> bool:
         """Return True if a match that is too weak by itself is as good as the best of many outside skills."""
         outside = self.candidates.outside
-        if len(outside) < weights.MANY_SKILLS or match.own_evidence < weights.STANDING_OUT:
+        if len(outside) < weights.MANY_SKILLS or match.evidence < weights.STANDING_OUT:
+            return False
+        # A general skill's words are in every other prompt, so it needs its kind of work.
+        if match.skill.signals.get("fits") and not match.kind:
             return False
         rivals = self.ranker.ranking(match.span, outside, 3)
         return all(match.score >= weights.AS_GOOD * (rival.base_score + rival.bonus) for rival in rivals)
