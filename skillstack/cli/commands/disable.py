@@ -27,7 +27,7 @@ UNUSED = "unused"
 
 Skills = Annotated[
     list[str] | None,
-    typer.Argument(help="Names, patterns such as 'azure-*', or the path of one copy.", metavar="[SKILL]..."),
+    typer.Argument(help="Names, patterns such as 'azure-*', or the path of one copy.", metavar="SKILL"),
 ]
 Here = Annotated[bool, typer.Option("--here", help="In this project only.")]
 
