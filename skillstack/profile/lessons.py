@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from skillstack import locations
+from skillstack.errors import SkillstackError
 from skillstack.files import credentials
 from skillstack.language import kinds
 from skillstack.language.patterns import grammar_list
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from skillstack.language.lookup import Lexicon
     from skillstack.routing.library import Terms
 
+_LONGEST = 4000  # A prompt from a transcript may hold a whole pasted file.
 # These match the folders in a path on someone's machine, but not a URL path such as "/api/orders".
 _ROOTS = r"[A-Za-z]:\\|~[/\\]|/(?:home|Users|root|tmp|var|usr|opt|private|mnt|srv|Volumes|workspaces?)/"
 _PATH = rf"(?<![\w:/])(?:{_ROOTS})(?:[^\s/\\'\":]+(?: [A-Z][^\s/\\'\":]*)?[/\\])*"
@@ -28,8 +30,15 @@ def storable(prompt: str) -> str:
     prompt = credentials.masked(prompt)
     failure = failure_lines(prompt)
     typed = [line for line in request_text(prompt).split("\n") if line.strip() not in failure]
-    kept = "\n".join([*typed, *failure]) if failure else prompt
+    is_kept_whole = not failure and len(prompt) <= _LONGEST
+    kept = prompt if is_kept_whole else "\n".join([*typed, *failure])[:_LONGEST]
     return re.sub(_PATH, "", kept.replace(locations.home().rstrip(os.sep) + os.sep, "~/")).strip()
+
+
+def require_subject(prompt: str) -> None:
+    """Raise an error if a prompt has no word that routing could match."""
+    if not request_terms(prompt) and not failure_terms(prompt):
+        raise SkillstackError("empty_prompt", "That prompt has no word to learn from.", "Teach one with a subject.")
 
 
 def point(prompt: str, description: str, lexicon: "Lexicon") -> "Terms":

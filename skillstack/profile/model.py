@@ -9,7 +9,7 @@ from skillstack.changes import documents
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json, schema, untrusted
-from skillstack.profile import origins
+from skillstack.profile import origins, taught
 from skillstack.profile.digests import Digests, Vendored
 from skillstack.profile.policy import Rule
 
@@ -41,15 +41,6 @@ class Route:
     def handoffs(self) -> dict[str, str]:
         """Return the helpers that have words to bring them in, with those words."""
         return {name: words for name, words in self.helpers.items() if words}
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """The prompts that a skill was taught to be for, and not to be for."""
-
-    skill: str
-    examples: list[str]
-    not_for: list[str]
 
 
 @dataclass
@@ -120,8 +111,8 @@ class Profile:
         return list(self.data.get("routes", []))
 
     @property
-    def lessons(self) -> list[Lesson]:
-        return [Lesson(name, got.get("examples", []), got.get("not_for", [])) for name, got in self._taught.items()]
+    def lessons(self) -> list[taught.Lesson]:
+        return taught.lessons(self._taught)
 
     @property
     def _taught(self) -> dict[str, Json]:
@@ -135,8 +126,8 @@ class Profile:
     def skills(self) -> list[str]:
         """Return the names of the active skills, including those that only a route or a taught example names."""
         routed = (name for route in self.routes for name in route.skills)
-        taught = (lesson.skill for lesson in self.lessons if lesson.examples)
-        return list(dict.fromkeys([*self.data["active_skills"], *routed, *taught]))
+        wanted = (lesson.skill for lesson in self.lessons if lesson.examples)
+        return list(dict.fromkeys([*self.data["active_skills"], *routed, *wanted]))
 
     def origin(self, name: str) -> origins.Origin | None:
         return origins.Origin.checked(files.table(self.data, origins.KEY, name))
@@ -259,30 +250,15 @@ class Profile:
         """Record that a skill is or is not wanted for a prompt, and remove earlier lessons that contradict this."""
         if wanted:
             self.add_skill(skill)
-            for other in set(self._taught) - {skill}:
-                self._unteach(other, "examples", [prompt])
         else:
             for route in self._routes:
                 if route["primary"] == skill and prompt in route.get("examples", ()):
                     route["examples"].remove(prompt)
-        self._unteach(skill, "not_for" if wanted else "examples", [prompt])
-        lesson = self.data.setdefault("taught", {}).setdefault(skill, {})
-        prompts = lesson.setdefault("examples" if wanted else "not_for", [])
-        if prompt not in prompts:
-            prompts.append(prompt)
+        taught.teach(self.data.setdefault("taught", {}), prompt, skill, wanted=wanted)
 
     def forget(self, prompt: str, skill: str) -> None:
         """Remove a prompt from a skill's lessons."""
-        for key in ("examples", "not_for"):
-            self._unteach(skill, key, [prompt])
-
-    def _unteach(self, skill: str, key: str, prompts: list[str]) -> None:
-        """Remove prompts from one list of a skill's lesson, and remove the lesson if it is then empty."""
-        lesson = self._taught.get(skill, {})
-        if any(prompt in prompts for prompt in lesson.get(key, ())):
-            lesson[key] = [prompt for prompt in lesson[key] if prompt not in prompts]
-            if not any(lesson.values()):
-                del self._taught[skill]
+        taught.forget(self._taught, prompt, skill)
 
 
 def _blank(name: str) -> Json:

@@ -27,11 +27,6 @@ def _register(plan: Plan) -> dict[str, files.Json]:
     return {path: files.table(entry) for path, entry in files.table(stored, "links").items()}
 
 
-def made_at(plan: Plan) -> dict[str, float]:
-    """Return the time when each of our existing links was made, by its path."""
-    return {path: os.lstat(path).st_mtime for path in _register(plan) if os.path.islink(path)}
-
-
 def linked_names(plan: Plan) -> list[str]:
     """Return the names of the skills that we linked, and the name of the bundled skill."""
     return [BUNDLED, *(str(entry.get("skill")) for entry in _register(plan).values())]

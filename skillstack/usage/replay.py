@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
-from skillstack.files import Json
+from skillstack.files import Json, credentials
 from skillstack.hosts.base import Host
 from skillstack.hosts.exchange import Exchange
 from skillstack.routing.decide import decide
@@ -16,6 +17,7 @@ from skillstack.workspace.view_builder import build_view
 
 KEPT_MISSES = 200
 PROMPT_CHARS = 4000
+SHOWN_CHARS = 200
 KEPT_IGNORING = 2
 
 
@@ -27,21 +29,32 @@ class Miss:
     skill: str
 
 
-class Replay:
-    """A comparison of the hints that past prompts would get today with the skills that were really loaded."""
+class Hint(NamedTuple):
+    """A hinted skill, and the start of the prompt that it was hinted for, if prompts are kept."""
 
-    def __init__(self, history: History, progress: Progress = iter) -> None:
+    skill: str
+    prompt: str
+
+
+class Replay:
+    """A comparison of the hints that past prompts would get today with the skills that were really loaded.
+
+    With `with_prompts`, the report also has the prompts behind each count.
+    """
+
+    def __init__(self, history: History, progress: Progress = iter, *, with_prompts: bool = False) -> None:
         self.history = history
+        self.with_prompts = with_prompts
         self.prompts = self.hinted = 0
-        self.hints = Counter[str]()
-        self.unheeded = Counter[str]()  # This counts today's hints for skills that the conversation never loaded.
+        # Each of these counts hints. `unheeded` are today's hints for skills that the conversation never loaded.
+        self.hints, self.unheeded = Counter[Hint](), Counter[Hint]()
         # These are like `hints` and `unheeded`, but for the hints that the conversations really got.
-        self.given, self.ignored = Counter[str](), Counter[str]()
-        self.missed = Counter[str]()
+        self.given, self.ignored = Counter[Hint](), Counter[Hint]()
+        self.missed = Counter[Hint]()  # These are the hints that should have been given.
         self.misses: list[Miss] = []
         self._decided: dict[int, tuple[list[str], list[str]]] = {}
         self._loaded: dict[str, set[str]] = {}  # The key is the turn.
-        self._conversations: list[tuple[set[str], list[str], list[str]]] = []
+        self._conversations: list[tuple[set[str], list[Hint], list[Hint]]] = []
         workspace = history.workspace
         self._view = cache(lambda host: build_view(workspace, host, workspace.profile))
         for host, exchanges in history.conversations(progress):
@@ -50,9 +63,9 @@ class Replay:
         for turns, hinted, given in self._conversations:
             loaded = {name for turn in turns for name in self._loaded.get(turn, ())}
             self.hints.update(hinted)
-            self.unheeded.update(name for name in hinted if name not in loaded)
+            self.unheeded.update(hint for hint in hinted if hint.skill not in loaded)
             self.given.update(given)
-            self.ignored.update(name for name in given if name not in loaded)
+            self.ignored.update(hint for hint in given if hint.skill not in loaded)
 
     def _route(self, host: Host, prompt: str, folder: str, memory: Memory) -> tuple[list[str], list[str]]:
         """Return the skills that are hinted, and all skills that the model is told about.
@@ -69,8 +82,8 @@ class Replay:
     def _follow(self, host: Host, exchanges: Iterator[Exchange]) -> None:
         """Route the prompts of one conversation, and record its hints, loads and misses."""
         memory, history = Memory(), self.history
-        hinted: list[str] = []
-        given: list[str] = []
+        hinted: list[Hint] = []
+        given: list[Hint] = []
         turns: set[str] = set()
         for exchange in exchanges:
             if exchange.follows_compaction:
@@ -88,29 +101,63 @@ class Replay:
             self.prompts += 1
             if picked:
                 self.hinted += 1
-            hinted += picked
-            given += filter(None, (history.name_of(host, hint) for hint in exchange.hints))
+            shown = excerpt(exchange.prompt) if self.with_prompts else ""
+            hinted += [Hint(name, shown) for name in picked]
+            given += [Hint(name, shown) for hint in exchange.hints if (name := history.name_of(host, hint))]
             for name, how in uses.items():
                 if how == "model" and name not in known and history.workspace.inventory(host).candidate(name):
-                    self.missed[name] += 1
+                    self.missed[Hint(name, shown)] += 1
                     self.misses = [*self.misses[1 - KEPT_MISSES :], Miss(exchange.prompt[:PROMPT_CHARS], name)]
         self._conversations.append((turns, hinted, given))
 
     def to_json(self) -> Json:
-        """Return the report. It holds no prompt text."""
+        """Return the report. It holds no prompt text unless `with_prompts` is set."""
+        unheeded, given = _by_skill(self.unheeded), _by_skill(self.given)
+        hints = [
+            {"name": name, "hints": count, "never_loaded": unheeded[name]}
+            for name, count in _by_skill(self.hints).most_common()
+        ]
+        missed = [{"name": name, "loads": count} for name, count in _by_skill(self.missed).most_common()]
+        ignored = [
+            {"name": name, "hinted": given[name], "ignored": count}
+            for name, count in _by_skill(self.ignored).most_common()
+            if count >= KEPT_IGNORING and 2 * count > given[name]
+        ]
+        if self.with_prompts:
+            _add_prompts(hints, self.hints, self.unheeded)
+            _add_prompts(missed, self.missed)
+            _add_prompts(ignored, self.ignored)
         return {
             "prompts": self.prompts,
             "hinted": self.hinted,
             "hint_share": round(self.hinted / self.prompts, 3) if self.prompts else None,
-            "hints": [
-                {"name": n, "hints": count, "never_loaded": self.unheeded[n]} for n, count in self.hints.most_common()
-            ],
-            "missed": [{"name": name, "loads": count} for name, count in self.missed.most_common()],
-            "ignored": [
-                {"name": name, "hinted": self.given[name], "ignored": count}
-                for name, count in self.ignored.most_common()
-                if count >= KEPT_IGNORING and 2 * count > self.given[name]
-            ],
+            "hints": hints,
+            "missed": missed,
+            "ignored": ignored,
             "skipped": sum((coverage.skipped for coverage in self.history.coverage.values()), Counter[str]()),
             "warnings": self.history.warnings(),
         }
+
+
+def excerpt(prompt: str, limit: int = SHOWN_CHARS) -> str:
+    """Return the start of a prompt on one line, with credentials masked."""
+    line = " ".join(credentials.masked(prompt[:PROMPT_CHARS]).split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def _by_skill(hints: Counter[Hint]) -> Counter[str]:
+    totals = Counter[str]()
+    for hint, count in hints.items():
+        totals[hint.skill] += count
+    return totals
+
+
+def _add_prompts(rows: list[Json], hints: Counter[Hint], unheeded: Counter[Hint] | None = None) -> None:
+    """Add each skill's prompts to its row, the most frequent first."""
+    prompts = {row["name"]: row.setdefault("prompts", []) for row in rows}
+    for hint, count in hints.most_common():
+        entry: Json = {"text": hint.prompt, "times": count}
+        if unheeded is not None:
+            entry["never_loaded"] = unheeded[hint]
+        if hint.skill in prompts:
+            prompts[hint.skill].append(entry)

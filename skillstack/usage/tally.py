@@ -1,20 +1,17 @@
 """Counts of each skill's loads and hints, and the skills that were never used."""
 
-import os
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 
-from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.index.skill import Installed
 from skillstack.usage.history import DAY, History, Progress
 
 WEEKS = 8
-# With less history than this, "never used" means nothing.
-LEAST_DAYS, LEAST_PROMPTS = 7, 10
 
 
 @dataclass
@@ -70,39 +67,41 @@ class Tally:
                     use.loaded_in.add(hash(exchange.turn))
                     self._loaded.add((host, name))
 
-    def unused(self, host: Host) -> list[Installed]:
-        """Return the host's listed skills that no host loaded, or [] if its transcripts hold no prompt."""
-        if host not in self.history.coverage or not self.history.coverage[host].prompts:
-            return []
+    def never_loaded(self, skills: list[Installed]) -> list[Installed]:
+        """Return those of the skills that are listed, and that no host loaded."""
         inventory = self.history.workspace.inventory
         # One file may go by different names on two hosts.
         loaded = (inventory(loader).find(name) for loader, name in self._loaded)
         used = {skill.record.real_path for skill in loaded if skill}
         names = {name for _, name in self._loaded}
-        listed = (skill for skill in inventory(host).skills if skill.is_listed)
+        listed = (skill for skill in skills if skill.is_listed)
         return [skill for skill in listed if skill.name not in names and skill.record.real_path not in used]
 
-    def safe_to_lower(self, host: Host, linked: dict[str, float]) -> list[Installed]:
-        """Return the unused skills that were installed for the whole period. Raise if the history is too short.
+    def doubt(self, skill: Installed) -> str:
+        """Return why the skill may be in use although no load was seen, or an empty string."""
+        host = self._in_doubt.get(skill.record.real_path)
+        return f"{host.title} has transcripts that could not be read" if host else ""
 
-        `linked` gives the time when each linked skill folder was made.
-        """
-        coverage = self.history.coverage.get(host)
-        if not coverage or coverage.days < LEAST_DAYS or coverage.prompts < LEAST_PROMPTS:
-            held = f"{coverage.prompts:,} prompts over {coverage.days} days" if coverage else "nothing readable"
-            message = f"{host.title}'s transcripts hold {held}, too little to call a skill unused."
-            fix = f"It takes {LEAST_PROMPTS} prompts over {LEAST_DAYS} days."
-            raise SkillstackError("too_little_history", message, fix)
-        return [
-            skill
-            for skill in self.unused(host)
-            if max(skill.record.mtime, linked.get(os.path.dirname(skill.record.path), 0)) <= coverage.first
-            and (not skill.record.root.project or coverage.prompts_here >= LEAST_PROMPTS)
-        ]
+    @cached_property
+    def _in_doubt(self) -> dict[str, Host]:
+        """Return the real path of each skill that is loaded by a host with unread transcripts, with that host."""
+        history = self.history
+        hosts = filter(history.has_gaps, [*history.hosts, *history.unsupported])
+        skills = ((host, skill) for host in hosts for skill in history.workspace.inventory(host).skills)
+        return {skill.record.real_path: host for host, skill in skills if skill.loaded}
 
     def to_json(self) -> Json:
         history, workspace = self.history, self.history.workspace
-        unused = {host: self.unused(host) for host in history.hosts}
+        unused: dict[Host, list[Installed]] = defaultdict(list)
+        spared: dict[str, set[str]] = defaultdict(set)
+        for host, coverage in history.coverage.items():
+            if not coverage.prompts and not history.has_gaps(host):
+                continue
+            for skill in self.never_loaded(workspace.inventory(host).skills):
+                if doubt := self.doubt(skill):
+                    spared[doubt].add(skill.name)
+                else:
+                    unused[host].append(skill)
 
         def cost(host: Host) -> Json:
             skills, gone = workspace.inventory(host).skills, set(map(id, unused[host]))
@@ -115,6 +114,7 @@ class Tally:
         return {
             "skills": sorted(rows, key=lambda row: (-row["loads"], -row["hinted"], row["name"])),
             "unused": sorted({skill.name for skills in unused.values() for skill in skills}),
+            "spared": [{"reason": reason, "skills": sorted(names)} for reason, names in spared.items()],
             "period": {
                 "from": moment(min((coverage.first for coverage in periods), default=0)),
                 "to": moment(max((coverage.last for coverage in periods), default=0)),

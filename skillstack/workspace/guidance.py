@@ -3,12 +3,15 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from skillstack.files import Json
 from skillstack.index.skill import Installed
 from skillstack.language import kinds
 from skillstack.language.reading import Reading
 from skillstack.language.tokens import fold, terms
+from skillstack.profile import taught
 from skillstack.profile.lessons import point
 from skillstack.profile.model import Profile
+from skillstack.profile.personal import PersonalLessons
 from skillstack.profile.policy import Policy, Rule, in_force
 from skillstack.routing.library import no_guidance
 from skillstack.routing.prompt.request import failure_terms, request_terms, request_text
@@ -45,7 +48,6 @@ def resolve(
         guidance["calibrated_only"] = profile.routing.get("calibrated_only", calibrated_only)
         guidance["active"] = [skill.record.document for skill in inventory.candidates_among(profile.skills)]
         guidance["routes"] = _routes(profile, inventory, lexicon)
-        guidance["lessons"] = _lessons(profile, inventory, lexicon)
     return guidance
 
 
@@ -117,10 +119,12 @@ def _routes(profile: Profile, inventory: Inventory, lexicon: "Lexicon") -> "list
     return routes
 
 
-def _lessons(profile: Profile, inventory: Inventory, lexicon: "Lexicon") -> "list[library.Lesson]":
-    """Return the profile's lessons as terms, without those whose skill cannot be hinted."""
+def resolve_lessons(
+    inventory: Inventory, profile: Profile | None, personal: PersonalLessons, lexicon: "Lexicon"
+) -> "list[library.Lesson]":
+    """Return the profile's and the user's lessons as terms, without those whose skill cannot be hinted."""
     lessons: list[library.Lesson] = []
-    for lesson in profile.lessons:
+    for lesson in _joined_lessons(inventory, profile, personal):
         skill = inventory.candidate(lesson.skill)
         if not skill:
             continue
@@ -136,6 +140,26 @@ def _lessons(profile: Profile, inventory: Inventory, lexicon: "Lexicon") -> "lis
             }
         )
     return lessons
+
+
+def _joined_lessons(inventory: Inventory, profile: Profile | None, personal: PersonalLessons) -> list[taught.Lesson]:
+    """Return one lesson for each skill. Where the two teach the same prompt, the personal lesson wins."""
+
+    def name_of(lesson: taught.Lesson) -> str:
+        skill = inventory.candidate(lesson.skill)
+        return skill.name if skill else lesson.skill
+
+    joined: Json = {}
+    for lesson in profile.lessons if profile else []:
+        lists = joined.setdefault(name_of(lesson), {"examples": [], "not_for": []})
+        lists["examples"] += lesson.examples
+        lists["not_for"] += lesson.not_for
+    for lesson in personal.lessons:
+        for prompt in lesson.examples:
+            taught.teach(joined, prompt, name_of(lesson), wanted=True)
+        for prompt in lesson.not_for:
+            taught.teach(joined, prompt, name_of(lesson), wanted=False)
+    return taught.lessons(joined)
 
 
 def _is_pasted(prompt: str) -> bool:

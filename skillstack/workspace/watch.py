@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from skillstack import config
 from skillstack.hosts.base import Host
-from skillstack.profile import confirmed
+from skillstack.profile import confirmed, personal
 from skillstack.store import version, watch
 from skillstack.workspace.workspace import Workspace
 
@@ -29,6 +29,7 @@ def of_view(workspace: Workspace, host: Host, pinned: list[Path]) -> "Watch":
         config.visibility_manifest(),
         config.disabled_skills(),
         confirmed.path(),
+        personal.path(),
         *filter(None, [workspace.sources.visibility_manifest]),
         *project.profile_places,
         *(folder / ".git" for folder in project.ancestors if folder != project.git_root),

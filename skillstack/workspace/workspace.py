@@ -18,8 +18,10 @@ from skillstack.index.skill import Installed, Record
 from skillstack.index.technologies.detection import Stack, read_stack
 from skillstack.index.technologies.manifests import USUAL_MANIFESTS
 from skillstack.language.typos import unknown
+from skillstack.profile import personal
 from skillstack.profile.model import Profile
 from skillstack.profile.origins import Origin
+from skillstack.profile.personal import PersonalLessons
 from skillstack.project import Project
 from skillstack.store import cache_files, version, watch, writing
 from skillstack.store.catalog import Catalog
@@ -163,6 +165,15 @@ class Workspace:
             cause = f"{path} is not a valid profile." if is_quoting else error.message
             self._go_on_without(path, error, cause, ['"hints"', '"never"', '"forbid"', '"calibrated_only"'])
             return None
+
+    @cached_property
+    def personal(self) -> PersonalLessons:
+        """Return the user's personal lessons, or none if a broken file is left out."""
+        try:
+            return PersonalLessons.load()
+        except SkillstackError as error:
+            self._go_on_without(personal.path(), error, f"{error.message} {error.fix}", [])
+            return PersonalLessons()
 
     def require_profile(self) -> Profile:
         if not self.profile:

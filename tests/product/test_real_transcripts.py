@@ -26,7 +26,7 @@ def test_usage_and_replay_read_a_real_conversation(profiled, host):
         return [tool, {argument: str(profiled.codex_skills / name / "SKILL.md") if tool == "read" else name}]
 
     command = {"command": f"cd {profiled.codex_skills}/pdf-tools && cat SKILL.md", "description": "Read it"}
-    calls = [load("release-notes"), load("missing"), [shell, command]]
+    calls = [load("release-notes"), [shell, command], load("missing")]
     real_hosts.model_requests(host, profiled.home, profiled.project, NOTES, *flags, calls=calls)
 
     usage = profiled.json("usage", "--host", host, "--here")

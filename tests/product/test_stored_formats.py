@@ -108,6 +108,12 @@ def test_pins_and_vendored_copies_version_1(machine):
     assert "SKILL.md (changed)" in machine.run("profile", "check", code=1).out
 
 
+def test_personal_lessons_version_1(library):
+    taught = {"api-docs": {"examples": ["feed the sourdough"]}, "pdf-tools": {"not_for": [PDF]}}
+    write(config.state_folder() / "lessons.json", {"version": 1, "taught": taught})
+    assert (library.hinted("feed the sourdough"), library.hinted(PDF)) == (["api-docs"], [])
+
+
 def test_links_version_1(library):
     link = library.claude_skills / "pdf-tools"
     entry = {"target": str(library.codex_skills / "pdf-tools"), "skill": "pdf-tools"}

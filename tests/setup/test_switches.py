@@ -1,6 +1,3 @@
-import os
-import time
-
 import pytest
 from machine import APPLY, add_skill, read_json, snapshot, write
 from samples import BEES, PDF
@@ -130,10 +127,8 @@ def test_visibility_can_raise_a_disabled_skill(library):
 
 
 def test_unused_skills_go_off_and_come_back(past):
-    for path in past.codex_skills.glob("*/SKILL.md"):
-        os.utime(path, (time.time() - 99 * 86400,) * 2)
-    for days_ago in range(12):
-        talk = past.talk(days_ago)
+    for day in range(12):
+        talk = past.talk(-day)  # The skills were installed just now, so the history must start now.
         talk.prompt("hello")
         talk.load(past.skill("pdf-tools"))
     host = ("--host", past.host)

@@ -1,41 +1,49 @@
 """Which skills count as used, and which of the rest `--unused` may lower."""
 
-import os
+import shutil
 import time
 
 import pytest
 from generated_transcripts import Claude, Codex
-from machine import add_skill, write
+from later_transcripts import Gemini, Pi
+from machine import APPLY, add_skill, write
 
 from skillstack.errors import SkillstackError
 from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
-from skillstack.usage.history import DAY, History
+from skillstack.usage.history import History
 from skillstack.usage.tally import Tally
+from skillstack.usage.unused import find_unused
 from skillstack.workspace.workspace import Workspace
 
-CLAUDE, CODEX = HOSTS["claude"], HOSTS["codex"]
+CLAUDE = HOSTS["claude"]
 
 
-def skill(root, name, days_old=99, **options):
-    path = add_skill(root, name, f"About {name}.", **options)
-    os.utime(path, (time.time() - days_old * DAY,) * 2)
-    return path
+def skill(root, name, **options):
+    return add_skill(root, name, f"About {name}.", **options)
 
 
-def tally(machine, hosts=(CLAUDE, CODEX)):
-    return Tally(History(Workspace(Project(machine.project), save=False), list(hosts)))
+def tally(machine, hosts=()):
+    return Tally(History(Workspace(Project(machine.project), save=False), list(hosts or HOSTS.values())))
 
 
-def talk(machine, prompts=10, days=6.5, project=None):
+def talk(machine, prompts=10, days=6.5, project=None, writer=Claude):
+    """The conversations start now and run into the future, since a test cannot make a file's status change older."""
     for number in range(prompts):
-        conversation = Claude(machine.home, project or machine.project, days * number / max(1, prompts - 1))
+        conversation = writer(machine.home, project or machine.project, -days * number / max(1, prompts - 1))
         conversation.prompt("hello")
     return conversation
 
 
-def names(skills):
-    return sorted(each.name for each in skills)
+def unused(machine):
+    return machine.json("usage")["unused"]
+
+
+def verdict(machine, host=CLAUDE):
+    """The names of the unused skills, and of the spared ones for each reason."""
+    counted = tally(machine)
+    found = find_unused(counted, {host: counted.history.workspace.inventory(host).skills})
+    return sorted(each.name for each in found.unused[host]), dict(found.spared)
 
 
 def test_unused_is_listed_and_never_loaded(machine):
@@ -46,9 +54,7 @@ def test_unused_is_listed_and_never_loaded(machine):
     conversation.load(used)
     conversation.hint(hinted)
     conversation.edit(edited)
-    counted = tally(machine)
-    assert names(counted.unused(CLAUDE)) == ["edited", "hinted"]
-    assert counted.unused(CODEX) == counted.unused(HOSTS["gemini"]) == []
+    assert unused(machine) == ["edited", "hinted"]
 
 
 def test_use_on_one_host_spares_the_same_file_and_the_same_name_on_another(machine):
@@ -57,31 +63,72 @@ def test_use_on_one_host_spares_the_same_file_and_the_same_name_on_another(machi
         skill(machine.claude_skills, name)
     (machine.claude_skills / "alias").symlink_to(shared.parent)
     talk(machine, 1)
-    assert names(tally(machine).unused(CLAUDE)) == ["alias", "copied", "idle"]
+    assert unused(machine) == ["alias", "copied", "idle"]
     conversation = Codex(machine.home, machine.project)
     conversation.prompt("hello")
     conversation.load(shared)
     conversation.load(copied)
-    assert names(tally(machine).unused(CLAUDE)) == ["idle"]
+    assert unused(machine) == ["idle"]
 
 
 @pytest.mark.parametrize(("prompts", "days"), [(30, 5.5), (9, 30)])
 def test_it_takes_ten_prompts_over_seven_days(machine, prompts, days):
     skill(machine.claude_skills, "idle")
     talk(machine, prompts, days)
-    counted = tally(machine)
-    for host, held in ((CLAUDE, f"{prompts} prompts"), (HOSTS["gemini"], "nothing readable")):
-        with pytest.raises(SkillstackError, match=held) as raised:
-            counted.safe_to_lower(host, {})
-        assert raised.value.code == "too_little_history"
+    with pytest.raises(SkillstackError, match=f"{prompts} prompts") as raised:
+        verdict(machine)
+    assert raised.value.code == "too_little_history"
 
 
 def test_what_came_during_the_period_is_spared(machine):
-    for name, days_old in (("idle", 7), ("new", 6), ("old-link", 99), ("new-link", 99)):
-        skill(machine.claude_skills, name, days_old)
-    talk(machine).load(skill(machine.claude_skills, "used"))
-    linked = {str(machine.claude_skills / "old-link"): 1, str(machine.claude_skills / "new-link"): time.time()}
-    assert names(tally(machine).safe_to_lower(CLAUDE, linked)) == ["idle", "old-link"]
+    skill(machine.claude_skills, "idle")
+    old_link, new_link, copied = (skill(machine.folder / "pack", name).parent for name in ("old", "linked", "copied"))
+    (machine.claude_skills / "old").symlink_to(old_link)
+    talk(machine)
+    time.sleep(0.02)  # A file's times come from a coarser clock.
+    skill(machine.claude_skills, "written")
+    (machine.claude_skills / "linked").symlink_to(new_link)
+    shutil.copytree(copied, machine.claude_skills / "copied")  # Like `cp -a`, this keeps the modification times.
+    lowered, spared = verdict(machine)
+    assert (lowered, list(spared.values())) == (["idle", "old"], [{"written", "linked", "copied"}])
+
+
+def test_what_any_project_or_a_personal_lesson_needs_is_spared(machine):
+    for name in ("idle", "ours", "theirs", "routed", "preloaded", "taught"):
+        skill(machine.claude_skills, name)
+    other, routed = machine.new_project("other"), machine.new_project("routed")
+    for project, name in ((machine.project, "ours"), (other, "theirs"), (routed, "routed")):
+        write(project / ".codex/skill-stack.json", {"schema": 1, "active_skills": [name]})
+    write(other / ".claude/agents/clerk.md", "---\nname: clerk\nskills: [preloaded]\n---\nText")
+    machine.run("route", "hello", cwd=routed)
+    machine.run("profile", "teach", "feed the sourdough", "taught", "--personal", *APPLY)
+    (other / "src").mkdir()
+    talk(machine, project=other / "src")
+    assert verdict(machine) == (
+        ["idle"],
+        {
+            "in this project's profile": {"ours"},
+            "in another project's profile": {"theirs", "routed"},
+            "used by a subagent": {"preloaded"},
+            "taught in your personal lessons": {"taught"},
+        },
+    )
+
+
+def test_another_agents_use_or_unread_transcript_spares_the_skills_that_it_loads(machine):
+    skill(machine.claude_skills, "own")
+    for name in ("shared", "used"):
+        (machine.claude_skills / name).symlink_to(skill(machine.codex_skills, name).parent)
+    talk(machine)
+    talk(machine, 1, writer=Pi).load(machine.codex_skills / "used/SKILL.md")
+    talk(machine, 1, writer=Gemini)
+    assert verdict(machine) == (["own", "shared"], {})
+    unread = write(Gemini(machine.home, machine.project).path, '{"kind": "new"}\n')
+    assert verdict(machine) == (["own"], {"Gemini CLI has transcripts that could not be read": {"shared"}})
+    assert unused(machine) == ["own"]
+    for command in ("usage", "disable --unused", "visibility plan off --unused"):
+        said = " ".join(machine.run(*command.split()).out.split())
+        assert "Spared 1 skill (shared): Gemini CLI has" in said and unread.name in said
 
 
 @pytest.mark.parametrize(("prompts_here", "lowered"), [(9, ["users"]), (10, ["projects", "users"])])
@@ -90,7 +137,7 @@ def test_a_projects_skill_is_judged_by_that_projects_prompts(machine, prompts_he
     skill(machine.project / ".claude/skills", "projects")
     talk(machine, project=machine.folder / "elsewhere")
     talk(machine, prompts_here)
-    assert names(tally(machine).safe_to_lower(CLAUDE, {})) == lowered
+    assert verdict(machine)[0] == lowered
 
 
 def test_the_report(machine, monkeypatch):

@@ -54,13 +54,10 @@ def disable(
         raise typer.BadParameter("--days only goes with --unused.")
     workspace = options.preview_workspace(project)
     chosen = _choose(workspace, skills, pack, unused, here, host, roots)
-    needed = _needed_by(workspace, chosen)
     if unused:
-        spared = {name for names in needed.values() for name in names}
-        chosen = {each: [skill for skill in found if skill.name not in spared] for each, found in chosen.items()}
         chosen = visibility.only_unused(workspace, chosen, "off", days, plan)
     else:
-        plan.warnings += [f"{user} uses {output.some(names)}." for user, names in needed.items()]
+        plan.warnings += [f"{user} uses {output.some(names)}." for user, names in _needed_by(workspace, chosen).items()]
     if manifest:
         _change_with_manifest(workspace, chosen, "off", here, manifest, consent, plan)
     else:

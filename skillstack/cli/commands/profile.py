@@ -148,7 +148,8 @@ def check_profile(host: OneHost = None, project: ProjectFolder = None, as_json: 
     raise typer.Exit(0 if is_ok else 1)
 
 
-commands.command(epilog=teach.EXAMPLE)(teach.teach)
+commands.command(epilog=teach.TEACH_EXAMPLE)(teach.teach)
+commands.command(epilog=teach.LESSONS_EXAMPLE)(teach.lessons)
 
 
 def _add_mute_command(name: str, muted: bool, help_text: str) -> None:

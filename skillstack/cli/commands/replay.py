@@ -18,7 +18,7 @@ from skillstack.profile.lessons import storable
 from skillstack.setup import focus
 from skillstack.setup.profile.edits import Editor
 from skillstack.usage.history import History
-from skillstack.usage.replay import Miss, Replay
+from skillstack.usage.replay import Miss, Replay, excerpt
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
@@ -33,6 +33,7 @@ def replay(
     days: Days = None,
     project: ProjectFolder = None,
     apply: Annotated[bool, typer.Option("--apply", help="Go through the misses, and choose which to keep.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show the prompts behind the counts.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show the hints that this project's past prompts would get now."""
@@ -40,7 +41,8 @@ def replay(
     if apply and not consent.may_ask:
         raise SkillstackError("needs_terminal", "Only you can choose which prompts to keep.", "Run it in a terminal.")
     workspace = options.open_workspace(project)
-    replayed = Replay(History(workspace, options.hosts_with_history(host), days, here=True), output.transcript_progress)
+    history = History(workspace, options.hosts_with_history(host), days, here=True)
+    replayed = Replay(history, output.transcript_progress, with_prompts=verbose)
     output.report(replayed.to_json(), as_json, lambda result: _show(replayed, result, apply))
     if apply and replayed.misses:
         _walk_through(workspace, replayed.misses, consent)
@@ -52,30 +54,52 @@ def _show(replayed: Replay, result: Json, apply: bool) -> None:
     else:
         prompts = output.count(replayed.prompts, "prompt")
         output.heading(f"{replayed.hinted:,} of {prompts} would get a hint ({result['hint_share']:.0%}).")
-    if result["hints"]:
-        rows = ((row["name"], row["hints"], row["never_loaded"]) for row in result["hints"][:SHOWN])
-        output.table(["Skill", "Hints", "In conversations that never loaded it"], rows)
+    _show_rows(result["hints"], ["Skill", "Hints", "In conversations that never loaded it"])
     if result["missed"]:
         output.say()
         output.heading("Loaded by the model, where no hint would name them")
-        examples = {miss.skill: miss.prompt for miss in replayed.misses}
-        rows = (
-            (row["name"], row["loads"], _one_line(examples.get(row["name"], ""))) for row in result["missed"][:SHOWN]
-        )
-        output.table(["Skill", "Loads", "After, for example"], rows)
+        if replayed.with_prompts:
+            _show_rows(result["missed"], ["Skill", "Loads"])
+        else:
+            examples = {miss.skill: miss.prompt for miss in replayed.misses}
+            rows = [row | {"example": excerpt(examples.get(row["name"], ""), 100)} for row in result["missed"]]
+            _show_rows(rows, ["Skill", "Loads", "After, for example"])
         if not apply:
             output.say("`skillstack replay --apply` turns those that you pick into lessons or recall cases.")
     if result["ignored"]:
         output.say()
         output.heading("Hints that the model got, and kept ignoring")
-        output.table(["Skill", "Hints", "Ignored"], (tuple(row.values()) for row in result["ignored"][:SHOWN]))
+        _show_rows(result["ignored"], ["Skill", "Hints", "Ignored"])
+    if result["hints"] and not replayed.with_prompts:
+        output.say("--verbose shows every skill, and the prompts behind the counts.", "dim")
     show_skipped(result["skipped"])
     for warning in result["warnings"]:
         output.warn(warning)
 
 
-def _one_line(prompt: str, limit: int = 100) -> str:
-    return output.shortened(" ".join(prompt.split()), limit)
+def _show_rows(rows: list[Json], columns: list[str]) -> None:
+    """Print the first rows as a table. If the rows have prompts, print all rows, and then each skill's prompts."""
+    if not rows:
+        return
+    has_prompts = "prompts" in rows[0]
+    shown = rows if has_prompts else rows[:SHOWN]
+    output.table(columns, (list(row.values())[: len(columns)] for row in shown))
+    if not has_prompts:
+        return
+    for row in rows:
+        output.say()
+        output.heading(row["name"])
+        for prompt in row["prompts"]:
+            output.say(f"> {prompt['text']}{_remarks(prompt)}", indent=2, hang=2)
+
+
+def _remarks(prompt: Json) -> str:
+    """Return how often a prompt was typed, and whether its conversations loaded the skill, where that is of note."""
+    times, never_loaded = prompt["times"], prompt.get("never_loaded", 0)
+    remarks = [f"{times:,} times"] if times > 1 else []
+    if never_loaded:
+        remarks.append("never loaded" if never_loaded == times else f"{never_loaded:,} never loaded")
+    return f" ({', '.join(remarks)})" if remarks else ""
 
 
 def _walk_through(workspace: Workspace, misses: list[Miss], consent: Consent) -> None:
@@ -91,7 +115,7 @@ def _walk_through(workspace: Workspace, misses: list[Miss], consent: Consent) ->
     distinct_misses = {(miss.prompt, miss.skill): miss for miss in reversed(misses)}
     for miss in distinct_misses.values():
         output.say()
-        output.say(f"> {_one_line(miss.prompt, 600)}", "cyan", hang=2)
+        output.say(f"> {excerpt(miss.prompt, 600)}", "cyan", hang=2)
         choice = questions.pick(f"The model then loaded {miss.skill}.", [_SKIP, _CASE, _LESSON, _STOP])
         if choice == _STOP:
             break

@@ -51,6 +51,8 @@ def _show(result: Json, verbose: bool) -> None:
             output.say(f"{HOSTS[each['host']].title}'s list has about {sizes}.", indent=2)
         output.say("`skillstack disable --unused` shows how to switch them off.", indent=2)
         output.say()
+    for group in result["spared"]:
+        output.say(spared_note(group["reason"], group["skills"]))
     if period["from"]:
         read = ", ".join(
             f"{each['prompts']:,} in {HOSTS[each['host']].title}" for each in result["hosts"] if each["prompts"]
@@ -67,6 +69,11 @@ def _show(result: Json, verbose: bool) -> None:
 def _row(skill: Json) -> list[object]:
     counts = [skill["loads_by_model"], skill["loads_by_user"], skill["hinted"], skill["followed"]]
     return [skill["name"], *counts, _day(skill["last_used"]), _chart(skill["weeks"])]
+
+
+def spared_note(reason: str, names: list[str]) -> str:
+    """Return the sentence that says how many skills are not called unused, and why."""
+    return f"Spared {output.count(len(names), 'skill')} ({output.some(names, 3)}): {reason}."
 
 
 def show_skipped(skipped: dict[str, int], where: str = "") -> None:

@@ -9,6 +9,7 @@ import typer
 from skillstack import config
 from skillstack.changes.plan import Plan
 from skillstack.cli import options, output
+from skillstack.cli.commands.usage import spared_note
 from skillstack.cli.consent import SHORT_DIFF, Consent
 from skillstack.cli.options import Apply, AsJson, Days, DryRun, OneHost, OnlyRoots, ProjectFolder, Yes
 from skillstack.errors import SkillstackError
@@ -16,9 +17,10 @@ from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.skill import Installed, Visibility
 from skillstack.project import Project
-from skillstack.setup import hooks, links, switches, visibility
+from skillstack.setup import hooks, switches, visibility
 from skillstack.usage.history import History
 from skillstack.usage.tally import Tally
+from skillstack.usage.unused import find_unused
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
@@ -97,7 +99,7 @@ def plan_many(
     for name in keep or []:
         workspace.copies(name)  # This raises an error for an unknown name.
     spared = list(keep or [])
-    if workspace.profile and state != "implicit":
+    if workspace.profile and state != "implicit" and not unused:  # --unused spares them itself, and says so.
         spared += workspace.profile.skills
     patterns = [pattern.lower() for pattern in match or ["*"]]
     chosen = {}
@@ -121,31 +123,24 @@ def plan_many(
 def only_unused(
     workspace: Workspace, chosen: dict[Host, list[Installed]], state: Visibility, days: int | None, plan: Plan
 ) -> dict[Host, list[Installed]]:
-    """Return the chosen skills that the transcripts show no use of, and that are more visible than `state`."""
-    history = History(workspace, [host for host in HOSTS.values() if host.transcripts], days)
-    tally = Tally(history, output.transcript_progress)
+    """Return the chosen skills that the transcripts show no use of, and that are more visible than `state`.
+
+    The plan gets notes on how many skills were spared, and why.
+    """
     order = get_args(Visibility)
-    linked = links.made_at(plan)
-    found = {}
-    refusals = []
-    plan.warnings += tally.history.warnings()
-    for host, skills in chosen.items():
-        try:
-            idle = tally.safe_to_lower(host, linked)
-            safe = {id(skill) for skill in idle if order.index(skill.visibility) < order.index(state)}
-        except SkillstackError as error:
-            refusals.append(error)
-            plan.warnings.append(f"{error.message} Its skills stay as they are.")
-            continue
-        found[host] = [skill for skill in skills if id(skill) in safe]
-        coverage = tally.history.coverage[host]
-        plan.notes.append(
-            f"{host.title} is judged on {coverage.prompts:,} prompts over {coverage.days} days. "
-            "The profile's skills stay, and so do those that are newer than that; --days shortens the period."
-        )
-    if not found:
-        raise refusals[0]
-    return found
+    lowerable = {
+        host: [skill for skill in skills if order.index(skill.visibility) < order.index(state)]
+        for host, skills in chosen.items()
+    }
+    history = History(workspace, options.hosts_with_history(None), days)
+    verdict = find_unused(Tally(history, output.transcript_progress), lowerable)
+    plan.warnings += history.warnings()
+    for host, skills in verdict.unused.items():
+        coverage = history.coverage[host]
+        period = f"{coverage.prompts:,} prompts over {coverage.days} days"
+        plan.notes.append(f"{host.title} is judged on {period}: {output.count(len(skills), 'unused skill')}.")
+    plan.notes += [spared_note(reason, sorted(names)) for reason, names in verdict.spared.items()]
+    return verdict.unused
 
 
 @commands.command(epilog=options.example("visibility restore --apply"))

@@ -86,7 +86,12 @@ class ProfileStage:
 
     def _taking(self, chosen: Chosen, claim: ProfileMatch) -> Chosen:
         """Add the claim's skill, and those helpers of its route that the request needs."""
-        pick = Pick(claim.match, "primary", "route" if claim.route else "profile", claim.reason, claim.kind)
+        if claim.route:
+            pick = Pick(claim.match, "primary", "route", claim.reason, claim.kind)
+        elif claim.match.id in self.candidates.active:
+            pick = Pick(claim.match, "primary", "profile", claim.reason, claim.kind)
+        else:
+            pick = Pick(claim.match, "primary", "fallback", claim.reason, claim.kind)
         chosen = chosen.plus(pick, covering=claim.span.clauses)
         if claim.route:
             for helper in claim.route["helpers"]:
@@ -117,6 +122,9 @@ class ProfileStage:
             or not asked.isdisjoint(route["terms"])
         ]
         claims += [self._claim(skill, None, likely) for skill in self.candidates.active if skill not in routed]
+        # A personal lesson's skill may be outside the profile. Then only its examples give it a claim.
+        outside = self._taught.keys() - self.candidates.active - self.candidates.excluded
+        claims += [self._claim(skill, None, likely) for skill in sorted(outside)]
         return [claim for claim in claims if claim]
 
     def _taught_claim(self, lesson: Lesson) -> ProfileMatch | None:
@@ -126,10 +134,10 @@ class ProfileStage:
             return None
         if nearest(self.candidates.failure, lesson["failures"]) >= weights.SAME_FAILURE:
             kind = next((asked for asked in self.candidates.request.kinds if asked.name == FAILURE_KIND), None)
-            reason = "it shows a failure that the profile was taught"
+            reason = "it shows a failure that was taught"
         elif nearest(whole.terms, lesson["whole_examples"]) >= weights.TAUGHT:
             kind = None
-            reason = "it is one of the profile's examples"
+            reason = "it is one of the taught examples"
         else:
             return None
         match = self.ranker.match(whole, skill)
@@ -143,7 +151,7 @@ class ProfileStage:
         if span := self._like_example(examples):
             is_taught = nearest(span.terms, examples) >= weights.TAUGHT
             way = _BY_TEACHING if is_taught else _BY_EXAMPLE
-            reason = "it is like one of the profile's examples"
+            reason = "it is like one of the taught examples"
         elif route and (span := self._stating(route["terms"])) and self._means_it(route, span):
             way, reason = _BY_INTENT, f'it states the intent "{route["intent"]}"'
         elif route and (claim := self._by_kind(route)):

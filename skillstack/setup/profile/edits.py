@@ -6,8 +6,8 @@ from skillstack.errors import SkillstackError
 from skillstack.hosts.registry import HOSTS
 from skillstack.language.tokens import fold
 from skillstack.language.typos import plain_name, unknown
+from skillstack.profile.lessons import require_subject
 from skillstack.profile.model import Profile, Route
-from skillstack.routing.prompt.request import failure_terms, request_terms
 from skillstack.workspace.workspace import Workspace
 
 
@@ -51,8 +51,7 @@ class Editor:
 
     def teach(self, prompt: str, skill: str, *, wanted: bool) -> str:
         """Record whether a prompt should lead to a skill, and return the skill's name as the profile writes it."""
-        if not request_terms(prompt) and not failure_terms(prompt):
-            raise SkillstackError("empty_prompt", "That prompt has no word to learn from.", "Teach one with a subject.")
+        require_subject(prompt)
         name = self.spelling(skill)
         self.profile.teach(prompt, name, wanted=wanted)
         return name
