@@ -1,4 +1,4 @@
-"""Copilot CLI's skills and hooks.
+"""Copilot CLI's hooks and off switch.
 
 There are no controls, because its setting for one project does not change what the model is sent.
 """
@@ -7,78 +7,16 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillstack import files, limits, locations
+from skillstack import files, limits
 from skillstack.changes import documents
 from skillstack.files import Json, items, table
-from skillstack.host_specs import SPECS
 from skillstack.hosts import base
-from skillstack.hosts.base import Handler, Hooks, Host, Keys, Listing, Scope, is_ours, powershell, usual_events
+from skillstack.hosts.base import Handler, Hooks, Host, Scope, is_ours, powershell, usual_events
+from skillstack.hosts.copilot.skills import SPEC, CopilotSkills, in_home
 from skillstack.hosts.copilot.transcripts import CopilotTranscripts
-from skillstack.hosts.shared.folder_skills import NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
 from skillstack.hosts.switches import ListSwitch
-from skillstack.index.skill import Installed, Issue, Record
+from skillstack.index.skill import Installed, Issue
 from skillstack.project import Project
-
-SPEC = SPECS["copilot"]
-_DESCRIBED_CHARS, _NAME_CHARS = 15_000, 5_000
-_LONGEST_DESCRIPTION = 1024
-
-
-def _in_home(name: str) -> Path:
-    return Path(locations.host_home(SPEC), name)
-
-
-class CopilotSkills(FolderSkills):
-    """Copilot CLI's rules for loading and listing skills."""
-
-    spec = SPEC
-    user_folders = ("~/skills", ".agents/skills")
-    project_skill_folders = (".github/skills", ".agents/skills", ".claude/skills")
-    drops = NEVER_LOADS | NEEDS_STRICT_YAML | {
-        "no_frontmatter", "late_frontmatter", "unclosed_frontmatter", "name_too_long"
-    }  # fmt: skip
-    entry_chars, fixed_chars = 90, 900
-
-    def loading(self, record: Record, name: str) -> Installed:
-        skill = super().loading(record, name.replace(" ", "-"))
-        if len(record.description) > _LONGEST_DESCRIPTION:
-            base.refuse(
-                skill,
-                "dropped",
-                "Copilot CLI does not load a skill whose description is this long.",
-                "Keep it to 1,024 characters.",
-            )
-        return skill
-
-    def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        return {_in_home("settings.json"): [("disabledSkills",)]}
-
-    def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, Path]:
-        path = _in_home("settings.json")
-        return dict.fromkeys(map(str, items(files.peek_settings(path).get("disabledSkills"))), path)
-
-    def listing(self, skills: list[Installed], project: Project) -> Listing:
-        """Estimate the list that the model sees.
-
-        In alphabetical order, skills get their descriptions until one budget is used up. The rest get only their names,
-        until a second budget is used up.
-        """
-        listing = Listing(budget=_DESCRIBED_CHARS + _NAME_CHARS)
-        name_chars = 0
-        listed = [skill for skill in skills if skill.is_listed]
-        for skill in sorted(listed, key=lambda skill: skill.name):
-            cost = self.cost(skill) - len(skill.record.path)
-            if name_chars == 0 and listing.characters + cost <= _DESCRIBED_CHARS:
-                listing.characters += cost
-                listing.whole.append(skill.name)
-                continue
-            name_chars += len(skill.name) + 2
-            if name_chars <= _NAME_CHARS:
-                listing.name_only.append(skill.name)
-            else:
-                listing.dropped.append(skill.name)
-        listing.characters += min(name_chars, _NAME_CHARS) if name_chars else self.fixed_chars
-        return listing
 
 
 class CopilotHooks(Hooks):
@@ -88,7 +26,7 @@ class CopilotHooks(Hooks):
     events = usual_events(SPEC)
 
     def file(self, scope: Scope, project: Project) -> Path:
-        folder = _in_home("hooks") if scope == "user" else project.require_root() / ".github" / "hooks"
+        folder = in_home("hooks") if scope == "user" else project.require_root() / ".github" / "hooks"
         return folder / "skillstack.json"
 
     def sources(self, project: Project) -> list[tuple[Scope, Path]]:
@@ -128,11 +66,11 @@ class CopilotHooks(Hooks):
         return documents.edited(text, path, remove)
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:
-        if files.peek_settings(_in_home("settings.json")).get("disableAllHooks") is True:
+        if files.peek_settings(in_home("settings.json")).get("disableAllHooks") is True:
             return Issue(
                 "hooks_off", "Copilot CLI has hooks switched off.", "Remove `disableAllHooks` from its settings."
             )
-        trusted = map(str, items(files.peek_settings(_in_home("config.json")).get("trustedFolders")))
+        trusted = map(str, items(files.peek_settings(in_home("config.json")).get("trustedFolders")))
         if handler.scope == "project" and not any(map(project.cwd.is_relative_to, trusted)):
             message = f"Copilot CLI does not trust {project.root}, so it ignores the project's hooks."
             return Issue("project_untrusted", message, "Start it in the project and answer that you trust the folder.")
@@ -145,7 +83,7 @@ class CopilotSwitch(ListSwitch):
     list_at = ("disabledSkills",)
 
     def user_file(self) -> Path:
-        return _in_home("settings.json")
+        return in_home("settings.json")
 
     def file(self, skill: Installed, project: Project, here: bool) -> Path | None:
         return None if here else self.user_file()

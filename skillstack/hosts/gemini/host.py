@@ -1,35 +1,17 @@
-"""Gemini CLI's skills, hooks and controls."""
+"""Gemini CLI's hooks and controls."""
 
-import re
 from pathlib import Path
 
 from skillstack import limits
 from skillstack.changes import documents
 from skillstack.files import Json, items
-from skillstack.host_specs import SPECS
 from skillstack.hosts.base import Handler, Host, outside_folders, usual_events
+from skillstack.hosts.gemini.skills import SPEC, GeminiSkills
 from skillstack.hosts.gemini.transcripts import GeminiTranscripts
 from skillstack.hosts.shared import settings_json
-from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
-from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSkills, SettingsSwitch
-from skillstack.index.skill import Installed, Issue, Record
+from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSwitch
+from skillstack.index.skill import Installed, Issue
 from skillstack.project import Project
-
-SPEC = SPECS["gemini"]
-
-
-class GeminiSkills(SettingsSkills):
-    """Gemini CLI's rules for loading and listing skills."""
-
-    spec = SPEC
-    user_folders = (".agents/skills", "~/skills")
-    project_skill_folders = (".agents/skills", ".gemini/skills")
-    drops = NEVER_LOADS | NEEDS_FRONTMATTER | {"missing_name"}
-    obeys_manual_only = False
-    entry_chars, fixed_chars = 96, 1100
-
-    def loading(self, record: Record, name: str) -> Installed:
-        return super().loading(record, re.sub(r'[:\\/<>*?"|]', "-", name))
 
 
 class GeminiHooks(SettingsHooks):
