@@ -19,6 +19,7 @@ _CREDENTIAL_FILE = re.compile(
     r"(?s).*\.(env|p12|pfx|jks|keystore)|\.envrc|\.htpasswd|\.?secrets?\.(json|ya?ml|toml)"
     r"|(token|cookies|client_secret.*|service[_-]account.*)\.json"
 )
+_LEADS_OUT, _LEADS_NOWHERE = "a link that leads out of the skill", "a link that leads to no file"
 _SAMPLE = re.compile("example|sample|template")
 
 
@@ -30,6 +31,11 @@ class Contents:
     left_out: dict[str, str] = field(default_factory=dict)  # The reason for each.
     folders: list[Path] = field(default_factory=list)
     size: int = 0
+
+    @property
+    def stray_links(self) -> list[str]:
+        """Return the links that lead to no file of the skill."""
+        return [name for name, reason in self.left_out.items() if reason in (_LEADS_OUT, _LEADS_NOWHERE)]
 
 
 def of_skill(record: Record) -> Contents:
@@ -80,9 +86,9 @@ def of_folder(folder: Path) -> Contents:
 def _reason_to_leave_out(name: str, real_path: Path, way: list[Path]) -> str:
     """Return why an entry is no part of the skill, or "" if it is one."""
     if not real_path.is_relative_to(way[0]):
-        return "a link that leads out of the skill"
+        return _LEADS_OUT
     if real_path in way or not os.path.exists(real_path):
-        return "a link that leads to no file"
+        return _LEADS_NOWHERE
     mode = real_path.stat().st_mode
     # The real name counts too, or a link would bring in what is left out.
     for spelling in dict.fromkeys([name.lower(), real_path.relative_to(way[0]).as_posix().lower()]):

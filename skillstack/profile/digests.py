@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,15 +25,17 @@ class Digests:
 
     whole: str
     by_file: dict[str, str]
+    # These links lead out of the skill. A copy may lack them, as a vendored one does, but may have no others.
+    links: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, paths: Mapping[str, Path]) -> "Digests":
+    def of(cls, paths: Mapping[str, Path], links: Iterable[str] = ()) -> "Digests":
         """Read the files, which are given by their names within the skill, and return their digests."""
         # macOS and git may spell one accented name in two ways.
         found = sorted((unicodedata.normalize("NFC", name), _digest(path)) for name, path in paths.items())
         listing = b"".join(os.fsencode(f"{digest} {name}\0") for name, digest in found)
         by_file = {printable(name): digest[:_SHORT_CHARS] for name, digest in found}
-        return cls(f"sha256:{hashlib.sha256(listing).hexdigest()}", by_file)
+        return cls(f"sha256:{hashlib.sha256(listing).hexdigest()}", by_file, frozenset(map(printable, links)))
 
     @classmethod
     def checked(cls, stored: object) -> "Digests | None":
@@ -42,13 +44,21 @@ class Digests:
         if not isinstance(whole, str) or not _WHOLE.fullmatch(whole):
             return None
         listed = files.table(stored, "files")
-        return cls(whole, {name: str(digest) for name, digest in listed.items() if _is_within_a_skill(name)})
+        by_file = {name: str(digest) for name, digest in listed.items() if _is_within_a_skill(name)}
+        links = map(str, files.items(files.table(stored).get("links")))
+        return cls(whole, by_file, frozenset(filter(_is_within_a_skill, links)))
 
     def to_json(self) -> Json:
-        return {"digest": self.whole, "files": self.by_file}
+        stored: Json = {"digest": self.whole, "files": self.by_file}
+        if self.links:
+            stored["links"] = sorted(self.links)
+        return stored
+
+    def matches(self, pin: "Digests") -> bool:
+        return self.whole == pin.whole and self.links <= pin.links
 
     def changes_since(self, earlier: "Digests") -> dict[str, str]:
-        """Return "changed", "added" or "removed" for each file that differs."""
+        """Return "changed", "added" or "removed" for each file that differs, and a remark for each new link."""
         changes = {}
         for name in sorted({*self.by_file, *earlier.by_file}):
             if name not in earlier.by_file:
@@ -57,7 +67,7 @@ class Digests:
                 changes[name] = "removed"
             elif self.by_file[name] != earlier.by_file[name]:
                 changes[name] = "changed"
-        return changes
+        return changes | dict.fromkeys(sorted(self.links - earlier.links), "a new link out of the skill")
 
 
 @dataclass(frozen=True)

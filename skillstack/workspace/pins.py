@@ -30,7 +30,7 @@ def read(record: Record, profile: Profile) -> tuple[Contents, Digests]:
         for name, digest in added.by_file.items():
             if digest == vendored.digests.by_file.get(name):
                 paths.pop(name, None)
-    return found, Digests.of(paths)
+    return found, Digests.of(paths, found.stray_links)
 
 
 @dataclass
@@ -60,7 +60,7 @@ def notice(workspace: Workspace, host: Host, profile: Profile) -> Notice:
             continue
         folders += found.folders
         other_files += found.files.values()
-        if digests.whole != pin.whole:
+        if not digests.matches(pin):
             changed.add(skill.name)
     text = f"Changed since the profile pinned it, and still hinted: {', '.join(sorted(changed))}." if changed else ""
     return Notice(text, list(dict.fromkeys([*main_files, *folders, *other_files])))

@@ -125,7 +125,7 @@ def _skipped(is_installed: bool) -> str:
 
 @commands.command("check", epilog=options.example("profile check --host codex"))
 def check_profile(host: OneHost = None, project: ProjectFolder = None, as_json: AsJson = False) -> None:
-    """Check that the profile is valid, and that its skills can be used and match their pins."""
+    """Check the profile, its skills and their pins."""
     workspace = options.open_workspace(project)
     current = workspace.require_profile()
     hosts = hooks.hosts_in_use(workspace.project, host)

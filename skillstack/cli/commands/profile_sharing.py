@@ -23,6 +23,8 @@ from skillstack.setup.profile.edits import Editor
 from skillstack.setup.profile.pinning import Outcome
 from skillstack.workspace.workspace import Workspace
 
+DIGEST_LINES = 8  # A long list of digests would push what matters off the screen.
+
 commands = typer.Typer()
 Names = Annotated[list[str] | None, typer.Argument(help="Only these of the profile's skills.", metavar="[SKILL]...")]
 
@@ -66,12 +68,12 @@ def pin(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Record the files of the profile's skills, so that a change is noticed.
+    """Record the skills' files, so that a change is noticed.
 
     Run it again to see what changed, and to accept that.
     """
     consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
-    consent.diff_lines = SHORT_DIFF
+    consent.diff_lines = DIGEST_LINES
     profile, chosen = _draft(workspace, plan, names)
     if remove:
         for name in chosen if names else profile.pinned_names:

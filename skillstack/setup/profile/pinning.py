@@ -1,7 +1,8 @@
 """Pinning a profile's skills, and finding the copies that differ from their pins."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from skillstack.changes import shell
@@ -65,10 +66,15 @@ def _pin(workspace: Workspace, profile: Profile, name: str, hosts: list[Host]) -
         raise not_installed()
     contents, digests = pins.read(found[0], profile)
     earlier = profile.pin(name)
+    if earlier and digests.matches(earlier):
+        digests = earlier
+    for other in found[1:]:  # An original may have links that its vendored copy lacks.
+        with suppress(SkillstackError):
+            digests = replace(digests, links=digests.links | pins.read(other, profile)[1].links)
     profile.set_pin(name, digests)
     if not earlier:
         return Outcome(name, "new", found[0], dict.fromkeys(digests.by_file, "added"), contents.left_out)
-    state = "unchanged" if digests.whole == earlier.whole else "changed"
+    state = "unchanged" if digests.matches(earlier) else "changed"
     return Outcome(name, state, found[0], digests.changes_since(earlier), contents.left_out)
 
 
@@ -101,7 +107,7 @@ def _difference(record: Record, profile: Profile, pin: Digests) -> str:
         _, digests = pins.read(record, profile)
     except SkillstackError as error:
         return error.message
-    if digests.whole == pin.whole:
+    if digests.matches(pin):
         return ""
     changes = digests.changes_since(pin)
     return f"Files: {describe(changes)}." if changes else "The pin's digest does not fit its own list of files."

@@ -89,16 +89,19 @@ class Vendor:
         if copy.real_folder.parent != self.shared:
             return None
         vendored, origin = self.profile.vendored.get(copy.real_folder.name), self.profile.origin(name)
-        for host in dict.fromkeys([*self.hosts, *HOSTS.values()]):
-            for skill in self.workspace.inventory(host).skills:
-                record = skill.record
-                if record.name != copy.name or not record.fingerprint or record.root.layout == "commands":
-                    continue
-                if pins.is_in_project(record, self.profile) or record.plugin not in ("", vendored and vendored.plugin):
-                    continue
-                own_origin = self.workspace.origin_of(skill)
-                if not origin or not own_origin or origin.is_same_source(own_origin):
-                    return record
+        plugin = vendored.plugin if vendored else ""
+        hosts = dict.fromkeys([*self.hosts, *HOSTS.values()])
+        namesakes = [s for host in hosts for s in self.workspace.inventory(host).skills if s.record.name == copy.name]
+        # A plugin's skill may also be installed without its plugin, but the plugin's own comes first.
+        for skill in sorted(namesakes, key=lambda skill: skill.record.plugin != plugin):
+            record = skill.record
+            if not record.fingerprint or record.root.layout == "commands" or record.plugin not in ("", plugin):
+                continue
+            if pins.is_in_project(record, self.profile):
+                continue
+            own_origin = self.workspace.origin_of(skill)
+            if not origin or not own_origin or origin.is_same_source(own_origin):
+                return record
         return None
 
     def _plan_copy(self, name: str, original: Record, folder: Path) -> Outcome:

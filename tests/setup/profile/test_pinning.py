@@ -48,6 +48,13 @@ def test_line_ends_and_what_a_copy_leaves_out_make_no_difference(pinned):
     assert pinned.json("profile", "pin")["status"] == "unchanged"
 
 
+def test_a_new_link_out_of_the_skill_is_a_change(pinned):
+    (pinned.skill / "helper.py").symlink_to(pinned.profile)
+    assert "helper.py (a new link" in pinned.run("profile", "check", code=1).out
+    pinned.run("profile", "pin", *APPLY)
+    pinned.run("profile", "check")
+
+
 def test_a_skill_that_grew_past_the_limit_counts_as_changed(pinned, monkeypatch):
     monkeypatch.setattr(limits, "PINNED_FILES", 2)
     assert "skill_changed" in [found["code"] for found in pinned.json("profile", "check", code=1)["findings"]]

@@ -166,6 +166,21 @@ def test_the_packs_licence_goes_along_and_breaks_no_pin(machine, install):
     assert "LICENSE (added)" in machine.run("profile", "check", code=1).out
 
 
+def test_the_copy_is_hinted_and_its_original_passes_its_pin(farm):
+    farm.codex.mkdir()
+    farm.claude_skills.mkdir(parents=True)
+    (farm.claude_skills / "bees").symlink_to(farm.original)
+    (farm.original / "outside").symlink_to(farm.profile)
+    vendor(farm)
+    farm.run("profile", "pin", *APPLY)
+    assert farm.json("profile", "check")["findings"] == []
+    for host in SPECS:
+        (skill,) = farm.json("route", BEES, "--host", host)["skills"]
+        assert skill["path"].startswith(str(farm.home if host == "claude" else farm.project))
+    write(farm.original / "new.md", "x")
+    assert "skillstack profile vendor bees" in farm.run("profile", "check", code=1).out
+
+
 def test_a_plugins_skill_and_its_copy_count_as_one(machine):
     plugin = by_plugin(machine)
     machine.run("profile", "--route", f"{BEES}=farm:bees", *APPLY)
