@@ -49,18 +49,29 @@ def obstacle(host):
     return None
 
 
-def model_requests(host, home, cwd, prompt, *arguments, calls=()):
+def model_requests(host, home, cwd, prompt, *arguments, calls=(), variables=None):
     """Every text of each request, joined. `calls` are the tools, with their inputs, that the model calls in turn."""
+    done = _run(host, home, cwd, prompt, arguments, calls, variables)
+    return ["\n".join(_texts(request)) for request in json.loads(done.stdout)]
+
+
+def manage(host, home, cwd, *arguments, variables=None):
+    """Run one of the host's own commands, such as its installer, and return what it prints."""
+    return _run(host, home, cwd, None, arguments, (), variables).stderr.decode()
+
+
+def _run(host, home, cwd, prompt, arguments, calls, variables):
     job = {"host": host, "program": str(program(host)), "home": str(home), "prompt": prompt}
     job |= {
         "arguments": arguments,
         "calls": calls,
         "path": f"{Path(NODE).parent}:{SYSTEM_PATH}" if NODE else SYSTEM_PATH,
+        "variables": variables or {},
     }
     command = [*ISOLATED, sys.executable, "-I", __file__, json.dumps(job)]
     done = subprocess.run(command, cwd=cwd, env={"PATH": SYSTEM_PATH}, capture_output=True, timeout=180)
     assert done.returncode == 0, done.stderr.decode()[-2000:]
-    return ["\n".join(_texts(request)) for request in json.loads(done.stdout)]
+    return done
 
 
 def _texts(value):
@@ -177,7 +188,7 @@ def _start(host, home, url, prompt, arguments):
     return ["--print", "--model", "mock/mock", *arguments, "--", prompt], {"PI_OFFLINE": "1"}
 
 
-def _inside(host, program, home, prompt, arguments, calls, path):
+def _inside(host, program, home, prompt, arguments, calls, path, variables):
     links = json.loads(subprocess.check_output(["ip", "-json", "link"]))
     assert not any("UP" in link["flags"] for link in links), "this is no fresh network namespace"
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
@@ -185,10 +196,12 @@ def _inside(host, program, home, prompt, arguments, calls, path):
     server.requests, server.calls = [], calls
     threading.Thread(target=server.serve_forever, daemon=True).start()
     Path(home, ".tmp").mkdir(exist_ok=True)
-    flags, environment = _start(host, Path(home), f"http://127.0.0.1:{server.server_port}", prompt, arguments)
+    settings_home = Path(variables.get("GEMINI_CLI_HOME", home) if host == "gemini" else home)
+    flags, environment = _start(host, settings_home, f"http://127.0.0.1:{server.server_port}", prompt, arguments)
     environment |= {"PATH": path, "HOME": home, "TMPDIR": f"{home}/.tmp", "LANG": "C.UTF-8"}
     environment["SKILLSTACK_SYSTEM_DIR"] = str(Path(home).parent / "etc")
-    command = [program, *flags]
+    environment |= variables
+    command = [program, *(arguments if prompt is None else flags)]
     subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, stdout=sys.stderr, timeout=150, check=True)
     json.dump(server.requests, sys.stdout)
 
