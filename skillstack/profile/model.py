@@ -204,7 +204,7 @@ class Profile:
                 self.data["routes"].remove(stored)
             elif name in route.helpers:
                 self._set_helpers(stored, {other: words for other, words in route.helpers.items() if other != name})
-        self._unteach(name, "examples", self._taught.get(name, {}).get("examples", []))
+        taught.forget_examples(self._taught, name)
 
     def route_for(self, intent: str) -> Route | None:
         stored = self._stored_route(intent)

@@ -35,6 +35,12 @@ def forget(taught: Json, prompt: str, skill: str) -> None:
         _remove(taught, skill, key, prompt)
 
 
+def forget_examples(taught: Json, skill: str) -> None:
+    """Remove the prompts that lead to a skill, and keep those that it is not for."""
+    for prompt in list(taught.get(skill, {}).get("examples", [])):
+        _remove(taught, skill, "examples", prompt)
+
+
 def _remove(taught: Json, skill: str, key: str, prompt: str) -> None:
     """Remove a prompt from one list of a skill's lesson, and remove the lesson if it is then empty."""
     lesson = taught.get(skill, {})
