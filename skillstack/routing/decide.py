@@ -42,6 +42,11 @@ def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0, exami
 
     decision = Decision("ambiguous_match" if chosen.is_ambiguous and len(fresh) > 1 else None)
     decision.picks = fitting(fresh)
+    # Any earlier hint may cover a pick for a kind of work. Other picks are covered only by each other's names.
+    if any(pick.kind for pick in chosen.picks):
+        decision.depends_on = None
+    else:
+        decision.depends_on = frozenset(pick.skill.name for pick in chosen.picks)
     decision.kinds, decision.foreign = request.kinds, candidates.foreign
     decision.scored_kinds, decision.stack = request.scored_kinds, candidates.stack
     if examine is not None:
@@ -73,28 +78,26 @@ def _choose(candidates: Candidates) -> Chosen:
 
 def _not_yet_given(candidates: Candidates, picks: tuple[Pick, ...], known: Collection[str]) -> list[Pick]:
     """Return the picks that no earlier hint covers. A covered pick is not replaced by the next best skill."""
-    if not known or not picks:
+    if not known:
         return list(picks)
-    ranker = candidates.ranker
-    known_ids = ranker.library.named(map(fold, known)).values()
-    known_matches = [ranker.match(ranker.whole, skill_id) for skill_id in known_ids]
-    given = [match for match in known_matches if match]
+    return [pick for pick in picks if not _is_covered(pick, candidates, picks, known)]
 
-    def is_covered(pick: Pick) -> bool:
-        if pick.skill.name in known:
-            return True
-        if (
-            pick.source == "route"
-            or pick.match.id in candidates.request.mentions.requested
-            or candidates.request.wants_alternatives
-            or candidates.request.asks_which_skill
-        ):
-            return False
-        if pick.kind:
-            return any(other.fit(pick.kind.name) for other in given)
-        return pick.role == "alternative" and any(is_covered(other) for other in picks if other.role == "primary")
 
-    return [pick for pick in picks if not is_covered(pick)]
+def _is_covered(pick: Pick, candidates: Candidates, picks: tuple[Pick, ...], known: Collection[str]) -> bool:
+    """Return True if an earlier hint named this pick, a skill for its kind, or the primary of this alternative."""
+    request, ranker = candidates.request, candidates.ranker
+    if pick.skill.name in known:
+        return True
+    is_asked_for = pick.match.id in request.mentions.requested or request.wants_alternatives or request.asks_which_skill
+    if pick.source == "route" or is_asked_for:
+        return False
+    if pick.kind:
+        known_ids = ranker.library.named(map(fold, known)).values()
+        given = (ranker.match(ranker.whole, skill_id) for skill_id in known_ids)
+        return any(other and other.fit(pick.kind.name) for other in given)
+    if pick.role != "alternative":
+        return False
+    return any(_is_covered(other, candidates, picks, known) for other in picks if other.role == "primary")
 
 
 def _with_requested(candidates: Candidates, chosen: Chosen) -> Chosen:
