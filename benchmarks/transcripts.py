@@ -1,6 +1,8 @@
 """Time `usage` and `replay` on generated transcripts, half of them Claude Code's and half Codex's.
 
-Usage: python benchmarks/transcripts.py [MEGABYTES]...   (Linux or macOS)
+Usage: python benchmarks/transcripts.py [--distinct] [MEGABYTES]...   (Linux or macOS)
+
+There are 100 prompts, which repeat. With --distinct no two are the same, so `replay` can reuse no decision.
 """
 
 import json
@@ -9,7 +11,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from generated import write_library
@@ -21,7 +22,7 @@ OUTPUT_LINES = (2, 2, 5, 5, 10, 10, 20, 40, 80, 400)
 COLUMNS = ("MB", "prompts", "usage s", "peak MB", "replay s", "peak MB")
 
 
-def measure(megabytes: int, home: Path) -> list[object]:
+def measure(megabytes: int, home: Path, is_distinct: bool = False) -> list[object]:
     """Return the table's row for transcripts of this total size."""
     root, project, choose = home / ".agents" / "skills", home / "project", random.Random(0)
     project.mkdir()
@@ -32,7 +33,7 @@ def measure(megabytes: int, home: Path) -> list[object]:
     while size < megabytes * 1_000_000:
         talk = choose.choice([Claude, Codex])(home, project, choose.uniform(0, 30))
         for skill in choose.sample(skills[:100], TURNS):
-            talk.prompt(skill.prompt)
+            talk.prompt(f"{skill.prompt} {choose.randrange(10**9)}" if is_distinct else skill.prompt)
             talk.hint(root / skill.name / "SKILL.md")
             talk.load(root / skill.name / "SKILL.md")
             for lines in OUTPUT_LINES * 2:
@@ -40,13 +41,14 @@ def measure(megabytes: int, home: Path) -> list[object]:
         size, prompts = size + talk.path.stat().st_size, prompts + TURNS
 
     def run(*arguments: str) -> tuple[dict, list[object]]:
-        """Run a skillstack command. Return its JSON output, and its seconds and peak megabytes."""
-        started, environment = time.perf_counter(), {"HOME": str(home), "PATH": os.defpath}
+        """Run a skillstack command. Return its JSON output, and its CPU seconds and peak megabytes."""
+        environment = {"HOME": str(home), "PATH": os.defpath}
         command = [sys.executable, "-m", "skillstack", *arguments, "--json"]
         with subprocess.Popen(command, cwd=project, env=environment, stdout=subprocess.PIPE) as child:
             result = json.load(child.stdout)
-            peak = os.wait4(child.pid, 0)[2].ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-        return result, [f"{time.perf_counter() - started:.1f}", peak]
+            used = os.wait4(child.pid, 0)[2]
+        peak = used.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+        return result, [f"{used.ru_utime + used.ru_stime:.1f}", peak]
 
     run("index", "build")
     (usage, counting), (replay, replaying) = run("usage"), run("replay")
@@ -61,6 +63,8 @@ def measure(megabytes: int, home: Path) -> list[object]:
 
 if __name__ == "__main__":
     print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
-    for size in map(int, sys.argv[1:] or [250, 1000]):
+    sizes = [int(word) for word in sys.argv[1:] if word != "--distinct"]
+    for size in sizes or [250, 1000]:
         with tempfile.TemporaryDirectory() as folder:
-            print(f"| {' | '.join(map(str, measure(size, Path(folder).resolve())))} |", flush=True)
+            row = measure(size, Path(folder).resolve(), "--distinct" in sys.argv)
+            print(f"| {' | '.join(map(str, row))} |", flush=True)

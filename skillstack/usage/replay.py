@@ -12,6 +12,7 @@ from skillstack.hosts.exchange import Exchange
 from skillstack.routing.decide import decide
 from skillstack.routing.decision import Turn
 from skillstack.store.memory import Memory
+from skillstack.usage.cached_library import CachedLibrary
 from skillstack.usage.history import History, Progress
 from skillstack.workspace.view_builder import build_view
 
@@ -53,10 +54,11 @@ class Replay:
         self.missed = Counter[Hint]()  # These are the hints that should have been given.
         self.misses: list[Miss] = []
         self._decided: dict[int, tuple[list[str], list[str]]] = {}
+        self._depends_on: dict[int, frozenset[str] | None] = {}
         self._loaded: dict[str, set[str]] = {}  # The key is the turn.
         self._conversations: list[tuple[set[str], list[Hint], list[Hint]]] = []
         workspace = history.workspace
-        self._view = cache(lambda host: build_view(workspace, host, workspace.profile))
+        self._library = cache(lambda host: CachedLibrary(build_view(workspace, host, workspace.profile)))
         for host, exchanges in history.conversations(progress):
             self._follow(host, exchanges)
         # Count after all files are read, because a subagent's loads are in a separate file.
@@ -72,12 +74,18 @@ class Replay:
 
         Results are cached, because people often type the same prompt.
         """
-        key = hash((host, prompt, folder, *sorted(memory.known)))
-        if key not in self._decided:
-            view = self._view(host)
-            decision = decide(Turn(prompt, memory.known, folder), view, view.guidance)
-            self._decided[key] = [pick.skill.name for pick in decision.picks], decision.told
-        return self._decided[key]
+        asked = hash((host, prompt, folder))
+        if asked not in self._depends_on or self._key(asked, memory) not in self._decided:
+            library = self._library(host)
+            decision = decide(Turn(prompt, memory.known, folder), library, library.guidance)
+            self._depends_on[asked] = decision.depends_on
+            self._decided[self._key(asked, memory)] = [pick.skill.name for pick in decision.picks], decision.told
+        return self._decided[self._key(asked, memory)]
+
+    def _key(self, asked: int, memory: Memory) -> int:
+        """Return a key for a prompt that was routed before, and those earlier hints that can change its decision."""
+        depends_on = self._depends_on[asked]
+        return hash((asked, *sorted(name for name in memory.known if depends_on is None or name in depends_on)))
 
     def _follow(self, host: Host, exchanges: Iterator[Exchange]) -> None:
         """Route the prompts of one conversation, and record its hints, loads and misses."""
