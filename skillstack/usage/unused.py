@@ -90,9 +90,9 @@ def _needed_names(history: History) -> dict[str, str]:
     """Return the skills that a lesson, a profile or a subagent names in any known project, each with that reason."""
     workspace = history.workspace
     projects = [workspace.project]
-    for folder in sorted(history.working_folders() | _routed_folders()):
+    for cwd in sorted(history.working_folders() | _routed_folders()):
         with suppress(SkillstackError):  # The folder may be gone.
-            projects.append(Project.at(folder))
+            projects.append(Project.at(cwd))
     needed = {}
     for lesson in workspace.personal.lessons:
         if lesson.examples:

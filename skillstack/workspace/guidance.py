@@ -11,7 +11,6 @@ from skillstack.language.tokens import fold, terms
 from skillstack.profile import taught
 from skillstack.profile.lessons import point
 from skillstack.profile.model import Profile
-from skillstack.profile.personal import PersonalLessons
 from skillstack.profile.policy import Policy, Rule, in_force
 from skillstack.routing.library import no_guidance
 from skillstack.routing.prompt.request import failure_terms, request_terms, request_text
@@ -32,6 +31,7 @@ def resolve(
     stack: list[str],
     lexicon: "Lexicon",
     skipped_rules: Collection[Rule] = (),
+    personal: Collection[taught.Lesson] = (),
 ) -> "library.Guidance":
     """Return the guidance for routing, with each skill name replaced by the id of this host's skill."""
     guidance = no_guidance()
@@ -42,6 +42,7 @@ def resolve(
     project_rules = [rule for rule in profile.rules if rule not in skipped_rules] if profile else []
     guidance["rules"] = [_rule(rule, inventory, rule in users_rules) for rule in in_force(users_rules + project_rules)]
     guidance["triggers"] = _triggers(triggers, inventory)
+    guidance["lessons"] = _lessons(_joined_lessons(inventory, profile, personal), inventory, lexicon)
     if profile:
         guidance["has_profile"] = True
         guidance["muted"], guidance["strict"] = profile.muted, profile.strict
@@ -119,12 +120,10 @@ def _routes(profile: Profile, inventory: Inventory, lexicon: "Lexicon") -> "list
     return routes
 
 
-def resolve_lessons(
-    inventory: Inventory, profile: Profile | None, personal: PersonalLessons, lexicon: "Lexicon"
-) -> "list[library.Lesson]":
-    """Return the profile's and the user's lessons as terms, without those whose skill cannot be hinted."""
+def _lessons(joined: list[taught.Lesson], inventory: Inventory, lexicon: "Lexicon") -> "list[library.Lesson]":
+    """Return the lessons as terms, without those whose skill cannot be hinted."""
     lessons: list[library.Lesson] = []
-    for lesson in _joined_lessons(inventory, profile, personal):
+    for lesson in joined:
         skill = inventory.candidate(lesson.skill)
         if not skill:
             continue
@@ -142,7 +141,9 @@ def resolve_lessons(
     return lessons
 
 
-def _joined_lessons(inventory: Inventory, profile: Profile | None, personal: PersonalLessons) -> list[taught.Lesson]:
+def _joined_lessons(
+    inventory: Inventory, profile: Profile | None, personal: Collection[taught.Lesson]
+) -> list[taught.Lesson]:
     """Return one lesson for each skill. Where the two teach the same prompt, the personal lesson wins."""
 
     def name_of(lesson: taught.Lesson) -> str:
@@ -154,7 +155,7 @@ def _joined_lessons(inventory: Inventory, profile: Profile | None, personal: Per
         lists = joined.setdefault(name_of(lesson), {"examples": [], "not_for": []})
         lists["examples"] += lesson.examples
         lists["not_for"] += lesson.not_for
-    for lesson in personal.lessons:
+    for lesson in personal:
         for prompt in lesson.examples:
             taught.teach(joined, prompt, name_of(lesson), wanted=True)
         for prompt in lesson.not_for:

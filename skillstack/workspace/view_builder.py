@@ -40,10 +40,17 @@ def build_view(
     }
     triggers = [*(agent.triggers for agent in workspace.agents), *(rules.triggers for rules in workspace.rule_files)]
     skipped = confirmed.unconfirmed_rules(profile.rules) if profile and not all_rules else []
-    lessons = guidance.resolve_lessons(inventory, profile, workspace.personal, workspace.catalogs[0])
     meta: Json = {
         "guidance": guidance.resolve(
-            inventory, profile, chosen, triggers, calibrated_only, list(workspace.stack), workspace.catalogs[0], skipped
+            inventory,
+            profile,
+            chosen,
+            triggers,
+            calibrated_only,
+            list(workspace.stack),
+            workspace.catalogs[0],
+            skipped,
+            workspace.personal.lessons,
         ),
         "fault": workspace.fault,
         "log": settings.get("log", False),
@@ -52,7 +59,6 @@ def build_view(
         "manifests": workspace.stack_note.get("watch"),
         **_reach(workspace),
     }
-    meta["guidance"]["lessons"] = lessons
     meta["guidance"]["parts"] = workspace.stack_note.get("parts", {})
     meta["guidance"]["muted"] |= workspace.must_stay_silent
     path = None
