@@ -39,6 +39,7 @@ class Router:
         """As much of one as it takes to resolve names."""
         by_name = {
             document.key: SimpleNamespace(
+                name=document.key,
                 spellings=[document.key],
                 record=SimpleNamespace(
                     document=number,
