@@ -195,3 +195,12 @@ def test_audit_does_not_ask_to_remove_a_vendored_copy(farm):
     vendor(farm)
     codes = [finding["code"] for finding in farm.json("audit")["findings"] if "duplicate" in finding["code"]]
     assert codes == ["duplicate_vendored"]
+
+
+def test_an_installed_pi_must_still_trust_the_project(farm):
+    vendor(farm)
+    shutil.rmtree(farm.original)
+    (farm.home / ".pi/agent").mkdir(parents=True)
+    assert "/trust" in farm.run("profile", "check", "--host", "pi", code=1).out
+    farm.trust("pi")
+    farm.run("profile", "check", "--host", "pi")
