@@ -4,7 +4,7 @@ import errno
 import glob
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -32,18 +32,27 @@ def write(path: Path, data: bytes, *, private: bool = False, drafts: Path | None
     target.parent.mkdir(parents=True, exist_ok=True)
     old = target.stat() if os.path.exists(target) else None
     try:
-        _write(target, data, private, old, drafts)
+        _write(target, [data], private, old, drafts)
     except OSError as error:
         if error.errno != errno.EXDEV:  # EXDEV means that `drafts` is on another file system.
             raise
-        _write(target, data, private, old, None)
+        _write(target, [data], private, old, None)
 
 
-def _write(target: Path, data: bytes, private: bool, old: os.stat_result | None, drafts: Path | None) -> None:
+def write_private(path: Path, pieces: Iterable[bytes]) -> None:
+    """Write a large file atomically, for its owner's eyes only, without holding all of it in memory."""
+    target = Path(os.path.realpath(path))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    _write(target, pieces, True, target.stat() if os.path.exists(target) else None, None)
+
+
+def _write(
+    target: Path, pieces: Iterable[bytes], private: bool, old: os.stat_result | None, drafts: Path | None
+) -> None:
     mode = 0o600 if old or private else 0o666
     with replacing(target, drafts) as temporary:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         if old:

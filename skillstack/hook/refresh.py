@@ -12,7 +12,7 @@ from skillstack.hosts.registry import HOSTS
 from skillstack.index.build import Refreshed
 from skillstack.project import Project
 from skillstack.store import cache_files
-from skillstack.store.catalog import Catalog
+from skillstack.store.catalog import open_catalog
 from skillstack.store.view import View, shared_folder
 from skillstack.workspace.view_builder import build_view
 from skillstack.workspace.workspace import Workspace
@@ -24,7 +24,7 @@ def workspace_as_indexed(cwd: str) -> Workspace | None:
     Only the project's own skills are read again.
     """
     workspace = Workspace(Project.at(cwd), forgiving=True)
-    catalog = Catalog.open(workspace.library_path)
+    catalog = open_catalog(workspace.library_path)
     if not catalog:
         return None
     workspace.library = Refreshed(catalog)

@@ -38,9 +38,15 @@ class Found:
 
     @property
     def stamp(self) -> str:
-        """Return a text that changes when the skill's files, its plugin or its issues change."""
-        parts = [self.real_path, self.plugin, *(issue.code for issue in self.issues)]
-        return "|".join([*parts, *map(stamp, [self.path, *self.side_files])])
+        """Return a text that changes when the skill's path, its files, its plugin or its issues change."""
+        text = f"{self.path}|{stamp(self.path)}|{self.plugin}"
+        if self.real_path != self.path:
+            text += f"|{self.real_path}"
+        for issue in self.issues:
+            text += f"|{issue.code}"
+        for path in self.side_files:
+            text += f"|{stamp(path)}"
+        return text
 
 
 @dataclass(frozen=True)

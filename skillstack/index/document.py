@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 from skillstack.files import Json
 from skillstack.language import vocabulary
 from skillstack.routing.library import Skill
-from skillstack.store.catalog import TEXT_FIELDS, unpacked
+from skillstack.store.catalog import unpacked
 
 if TYPE_CHECKING:
     from skillstack.routing.library import Postings, Signals
@@ -29,43 +29,27 @@ class Document:
         return self.signals | {name: corpus[name] for name in EXAMPLE_SIGNALS}
 
 
-def examples_text(signals: Json) -> str:
-    """Return the terms of all positive examples as one text."""
-    return " ".join(term for example in signals.get("positives", ()) for term in example)
-
-
 class MemoryLibrary:
     """Documents that the router can rank without a catalog. Each skill is named by its document's key."""
 
     def __init__(self, documents: list[Document]) -> None:
         self.documents = documents
-        self.size = len(documents)
+        self.size = self.id_limit = len(documents)
         self.candidates: Sequence[int] = range(self.size)
-        self._fields = {name: self._inverted(name, [d.fields[name] for d in documents]) for name in TEXT_FIELDS}
+        self._of_texts = _postings([(document.fields, {}) for document in documents])
         self.set_signals([document.signals for document in documents])
 
     def set_signals(self, signals: list[Json]) -> None:
         """Replace every document's signals, and rebuild the postings that depend on them."""
-        from skillstack.index.postings import invert_fits
-
-        self._fields["examples"] = self._inverted("examples", list(map(examples_text, signals)))
-        fits = [own.get("fits", {}) for own in signals]
-        self._fields["kinds"] = {term: (ids, impacts) for term, ids, impacts in invert_fits(fits)}
+        self._of_signals = _postings([({}, own) for own in signals])
         self._skills = []
         for document, own in zip(self.documents, signals, strict=True):
             key, texts = document.key, document.fields
             skill = Skill(key, key, False, texts["name"], texts["description"], texts["body"], cast("Signals", own))
             self._skills.append(skill)
 
-    @staticmethod
-    def _inverted(name: str, texts: list[str]) -> dict[str, tuple[bytes, bytes]]:
-        # The import is here because loading NumPy takes longer than a build in which nothing has changed.
-        from skillstack.index.postings import invert
-
-        return {term: (ids, impacts) for term, ids, impacts in invert(name, texts)}
-
     def postings(self, term: str) -> "list[Postings]":
-        return [unpacked(name, *held[term]) for name, held in self._fields.items() if term in held]
+        return [*self._of_texts.get(term, ()), *self._of_signals.get(term, ())]
 
     def skill(self, skill_id: int) -> Skill | None:
         return self._skills[skill_id]
@@ -76,3 +60,16 @@ class MemoryLibrary:
     def named(self, names: Iterable[str]) -> dict[str, int]:
         wanted = set(names)
         return {document.key: number for number, document in enumerate(self.documents) if document.key in wanted}
+
+
+def _postings(documents: list[tuple[dict[str, str], Json]]) -> "dict[str, list[Postings]]":
+    """Return each term's postings, for documents that are given as their fields and signals."""
+    from skillstack.index.postings import Inverter  # It loads NumPy, which is slow.
+
+    inverter = Inverter()
+    for number, (fields, signals) in enumerate(documents):
+        inverter.add(number, fields, signals)
+    by_term: dict[str, list[Postings]] = {}
+    for term, name, ids, impacts in inverter.postings():
+        by_term.setdefault(term, []).append(unpacked(name, ids, impacts))
+    return by_term

@@ -9,8 +9,10 @@ from typing import Any
 import numpy
 from rank_bm25 import BM25Okapi
 
+from skillstack.files import Json
 from skillstack.routing import weights
 from skillstack.routing.signals.generalists import POSTING
+from skillstack.store.catalog import NUMBER_BYTES, TEXT_FIELDS
 
 _TERM = "term"
 
@@ -33,33 +35,67 @@ class TermWeights(BM25Okapi):  # type: ignore[misc]
         return self.get_scores([_TERM])
 
 
-def invert(field: str, texts: list[str]) -> Iterator[tuple[str, bytes, bytes]]:
-    """Yield each term, the ids of the documents that have it (uint32), and its weight in each (float32)."""
-    # Both tables give each new key the next number. A shape is a term's count and the length of its text.
-    vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
-    shapes: defaultdict[tuple[int, int], int] = defaultdict(count().__next__)
-    terms, shape_ids = [], []
-    for held in map(str.split, texts):
+class Inverter:
+    """The postings of all fields, for documents that are added in the order of their ids."""
+
+    def __init__(self) -> None:
+        self._fields = {name: _FieldInverter(name) for name in (*TEXT_FIELDS, "examples")}
+        self._fits: dict[str, dict[int, float]] = defaultdict(dict)
+
+    def add(self, number: int, fields: dict[str, str], signals: Json) -> None:
+        for name, text in fields.items():
+            self._fields[name].add(number, text.split())
+        self._fields["examples"].add(number, [term for example in signals.get("positives", ()) for term in example])
+        for kind, fit in signals.get("fits", {}).items():
+            self._fits[kind][number] = fit
+
+    def postings(self) -> Iterator[tuple[str, str, bytes, bytes]]:
+        """Yield each term and field, the ids of the documents that have it (uint32), and its weights (float32).
+
+        A kind of work is stored like a term, with how well each general skill fits it.
+        """
+        for field in self._fields.values():
+            yield from field.postings()
+        for kind, fits in self._fits.items():
+            yield POSTING + kind, "kinds", array("I", fits).tobytes(), array("f", fits.values()).tobytes()
+
+
+class _FieldInverter:
+    """The terms of one field in every document, as numbers."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)  # A new term gets the next number.
+        self._documents: list[int] = []
+        self._lengths: list[int] = []
+        self._sizes: list[int] = []  # The number of different terms in each document.
+        self._terms, self._counts = array("I"), array("I")
+
+    def add(self, number: int, held: list[str]) -> None:
         counts = Counter(held)
-        shape_of = {times: shapes[times, len(held)] for times in set(counts.values())}
-        terms.append(numpy.fromiter(map(vocabulary.__getitem__, counts), numpy.uint32, len(counts)))
-        shape_ids.append(numpy.fromiter(map(shape_of.__getitem__, counts.values()), numpy.uint32, len(counts)))
-    if not vocabulary:
-        return
-    shape_counts = [times for times, _ in shapes]
-    shape_lengths = [length for _, length in shapes]
-    by_shape = TermWeights(field, shape_counts, shape_lengths).weights().astype(numpy.float32)
-    all_terms = numpy.concatenate(terms)
-    order = numpy.argsort(all_terms, kind="stable")
-    documents = numpy.repeat(numpy.arange(len(texts), dtype=numpy.uint32), list(map(len, terms)))[order].tobytes()
-    impacts = by_shape[numpy.concatenate(shape_ids)[order]].tobytes()
-    ends = (4 * numpy.cumsum(numpy.bincount(all_terms))).tolist()  # Each id and each weight takes 4 bytes.
-    for term, start, end in zip(vocabulary, [0, *ends], ends, strict=False):
-        yield term, documents[start:end], impacts[start:end]
+        self._documents.append(number)
+        self._lengths.append(len(held))
+        self._sizes.append(len(counts))
+        self._terms.fromlist(list(map(self._numbers.__getitem__, counts)))
+        self._counts.fromlist(list(counts.values()))
 
+    def postings(self) -> Iterator[tuple[str, str, bytes, bytes]]:
+        if not self._numbers:
+            return
+        terms = numpy.frombuffer(self._terms, numpy.uint32)
+        order = numpy.argsort(terms, kind="stable")
+        documents = numpy.repeat(numpy.array(self._documents, numpy.uint32), self._sizes)[order].tobytes()
+        impacts = self._weights()[order].tobytes()
+        ends = (NUMBER_BYTES * numpy.cumsum(numpy.bincount(terms))).tolist()
+        for term, start, end in zip(self._numbers, [0, *ends], ends, strict=False):
+            yield term, self._name, documents[start:end], impacts[start:end]
 
-def invert_fits(fits: list[dict[str, float]]) -> Iterator[tuple[str, bytes, bytes]]:
-    """Yield each kind of work, the ids of the general skills for it, and how well each one fits."""
-    for kind in sorted({kind for held in fits for kind in held}):
-        serving = {number: held[kind] for number, held in enumerate(fits) if held.get(kind, 0.0) >= weights.GENERAL}
-        yield POSTING + kind, array("I", serving).tobytes(), array("f", serving.values()).tobytes()
+    def _weights(self) -> Any:
+        """Return the weight of each term in each document, in the order in which they were added."""
+        # A count and a length are joined into one number, so that NumPy can find the pairs that differ.
+        scale = max(self._lengths) + 1
+        pairs = numpy.array(self._counts, numpy.int64) * scale + numpy.repeat(self._lengths, self._sizes)
+        different = numpy.unique(pairs)
+        counts, lengths = numpy.divmod(different, scale)
+        by_pair = TermWeights(self._name, counts.tolist(), lengths.tolist()).weights().astype(numpy.float32)
+        return by_pair[numpy.searchsorted(different, pairs)]

@@ -82,12 +82,19 @@ class Record:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any], root: Root, document: int) -> "Record":
-        issues = [Issue(**issue) for issue in stored["issues"]]
-        return cls(**{**stored, "issues": issues}, root=root, document=document)
+        record = cls(root, **stored, document=document)
+        if record.issues:
+            record.issues = [Issue(**issue) for issue in stored["issues"]]
+        return record
 
     def to_json(self) -> dict[str, Any]:
-        stored = {key: value for key, value in vars(self).items() if key not in ("root", "document")}
-        return {**stored, "issues": [vars(issue) for issue in self.issues]}
+        """Return the fields to store. Empty ones are left out, which makes reading faster."""
+        stored = {key: value for key, value in vars(self).items() if value or key in ("folder", "name")}
+        stored.pop("document", None)
+        del stored["root"]
+        if self.issues:
+            stored["issues"] = [vars(issue) for issue in self.issues]
+        return stored
 
     def describe(self) -> dict[str, Any]:
         """Return the fields that the exported index, `list` and `search` all show."""

@@ -149,6 +149,10 @@ def with_models() -> CompiledLexicon:
 
 
 @cache
-def stored_rows() -> list[tuple[str, str]]:
-    """Return each look-up key with its entry as JSON. They are sorted, because SQLite then inserts faster."""
-    return sorted((key, json.dumps(entry)) for key, entry in with_models().entries.items())
+def stored_tables() -> dict[str, str]:
+    """Return the same entries as `with_models`, as JSON objects. Each is keyed by the prefix for its keys."""
+    return {
+        "": json.dumps(compiled().entries | {GATE_KEY: kinds.model("gate")}),
+        WEIGHTS_KEY: files.read_text(kinds.MODELS / "prompt_kinds.json"),
+        RARITY_KEY: files.read_text(kinds.MODELS / "prompt_rarity.json"),
+    }

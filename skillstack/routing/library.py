@@ -91,6 +91,7 @@ if TYPE_CHECKING:
         """The indexed skills, as one host sees them from one folder."""
 
         size: int
+        id_limit: int  # Every id is below this. Some ids may be unused.
         candidates: Sequence[int]
 
         def postings(self, term: str) -> list[Postings]: ...

@@ -32,6 +32,12 @@ def cache_file(kind: str, *key: str) -> str:
     return os.path.join(locations.cache(), f"{kind}-{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}")
 
 
+def patch(catalog: str) -> str:
+    """Return the path of a catalog's patch."""
+    folder, name = os.path.split(catalog)
+    return os.path.join(folder, f"patch-{name.rpartition('-')[2]}")
+
+
 def view(host: str, folder: str) -> str:
     """Return the path of a view. Each installation has its own, because a view watches the code that made it."""
     return cache_file("view", PACKAGE, host, folder)

@@ -10,7 +10,7 @@ import os
 from skillstack import locations
 from skillstack.routing.library import Skill
 from skillstack.store import cache_files, watch
-from skillstack.store.catalog import Catalog
+from skillstack.store.catalog import open_catalog
 from skillstack.store.database import Database
 
 TYPE_CHECKING = False
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from skillstack.host_specs import HostSpec
     from skillstack.routing.library import Guidance, Postings
+    from skillstack.store.catalog import Catalog
 
 
 class View:
@@ -31,10 +32,11 @@ class View:
         self.guidance: Guidance = self.meta["guidance"]
         (ids,) = database.rows("SELECT ids FROM candidates", (), lambda ids: memoryview(ids).cast("I").tolist())
         self.candidates: Sequence[int] = ids
-        self.size = 0
+        self.size = self.id_limit = 0
         self._catalogs: list[tuple[int, Catalog]] = []
         for catalog in catalogs:
-            self._catalogs.append((self.size, catalog))
+            self._catalogs.append((self.id_limit, catalog))
+            self.id_limit += catalog.id_limit
             self.size += catalog.size
         self._skills: dict[int, Skill | None] = {}
 
@@ -47,7 +49,7 @@ class View:
                     _, earlier_ids, earlier_impacts = fields.get(field, (field, (), ()))
                     ids, impacts = [*earlier_ids, *(first_id + i for i in ids)], [*earlier_impacts, *impacts]
                 fields[field] = field, ids, impacts
-        return list(fields.values())
+        return [fields[field] for field in sorted(fields)]  # A fixed order gives the same sums to the last digit.
 
     def skill(self, skill_id: int) -> Skill | None:
         if skill_id not in self._skills:
@@ -129,9 +131,9 @@ def _saved(spec: HostSpec, folder: str) -> View | None:
     if not database or database.meta["folder"] != folder or watch.has_changed(database.meta["watch"]):
         return None
     catalogs = []
-    for path, digest in database.meta["catalogs"]:
-        catalog = Catalog.open(path)
-        if not catalog or catalog.digest != digest:
+    for path, numbering in database.meta["catalogs"]:
+        catalog = open_catalog(path)
+        if not catalog or catalog.numbering != numbering:
             return None
         catalogs.append(catalog)
     return View(database, catalogs)

@@ -36,5 +36,6 @@ def write_view(
         ((number, os.fsencode(card.name), os.fsencode(card.path), card.by_path) for number, card in cards.items()),
     )
     connection.executemany("INSERT INTO names VALUES (?, ?)", names.items())
-    writing.seal(connection, meta | {"catalogs": [(catalog.path, catalog.digest) for catalog in catalogs]}, path)
+    made_from = [(catalog.base.path, catalog.numbering) for catalog in catalogs]
+    writing.seal(connection, meta | {"catalogs": made_from}, path)
     return View(Database(connection, path or ""), catalogs)

@@ -17,7 +17,16 @@ from skillstack.store import cache_files, memory
 from skillstack.store.database import Database
 from skillstack.store.version import code_digest
 
-KEPT = {"library": 4, "project": 100, "exported": 50, "view": 100, "stack": 100, "session": 100, "conversation": 500}
+KEPT = {
+    "library": 4,
+    "project": 100,
+    "patch": 104,
+    "exported": 50,
+    "view": 100,
+    "stack": 100,
+    "session": 100,
+    "conversation": 500,
+}
 LOCK_SECONDS = 120
 _BLOCK = 1 << 16
 
@@ -111,7 +120,7 @@ def prune(in_use: list[str]) -> None:
         for kind, kept in KEPT.items():
             old += sorted(_files_of(kind), key=os.path.getmtime, reverse=True)[kept:]
         for path in old:
-            is_database = path.name.startswith(("library", "project", "view"))
+            is_database = path.name.startswith(("library", "project", "patch", "view"))
             if str(path) not in in_use and os.path.isfile(path) and (not is_database or Database.open(str(path))):
                 path.unlink(missing_ok=True)
         _remove_idle_locks()

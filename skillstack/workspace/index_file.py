@@ -3,6 +3,7 @@
 import json
 import os
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,10 +15,11 @@ from skillstack.config import Sources
 from skillstack.errors import SkillstackError
 from skillstack.files import atomic
 from skillstack.hosts.registry import HOSTS
-from skillstack.index import build
 from skillstack.index.discovery import is_too_wide
+from skillstack.index.outline import Stored, stored_skills
 from skillstack.project import Project
 from skillstack.store import cache_files, version, writing
+from skillstack.store.catalog import Catalog
 from skillstack.workspace import roots, watch
 from skillstack.workspace.workspace import Workspace
 
@@ -99,39 +101,36 @@ def publish(workspace: Workspace, path: Path | None = None) -> list[Path]:
             with writing.build_lock(note):
                 backups = _save_foreign(target)
                 atomic.sweep(target.resolve().parent)
-                atomic.write(target, _text(workspace).encode(), private=True)
+                atomic.write_private(target, _content(workspace))
             writing.write_note(note, {"content": content, "stamp": locations.stamp(str(target))})
     finally:
         if not workspace.standalone and not any(catalog.save_fault for catalog in own):
             writing.write_note(
                 cache_files.checked(), {name: watch.of_library(workspace, host) for name, host in HOSTS.items()}
             )
-            writing.prune([catalog.path for catalog in own])
+            writing.prune([path for catalog in own for path in (catalog.path, catalog.base.path)])
     return backups
 
 
-def _skill_lines(workspace: Workspace) -> list[tuple[str, str, str, str]]:
-    """Return each skill's name, path, id and line of JSON, sorted. Links to one file count once in each project."""
-    lines: dict[tuple[str, str], tuple[str, str, str, str]] = {}
+def _exported(workspace: Workspace) -> list[tuple[Stored, Catalog]]:
+    """Return each skill with its catalog, sorted by name. Links to one file count once in each project."""
+    found: dict[tuple[str, str], tuple[Stored, Catalog]] = {}
     for catalog in workspace.catalogs:
-        for record, listing in zip(build.records(catalog), catalog.listings(), strict=True):
-            key = record.real_path, record.root.project
-            if key not in lines:
-                entry = record.describe() | listing
-                lines[key] = record.name, record.path, entry["id"], files.to_json(entry, None)
-    return sorted(lines.values())
+        for skill in stored_skills(catalog):
+            found.setdefault((skill.outline.real_path, skill.root.project), (skill, catalog))
+    return sorted(found.values(), key=lambda pair: (pair[0].outline.name, pair[0].outline.path))
 
 
-def _text(workspace: Workspace) -> str:
-    """Return the content of the index file."""
+def _content(workspace: Workspace) -> Iterator[bytes]:
+    """Yield the content of the index file, piece by piece."""
     from skillstack.workspace.workflows import flow
 
     folders_read = [root["path"] for catalog in workspace.catalogs for root in catalog.meta["roots"]]
+    skills = _exported(workspace)
+    outlines = [skill.outline for skill, _ in skills]
     ids = defaultdict(list)
-    skills = []
-    for name, _, record_id, line in _skill_lines(workspace):
-        ids[name].append(record_id)
-        skills.append(line)
+    for outline in outlines:
+        ids[outline.name].append(outline.id)
     head = {
         "schema": VERSION,
         "generated_at": datetime.now(UTC).isoformat(),
@@ -142,9 +141,12 @@ def _text(workspace: Workspace) -> str:
         "duplicates": {name: found for name, found in ids.items() if len(found) > 1},
         "agents": [{"name": a.name, "path": a.path, "summary": a.description} for a in workspace.agents],
     }
-    edges = [files.to_json(edge.to_json(), None) for edge in flow.edges(workspace.agents, workspace.records)]
+    edges = [files.to_json(edge.to_json(), None) for edge in flow.edges(workspace.agents, outlines)]
     # Each record has its own line, so that grep finds whole records.
     body = [f'"{key}": {files.to_json(value, None)}' for key, value in head.items()]
     body.append('"edges": [\n' + ",\n".join(edges) + "\n]")
-    body.append('"skills": [\n' + ",\n".join(skills) + "\n]")
-    return "{\n" + ",\n".join(body) + "\n}\n"
+    yield ("{\n" + ",\n".join(body) + ',\n"skills": [').encode()
+    for number, (skill, catalog) in enumerate(skills):
+        yield b",\n" if number else b"\n"
+        yield catalog.text("exports", skill.row)
+    yield b"\n]\n}\n"

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from skillstack.files import Json
-from skillstack.index import build
-from skillstack.store.catalog import Catalog
+from skillstack.index.outline import records, stored_skills
+from skillstack.store.catalog import Catalog, open_catalog
 from skillstack.store.database import DamagedError
 from skillstack.workspace.workspace import Workspace
 
@@ -20,10 +20,10 @@ def compare(workspace: Workspace) -> Json:
 
 
 def _compare(workspace: Workspace) -> Json:
-    library = Catalog.open(workspace.library_path)
+    library = open_catalog(workspace.library_path)
     parts = [(workspace.library_survey, library)]
     if workspace.project_survey.roots:
-        parts.append((workspace.project_survey, Catalog.open(workspace.project_path)))
+        parts.append((workspace.project_survey, open_catalog(workspace.project_path)))
     changes = [survey.changes_since(catalog) for survey, catalog in parts]
     catalogs = [catalog for _, catalog in parts if catalog]
     if not library:
@@ -45,14 +45,14 @@ def _compare(workspace: Workspace) -> Json:
 
 def counts(catalogs: list[Catalog]) -> Json:
     """Return the numbers of skills, skills with issues and duplicate names. Links to one file count once."""
-    outlines = [outline for catalog in catalogs for outline in catalog.outlines()]
-    skills = {real_path: (name, issues) for _, real_path, name, issues in outlines}.values()
-    copies = Counter(name for name, _ in skills)
+    stored = [skill for catalog in catalogs for skill in stored_skills(catalog)]
+    skills = {skill.outline.real_path: skill.outline for skill in stored}.values()
+    copies = Counter(outline.name for outline in skills)
     return {
         "skills_indexed": len(skills),
-        "skills_with_issues": sum(1 for _, issues in skills if issues),
+        "skills_with_issues": sum(1 for outline in skills if outline.has_issues),
         "duplicate_names": sum(1 for number in copies.values() if number > 1),
-        "roots": dict(Counter(root for root, *_ in outlines)),
+        "roots": dict(Counter(skill.root.path for skill in stored)),
     }
 
 
@@ -60,12 +60,13 @@ def corpora(catalogs: list[Catalog]) -> Json:
     """Return the status of each skill's corpus, the count for each status, and the pooled metrics."""
     skills = []
     for catalog in catalogs:
-        for document, record in {record.document: record for record in build.records(catalog)}.items():
-            if verdict := catalog.meta["corpora"].get(str(document)):
+        keys = {skill.document: skill.outline.key for skill in stored_skills(catalog)}
+        for document, record in {record.document: record for record in records(catalog)}.items():
+            if verdict := catalog.meta["gate"]["verdicts"].get(keys[document]):
                 skills.append({"name": record.name, "path": record.path, **verdict})
             elif fault := record.issue(frozenset({"corpus_ignored"})):
                 skills.append({"name": record.name, "path": record.path, "status": "excluded", "reason": fault.message})
-    gated = [catalog.meta["gate"]["metrics"] for catalog in catalogs if catalog.meta["corpora"]]
+    gated = [catalog.meta["gate"]["metrics"] for catalog in catalogs if catalog.meta["gate"]["verdicts"]]
     return {
         "covered": len(skills),
         "statuses": {name: sum(skill["status"] == name for skill in skills) for name in CORPUS_STATUSES},

@@ -11,10 +11,11 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS, named_or_installed
-from skillstack.index import build, skill_rules, subagents
-from skillstack.index.build import Progress, Refreshed, Survey
+from skillstack.index import build, outline, skill_rules, subagents
+from skillstack.index.build import Progress, Refreshed
 from skillstack.index.corpus import Overlays
 from skillstack.index.skill import Installed, Record
+from skillstack.index.survey import Survey
 from skillstack.index.technologies.detection import Stack, read_stack
 from skillstack.index.technologies.manifests import USUAL_MANIFESTS
 from skillstack.language.typos import unknown
@@ -128,8 +129,8 @@ class Workspace:
     def records(self) -> list[Record]:
         """Return all records, the project's first. The project's document ids continue after the user's."""
         library, *own = self.catalogs
-        project_records = [record for catalog in own for record in build.records(catalog, library.size)]
-        return [*project_records, *build.records(library)]
+        project_records = [record for catalog in own for record in outline.records(catalog, library.id_limit)]
+        return [*project_records, *outline.records(library)]
 
     @cached_property
     def stack_note(self) -> Json:

@@ -34,13 +34,13 @@ def warm_up():
             importlib.import_module(name)
     credentials.masked("This loads the detectors.")
     vocabulary.compiled(names_only=True)
-    vocabulary.stored_rows()
+    vocabulary.stored_tables()
     gc.freeze()
 
 
 def prepare_vocabulary(folder):
     """Return the path of a database whose vocabulary the real writer has filled, and the rows that it was given."""
-    path, writer, rows = str(folder / "prepared"), CatalogWriter(), vocabulary.stored_rows()
+    path, writer, rows = str(folder / "prepared"), CatalogWriter(), vocabulary.stored_tables()
     writer.add_vocabulary(rows)
     writer._connection.commit()
     with closing(writer._connection), closing(sqlite3.connect(path)) as file:

@@ -29,8 +29,11 @@ class Generalists:
 
     def serving(self, kind: str, among: Collection[int]) -> list[int]:
         """Return the skills that fit a kind best. Leave out those that need a technology that is not in use."""
-        fits = [pair for _, ids, fit in self._library.postings(POSTING + kind) for pair in zip(fit, ids, strict=True)]
-        ranked = (skill for _, skill in sorted(fits, key=lambda pair: -pair[0]) if skill in among)
+        fits: dict[int, float] = {}
+        for _, ids, impacts in self._library.postings(POSTING + kind):
+            fits.update(zip(ids, impacts, strict=True))
+        # Equal fits keep the order of `among`. The order of ids depends on how the catalog was built.
+        ranked = sorted(filter(fits.__contains__, among), key=lambda skill: -fits[skill])
         return list(islice(filter(self._suits_the_stack, ranked), weights.GENERALISTS))
 
     def _suits_the_stack(self, skill_id: int) -> bool:

@@ -53,7 +53,7 @@ class Lexical:
     def totals(self, span: Span) -> list[float]:
         """Return every skill's BM25 score, indexed by skill id."""
         if span not in self._totals:
-            totals = self._totals[span] = [0.0] * self.library.size
+            totals = self._totals[span] = [0.0] * self.library.id_limit
             for term in span.terms:
                 for _, weight, ids, impacts in self._weighted_fields(term):
                     for skill_id, impact in zip(ids, impacts, strict=True):

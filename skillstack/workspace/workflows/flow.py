@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from skillstack.files import Json
+from skillstack.index.outline import Outline
 from skillstack.index.skill import Installed, Record
 from skillstack.index.subagents import Subagent
 from skillstack.language.tokens import terms
@@ -35,7 +36,7 @@ class Edge:
         }
 
 
-def edges(agents: list[Subagent], records: list[Record]) -> list[Edge]:
+def edges(agents: list[Subagent], records: list[Record] | list[Outline]) -> list[Edge]:
     """Return the edges that agents declare, then the skills' own references for the pairs that no agent covers."""
     known = {name for record in records for name in (record.name, record.folder)}
     found = []
