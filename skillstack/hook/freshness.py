@@ -1,30 +1,15 @@
-"""The check that starts a background refresh when one is due. It runs on every prompt, so it imports little."""
+"""Start the background check, and tell how the last one went. This runs on every prompt, so it imports little."""
 
 import os
 import sys
 import time
 
 from skillstack import locations
-from skillstack.store import cache_files, quick_json, watch
+from skillstack.store import cache_files
 
-CHECK_SECONDS = 60.0
+CATCH_UP_SECONDS = 4.0  # The start of a conversation waits this long for a refresh.
 CLAIM_SECONDS = 60.0  # After a refresh dies, the next one waits this long.
 BACK_OFF_SECONDS = 600.0  # After a refresh cannot write the cache, the next one waits this much longer.
-
-
-def _is_due(host: str) -> bool:
-    """Return True if the last check is too old, or if the host's roots or settings have changed since."""
-    milliseconds = os.environ.get("SKILL_ROUTER_DEEP_CHECK_MS", "")
-    interval = int(milliseconds) / 1000 if milliseconds.isdecimal() else CHECK_SECONDS
-    try:
-        with open(cache_files.checked(), "rb") as file:
-            age = time.time() - os.fstat(file.fileno()).st_mtime
-            if not -1 < age < interval:
-                return True
-            watches = quick_json.loads(file.read().decode())
-            return watch.has_changed(watches[host])
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return True
 
 
 def _claim() -> bool:
@@ -53,7 +38,10 @@ def cache_fault() -> str:
     folder, claim = locations.cache(), cache_files.refresh_claim()
     while not os.path.exists(folder):
         folder = os.path.dirname(folder)
-    is_backing_off = os.path.exists(claim) and os.path.getmtime(claim) > time.time() + 5
+    try:
+        is_backing_off = os.path.getmtime(claim) > time.time() + 5
+    except OSError:
+        is_backing_off = False
     if is_backing_off or not os.path.isdir(folder) or not os.access(folder, os.W_OK | os.X_OK):
         return f"Cannot write the cache in {locations.cache()}, which hints need."
     return ""
@@ -80,23 +68,34 @@ def resume() -> None:
         os.unlink(path)
 
 
-def refresh_if_due(host: str, cwd: str, force: bool) -> None:
-    """Start a background refresh if one is due or forced, unless another process has claimed it."""
-    last_check = locations.stamp(cache_files.checked())
-    if not (force or _is_due(host)) or not _claim():
-        return
-    if locations.stamp(cache_files.checked()) != last_check:  # Another refresh ended while we looked.
-        os.unlink(cache_files.refresh_claim())
-        return
-    import subprocess
+def start_check(host: str, cwd: str, *, force: bool = False) -> None:
+    """Start the background check, unless one is running. With `force`, it refreshes whatever it finds."""
+    if force and os.path.exists(cache_files.checked(host, cwd)):
+        os.unlink(cache_files.checked(host, cwd))
+    if _claim():
+        detach([sys.executable, "-E", "-P", "-m", "skillstack.hook.check", host, cwd])
 
-    # The child keeps our working directory, because environment variables may hold relative paths.
-    # It must not inherit the host's pipes, or the host would wait for it.
-    subprocess.Popen(
-        [sys.executable, "-E", "-P", "-m", "skillstack.hook.refresh", host, cwd],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-    )
+
+def catch_up(host: str, cwd: str) -> None:
+    """Start the background check, and wait a short while for it to end or to fail."""
+    start_check(host, cwd)
+    until = time.monotonic() + CATCH_UP_SECONDS
+    while os.path.exists(cache_files.refresh_claim()) and time.monotonic() < until:
+        if last_failure() or cache_fault():
+            return
+        time.sleep(0.01)
+
+
+def detach(command: list[str]) -> None:
+    """Start a process that outlives this one. It gets none of the host's pipes, or the host would wait for it.
+
+    It keeps our working directory, because environment variables may hold relative paths.
+    """
+    if sys.platform == "win32":
+        import subprocess
+
+        null = subprocess.DEVNULL
+        subprocess.Popen(command, stdin=null, stdout=null, stderr=null, creationflags=subprocess.DETACHED_PROCESS)
+    else:  # Importing `subprocess` would add a fifth to the time of every prompt.
+        streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)]
+        os.posix_spawn(command[0], command, os.environ, file_actions=streams, setsid=True)

@@ -73,6 +73,8 @@ class _Run:
     def start(self, event: hook_events.Event) -> str:
         """Return the text for the start of a session, and extend the deadline to allow for it."""
         self.allow(limits.SESSION_SECONDS)
+        if event.starts and not event.is_subagent:
+            freshness.catch_up(self.spec.name, event.cwd)
         from skillstack.hook.session import session_context
 
         return session_context(self.spec, event)
@@ -86,7 +88,7 @@ class _Run:
         context = "\n\n".join(text for text in (start_text, answer.text) if text)
         fault = self.news(answer.fault)
         self.say(hook_events.reply(self.spec, event.name, context, answer.notice, answer.listed, fault))
-        self.needs_refresh = answer.needs_refresh
+        self.needs_refresh = answer.view is None
         answer.record()
 
     def news(self, fault: str) -> str:
@@ -117,12 +119,12 @@ class _Run:
         journal.record_error(error, self.spec.name, self.cwd)
 
     def end(self, error: BaseException | None) -> NoReturn:
-        """Report any error, start a refresh if one is due, and exit with status 0."""
+        """Report any error, start the background check, and exit with status 0."""
         try:
             if self.cwd:
                 if error:
                     self.report(error)
-                freshness.refresh_if_due(self.spec.name, self.cwd, self.needs_refresh)
+                freshness.start_check(self.spec.name, self.cwd, force=self.needs_refresh)
         finally:
             os._exit(0)  # This also skips the interpreter's clean-up, which takes 10% of the run.
 

@@ -9,7 +9,6 @@ from skillstack.hook import freshness
 from skillstack.routing.decide import decide
 from skillstack.routing.decision import Turn
 from skillstack.routing.hint import hint_text
-from skillstack.store import watch
 from skillstack.store.view import current_view
 
 TYPE_CHECKING = False
@@ -58,15 +57,6 @@ class Answer:
     def listed(self) -> str:
         """Return the skills that stay listed under focus, one on each line, for a host whose hook filters its list."""
         return "\n".join(self.view.meta["listed"]) if self.view else ""
-
-    @property
-    def needs_refresh(self) -> bool:
-        """Return True if the index is missing, the manifests are unread or changed, or pins are due for a check."""
-        pins_read_at = self.view.meta.get("pins_read_at") if self.view else None
-        if pins_read_at and not 0 <= time.time() - pins_read_at < freshness.CHECK_SECONDS:
-            return True
-        manifests = self.view.meta["manifests"] if self.view else None
-        return manifests is None or watch.has_changed(manifests)
 
     def record(self) -> None:
         """Remember and log the decision. Call this after sending the hint, so that an unsent hint is not remembered."""

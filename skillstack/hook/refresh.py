@@ -1,7 +1,5 @@
 """The hook's slower work: rebuilding a view during a prompt, and the full refresh in the background."""
 
-import os
-import sys
 from contextlib import suppress
 
 from skillstack import files
@@ -11,9 +9,10 @@ from skillstack.host_specs import SPECS, HostSpec
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.build import Refreshed
 from skillstack.project import Project
-from skillstack.store import cache_files
+from skillstack.store import cache_files, writing
 from skillstack.store.catalog import open_catalog
 from skillstack.store.view import View, shared_folder
+from skillstack.workspace import watch
 from skillstack.workspace.view_builder import build_view
 from skillstack.workspace.workspace import Workspace
 
@@ -48,8 +47,8 @@ def rebuild_view(spec: HostSpec, cwd: str) -> View | None:
     return None
 
 
-def refresh(host: str, cwd: str) -> None:
-    """Update the index and the view, and release the claim. After a failure, record the error and keep the claim."""
+def refresh(host: str, cwd: str) -> bool:
+    """Update the index, the stack and the view, and note what they were made from. Return False after a failure."""
     from skillstack.workspace import index_file
 
     try:
@@ -60,8 +59,11 @@ def refresh(host: str, cwd: str) -> None:
         # A read-only host folder and a newer index are reported elsewhere, and must not stop the next refresh.
         with suppress(OSError, SkillstackError):
             index_file.publish(workspace)
+        in_folder = watch.of_folder(workspace, HOSTS[host])  # This also reads and saves the stack.
         with suppress(SkillstackError):
             rebuild_view(SPECS[host], cwd)
+        writing.write_note(cache_files.checked(), watch.of_library(workspace))
+        writing.write_note(cache_files.checked(host, cwd), in_folder)
     except Exception as error:
         journal.record_error(error, host, cwd)
         with suppress(OSError):
@@ -69,12 +71,5 @@ def refresh(host: str, cwd: str) -> None:
                 freshness.back_off()
             else:
                 freshness.note_failure(journal.cause_of(error))
-    else:
-        with suppress(FileNotFoundError):
-            os.unlink(cache_files.refresh_claim())
-
-
-if __name__ == "__main__":
-    if hasattr(os, "nice"):
-        os.nice(5)
-    refresh(*sys.argv[1:])
+        return False
+    return True

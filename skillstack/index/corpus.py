@@ -47,27 +47,30 @@ class Overlays:
 
     def __init__(self, roots: list[str]) -> None:
         self.problems: list[str] = []
-        self._paths: dict[str, Path] = {}
+        self.paths = list(roots)  # Every folder and file that was looked at.
+        self._by_name: dict[str, Path] = {}
         for root in roots:
             for folder, subfolders, names in os.walk(root):
                 is_deep = len(Path(folder).relative_to(root).parts) >= limits.FOLDER_DEPTH
                 subfolders[:] = [] if is_deep else sorted(name for name in subfolders if name[0] != ".")
+                self.paths.append(folder)
                 for path in (Path(folder, name) for name in sorted(names) if name.lower().endswith(".json")):
+                    self.paths.append(str(path))
                     try:
-                        self._paths.setdefault(read(path).skill.casefold(), path)
+                        self._by_name.setdefault(read(path).skill.casefold(), path)
                     except SkillstackError as error:
                         self.problems.append(error.message)
 
     def path_for(self, names: list[str]) -> Path | None:
         """Return the corpus file for the first of these names that has one, or None."""
         for name in names:
-            if path := self._paths.get(name.casefold()):
+            if path := self._by_name.get(name.casefold()):
                 return path
         return None
 
     def stamp_for(self, names: list[str]) -> str:
         """Return a text that changes when the corpus for these names changes, or "" if there is none."""
-        if not self._paths:
+        if not self._by_name:
             return ""
         path = self.path_for(names)
         return f"{path}:{stamp(str(path))}" if path else ""
@@ -75,4 +78,4 @@ class Overlays:
     @property
     def stamp(self) -> str:
         """Return a text that changes when any overlay corpus changes."""
-        return "|".join(self.stamp_for([name]) for name in self._paths)
+        return "|".join(self.stamp_for([name]) for name in self._by_name)

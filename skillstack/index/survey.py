@@ -40,6 +40,12 @@ class Survey:
             root_stamp = _digest(repr(walk.root))[:12]
             self.stamps += [f"{root_stamp}|{found.stamp}" for found in walk.found]
 
+    @property
+    def paths(self) -> list[str]:
+        """Return every folder and file that was looked at."""
+        folders = [folder for listed in self.folders.values() for folder in listed]
+        return folders + [path for found in self.found for path in (found.path, *found.side_files)]
+
     @cached_property
     def digest(self) -> str:
         """Return a hash that changes whenever a root, an overlay or a skill's file changes."""

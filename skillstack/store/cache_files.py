@@ -43,12 +43,9 @@ def view(host: str, folder: str) -> str:
     return cache_file("view", PACKAGE, host, folder)
 
 
-def checked() -> str:
-    """Return the path of the file that is written at each content check.
-
-    Its age is the time since the last check. It holds a watch on each host's roots and settings.
-    """
-    return cache_file("checked")
+def checked(*host_and_folder: str) -> str:
+    """Return the path of a watch on what the last refresh read: for one host in one folder, or else for the user."""
+    return cache_file("checked", *host_and_folder)
 
 
 def refresh_claim() -> str:

@@ -20,7 +20,7 @@ from skillstack.index.outline import Stored, stored_skills
 from skillstack.project import Project
 from skillstack.store import cache_files, version, writing
 from skillstack.store.catalog import Catalog
-from skillstack.workspace import roots, watch
+from skillstack.workspace import roots
 from skillstack.workspace.workspace import Workspace
 
 VERSION = 1
@@ -88,27 +88,21 @@ def _save_foreign(path: Path) -> list[Path]:
 
 
 def publish(workspace: Workspace, path: Path | None = None) -> list[Path]:
-    """Refresh the catalogs, write the index if anything changed, and record the check. Return any backups."""
+    """Refresh the catalogs, and write the index if anything changed. Return any backups."""
     own = workspace.catalogs
-    _ = workspace.stack  # Reading the stack also saves it for the hook.
     target, backups = path or default_path(), []
     note = cache_files.export_note(str(target))
     agents = [(agent.path, locations.stamp(agent.path)) for agent in workspace.agents]
     content = json.dumps([version.code_digest(), [c.digest for c in own], agents, workspace.sources.to_json()])
-    try:
-        if files.peek_settings(Path(note)) != {"content": content, "stamp": locations.stamp(str(target))}:
-            folders.note_if_new(target.parent)
-            with writing.build_lock(note):
-                backups = _save_foreign(target)
-                atomic.sweep(target.resolve().parent)
-                atomic.write_private(target, _content(workspace))
-            writing.write_note(note, {"content": content, "stamp": locations.stamp(str(target))})
-    finally:
-        if not workspace.standalone and not any(catalog.save_fault for catalog in own):
-            writing.write_note(
-                cache_files.checked(), {name: watch.of_library(workspace, host) for name, host in HOSTS.items()}
-            )
-            writing.prune([path for catalog in own for path in (catalog.path, catalog.base.path)])
+    if not workspace.standalone and not any(catalog.save_fault for catalog in own):
+        writing.prune([path for catalog in own for path in (catalog.path, catalog.base.path)])
+    if files.peek_settings(Path(note)) != {"content": content, "stamp": locations.stamp(str(target))}:
+        folders.note_if_new(target.parent)
+        with writing.build_lock(note):
+            backups = _save_foreign(target)
+            atomic.sweep(target.resolve().parent)
+            atomic.write_private(target, _content(workspace))
+        writing.write_note(note, {"content": content, "stamp": locations.stamp(str(target))})
     return backups
 
 

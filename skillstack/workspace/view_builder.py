@@ -1,6 +1,5 @@
 """Make a view from a workspace."""
 
-import time
 from pathlib import Path
 
 from skillstack.files import Json
@@ -56,7 +55,6 @@ def build_view(
         "log": settings.get("log", False),
         "announce": settings.get("announce", True),
         "listed": _listed(workspace, host),
-        "manifests": workspace.stack_note.get("watch"),
         **_reach(workspace),
     }
     meta["guidance"]["parts"] = workspace.stack_note.get("parts", {})
@@ -65,8 +63,6 @@ def build_view(
     if save and workspace.save and not workspace.standalone:
         pinned = pins.notice(workspace, host, profile) if profile and not profile.muted else pins.Notice()
         meta["fault"] = f"{workspace.fault} {pinned.text}".strip()
-        if pinned.text or len(pinned.paths) > watch.PINNED_PATHS:  # The watch may not cover every pinned file.
-            meta["pins_read_at"] = time.time()
         meta["watch"] = watch.of_view(workspace, host, pinned.paths)
         path = cache_files.view(host.name, meta["folder"])
     return write_view(workspace.catalogs, _cards(inventory.candidates), spellings, meta, path)

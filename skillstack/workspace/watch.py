@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING
 
 from skillstack import config
 from skillstack.hosts.base import Host
+from skillstack.hosts.registry import HOSTS
 from skillstack.profile import confirmed, personal
 from skillstack.store import version, watch
+from skillstack.workspace import pins
 from skillstack.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from skillstack.store.watch import Watch
 
-PROJECT_FILES = 1000  # Each file costs one `stat` for every prompt. The periodic check covers the rest.
+PROJECT_FILES = 1000  # Each file costs one `stat` for every prompt. The background check covers the rest.
 PINNED_PATHS = 100  # The same holds for the files and folders of pinned skills.
 
 
@@ -46,10 +48,17 @@ def of_view(workspace: Workspace, host: Host, pinned: list[Path]) -> "Watch":
     return _taken(workspace, paths, host.skills.deciding_files(project).items()) | own_note
 
 
-def of_library(workspace: Workspace, host: Host) -> "Watch":
-    """Return a watch on the user's roots and settings for this host."""
-    roots = [root.path for name in (host.name, "") for root in workspace.library_roots[name]]
-    return _taken(workspace, roots, host.skills.deciding_files(None).items())
+def of_library(workspace: Workspace) -> "Watch":
+    """Return a watch on the user's roots with all their skills, and on every host's settings."""
+    roots = [root.path for own in workspace.library_roots.values() for root in own]
+    settings = [entry for host in HOSTS.values() for entry in host.skills.deciding_files(None).items()]
+    return _taken(workspace, [*roots, *workspace.library_survey.paths, *workspace.overlays.paths], settings)
+
+
+def of_folder(workspace: Workspace, host: Host) -> "Watch":
+    """Return a watch on what a view does not watch itself: all the project's skills, its stack, and pinned files."""
+    pinned = pins.notice(workspace, host, workspace.profile).paths if workspace.profile else []
+    return _taken(workspace, [*workspace.project_survey.paths, *workspace.detected_stack.paths, *pinned], ())
 
 
 def _taken(workspace: Workspace, whole: Iterable[object], in_part: "Iterable[tuple[object, watch.Keys]]") -> "Watch":

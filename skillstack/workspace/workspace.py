@@ -4,6 +4,7 @@ import os
 import time
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skillstack import config, files, limits
 from skillstack.config import Sources
@@ -16,18 +17,19 @@ from skillstack.index.build import Progress, Refreshed
 from skillstack.index.corpus import Overlays
 from skillstack.index.skill import Installed, Record
 from skillstack.index.survey import Survey
-from skillstack.index.technologies.detection import Stack, read_stack
-from skillstack.index.technologies.manifests import USUAL_MANIFESTS
 from skillstack.language.typos import unknown
 from skillstack.profile import personal
 from skillstack.profile.model import Profile
 from skillstack.profile.origins import Origin
 from skillstack.profile.personal import PersonalLessons
 from skillstack.project import Project
-from skillstack.store import cache_files, version, watch, writing
+from skillstack.store import cache_files, version, writing
 from skillstack.store.catalog import Catalog
 from skillstack.workspace import provenance, roots, visibility_states
 from skillstack.workspace.inventory import Inventory
+
+if TYPE_CHECKING:
+    from skillstack.index.technologies.detection import Stack
 
 
 class Workspace:
@@ -133,15 +135,20 @@ class Workspace:
         return [*project_records, *outline.records(library)]
 
     @cached_property
-    def stack_note(self) -> Json:
-        """Detect and return the project's stack, with a watch on its manifests. Save it for the hook to read."""
+    def detected_stack(self) -> "Stack":
+        """Detect and return the project's stack. Save it for the hook to read."""
+        from skillstack.index.technologies.detection import Stack, read_stack
+
         root = self.project.root
         stack = read_stack(root) if root in self.project.ancestors else Stack()
-        paths = [(path, ()) for path in dict.fromkeys([*stack.manifests, *(root / name for name in USUAL_MANIFESTS)])]
-        note = {"technologies": stack.technologies, "parts": stack.parts, "watch": watch.taken(paths)}
-        if self.save and files.to_json(files.peek_settings(self.stack_path)) != files.to_json(note):
-            writing.write_note(str(self.stack_path), note)
-        return note
+        if self.save and files.to_json(files.peek_settings(self.stack_path)) != files.to_json(stack.to_json()):
+            writing.write_note(str(self.stack_path), stack.to_json())
+        return stack
+
+    @cached_property
+    def stack_note(self) -> Json:
+        """Return the stack as routing needs it. The hook sets this to the saved one."""
+        return self.detected_stack.to_json()
 
     @property
     def stack_path(self) -> Path:

@@ -1,10 +1,13 @@
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from machine import add_skill, write
 from samples import BEES, PDF
+
+from skillstack.hook import check
 
 
 def refreshes(machine):
@@ -15,7 +18,7 @@ def refreshes(machine):
             line = path.read_bytes()
         except OSError:
             continue
-        if b"skillstack.hook.refresh" in line and bytes(machine.project) in line:
+        if b"skillstack.hook.check" in line and bytes(machine.project) in line:
             found.add(path.parent.name)
     return found
 
@@ -26,20 +29,58 @@ def test_a_missing_index_is_built_in_the_background(library):
     assert "/pdf-tools" in library.hook(PDF)
 
 
-def test_it_follows_added_edited_and_deleted_skills(ready):
-    path = add_skill(ready.claude_skills, "bees", "Glaze pottery in a kiln.")
-    ready.hook(BEES)
-    ready.wait_for_refresh()
-    assert "/bees" in ready.hook("glaze the pottery")
+def rename(path):
+    write(path, path.read_text().replace("name: bees", "name: hives"))
+    path.parent.rename(path.parent.with_name("hives"))
+
+
+def make_manual(path):
+    write(path.parent / "agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n")
+
+
+@pytest.mark.parametrize(
+    ("change", "hinted"),
+    [
+        (lambda path: add_skill(path.parent.parent, "bees", "Glaze pottery in a kiln."), ""),
+        (lambda path: write(path.parent / "agents/other.yaml", "x: 1"), "$bees"),
+        (rename, "$hives"),
+        (make_manual, ""),
+    ],
+    ids=["edited", "untouched", "renamed", "manual"],
+)
+def test_a_change_deep_in_a_pack_counts_by_the_second_prompt(ready, change, hinted):
+    def second_prompt():
+        ready.hook(BEES, "codex")
+        return "".join(word.rstrip(":") for word in ready.hook(BEES, "codex").split() if word.startswith("$"))
+
+    pack = ready.home / ".agents/skills/pack/farm"
+    add_skill(pack, "goats", "Milk goats.")
+    assert second_prompt() == ""
+    path = add_skill(pack, "bees", BEES)
+    assert second_prompt() == "$bees"
+    change(path)
+    assert second_prompt() == hinted
+
+
+def test_a_deleted_skill_is_gone_at_once(ready):
+    assert "pdf-tools" in ready.hook(PDF)
+    (ready.claude_skills / "pdf-tools/SKILL.md").unlink()
+    assert "pdf-tools" not in ready.hook(PDF)
+
+
+def test_a_conversations_start_catches_up_first(ready):
+    ready.hook(PDF)
     add_skill(ready.claude_skills, "bees", BEES)
-    ready.hook(BEES)
-    ready.wait_for_refresh()
-    assert ready.hook(BEES) == ""  # The content was checked less than a minute ago.
-    ready.hook(BEES, env=os.environ | {"SKILL_ROUTER_DEEP_CHECK_MS": "0"})
-    ready.wait_for_refresh()
+    ready.start(is_real=True)
     assert "/bees" in ready.hook(BEES)
-    path.unlink()
-    assert ready.hook(BEES) == ""
+
+
+def test_nothing_is_refreshed_while_nothing_changes(ready):
+    time.sleep(0.03)  # A file that was written this instant counts as changing.
+    ready.hook(PDF)
+    assert not check.is_due("claude", str(ready.project))
+    os.environ["SKILL_ROUTER_DEEP_CHECK_MS"] = "0"
+    assert check.is_due("claude", str(ready.project))
 
 
 @pytest.mark.skipif(not Path("/proc/self").exists(), reason="it counts processes in /proc")
@@ -59,10 +100,11 @@ def test_twenty_hooks_during_a_rebuild(ready):
 
 def test_the_hook_learns_the_stack_in_the_background(machine):
     add_skill(machine.claude_skills, "go-testing", "Write unit tests in Go (golang).")
+    write(machine.project / "services/api/README.md", "An API.")
     machine.run("index", "build")
     assert machine.hook("add tests for it") == ""
     machine.wait_for_refresh()
-    write(machine.project / "go.mod", "module example.com/x\n")
+    write(machine.project / "services/api/go.mod", "module example.com/x\n")
     machine.hook("add tests for it")
     machine.wait_for_refresh()
     assert "/go-testing" in machine.hook("add tests for it")

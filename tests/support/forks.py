@@ -13,8 +13,9 @@ import traceback
 
 from skillstack.cli import output
 from skillstack.cli.main import main
+from skillstack.hook import freshness
 from skillstack.hook import main as hook_main
-from skillstack.hook import refresh
+from skillstack.hook.check import check as check_in_background
 from skillstack.hosts.registry import HOSTS
 from skillstack.setup.hooks import hook_argv
 
@@ -69,15 +70,12 @@ def command(*arguments):
 
 def hook(host):
     """The hook. A refresh that it starts has ended when it does, so a test has nothing to wait for."""
-    start = subprocess.Popen
 
-    def start_or_refresh(argv, *arguments, **options):
-        if refresh.__name__ not in argv:
-            return start(argv, *arguments, **options)
+    def check_here(argv):
         signal.setitimer(signal.ITIMER_REAL, 0)
-        return refresh.refresh(*argv[-2:])
+        check_in_background(*argv[-2:])
 
-    subprocess.Popen = start_or_refresh
+    freshness.detach = check_here
     sys.argv = ["skillstack.hook", "--host", host]
     hook_main.main()
 

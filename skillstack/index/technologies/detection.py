@@ -25,20 +25,25 @@ _NOT_ITS_OWN = frozenset(
 
 @dataclass
 class Stack:
-    """The technologies of a project and of its folders, and the manifests that were read."""
+    """The technologies of a project and of its folders, and the paths that were read."""
 
     technologies: dict[str, str] = field(default_factory=dict)  # Each has its evidence. The main ones come first.
     parts: dict[str, list[str]] = field(default_factory=dict)  # The folders whose stack differs from their parent's.
-    manifests: list[str] = field(default_factory=list)
+    paths: list[str] = field(default_factory=list)  # The folders that were listed, and the manifests.
     main: list[str] = field(default_factory=list)  # The technologies, without those of a language with few files.
     products: set[str] = field(default_factory=set)
+
+    def to_json(self) -> dict[str, object]:
+        """Return the parts that routing needs."""
+        return {"technologies": self.technologies, "parts": self.parts}
 
 
 def read_stack(top: Path) -> Stack:
     """Return the stack of the project in the folder `top`."""
     from identify.identify import tags_from_filename
 
-    paths = list(map(Path, _files(top)))
+    folders: list[str] = []
+    paths = list(map(Path, _files(top, folders)))
     listed = [path for path in paths if manifests.language_of(path)][:MAX_MANIFESTS]
     packages = {path: dict.fromkeys(manifests.packages(path, top)) for path in listed}
     declared = {path: _declared(path, top, packages[path]) for path in listed}
@@ -64,7 +69,7 @@ def read_stack(top: Path) -> Stack:
                 found.setdefault(below, found[name])
         return found
 
-    stack = Stack(technologies_in(top), manifests=list(map(str, listed)))
+    stack = Stack(technologies_in(top), paths=[*folders, *map(str, listed)])
     stack.main = _main(list(stack.technologies), list(_by_files(tags[top], names[top])))
     stack.products = products.in_use(set(names[top]).union(*packages.values()))
     stacks = {top: set(stack.technologies)}
@@ -120,12 +125,12 @@ def _first_like(patterns: list[str], names: dict[str, None]) -> str | None:
     return next((name for name in names if any_pattern.match(name)), None)
 
 
-def _files(top: Path) -> Iterator[str]:
-    """Yield the paths of the project's files, the shallowest first. Links to folders are not followed."""
-    waiting, folders, seen = deque([str(top)]), 0, 0
-    while waiting and folders < MAX_FOLDERS and seen < MAX_FILES:
-        folders += 1
-        with suppress(OSError), os.scandir(waiting.popleft()) as listing:
+def _files(top: Path, folders: list[str]) -> Iterator[str]:
+    """Yield the project's files, the shallowest first, and add each folder to `folders`. No link is followed."""
+    waiting, seen = deque([str(top)]), 0
+    while waiting and len(folders) < MAX_FOLDERS and seen < MAX_FILES:
+        folders.append(waiting.popleft())
+        with suppress(OSError), os.scandir(folders[-1]) as listing:
             entries = sorted((entry for entry in listing if entry.name[0] != "."), key=lambda entry: entry.name)
             if any(entry.name == "pyvenv.cfg" for entry in entries):
                 continue

@@ -16,7 +16,6 @@ from skillstack.files import commented_json, safe_yaml, untrusted
 Reader = Callable[[str, Path], Iterator[str]]
 
 # These are watched even before they exist.
-USUAL_MANIFESTS = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _REQUIREMENT_CHARS = 1000
 

@@ -1,16 +1,9 @@
 import json
-import time
 
 import pytest
 from machine import APPLY, read_json, write
 
 from skillstack import limits
-from skillstack.hook import freshness
-from skillstack.hook.prompt import Answer
-from skillstack.hook.refresh import refresh
-from skillstack.host_specs import SPECS
-from skillstack.hosts.hook_events import Event
-from skillstack.store.memory import Memory
 from skillstack.workspace import watch
 
 NOTES = "write release notes"
@@ -85,7 +78,7 @@ def test_the_hook_still_hints_and_tells_the_user_once(pinned):
     assert "pinned" not in answer(pinned, "d")
 
 
-def test_a_file_that_is_not_watched_is_checked_in_the_background(pinned, monkeypatch):
+def test_a_file_that_is_not_watched_is_checked_in_the_background(pinned):
     for number in range(watch.PINNED_PATHS):
         last = write(pinned.skill / f"z/{number:03}.md", "x")
     pinned.run("profile", "pin", *APPLY)
@@ -94,11 +87,6 @@ def test_a_file_that_is_not_watched_is_checked_in_the_background(pinned, monkeyp
     pinned.wait_for_refresh()
     write(last, "y")
     assert "pinned" not in answer(pinned, "a")
-    later = time.time() + freshness.CHECK_SECONDS
-    with monkeypatch.context() as patch:
-        patch.setattr(time, "time", lambda: later)
-        assert Answer(SPECS["claude"], Event(SPECS["claude"], {"prompt": NOTES}), Memory()).needs_refresh
-    refresh("claude", str(pinned.project))
     assert "pinned" in answer(pinned, "a")
 
 
