@@ -18,6 +18,7 @@ class CachedLibrary:
 
     def __init__(self, view: View) -> None:
         self.size, self.candidates, self.guidance = view.size, view.candidates, view.guidance
+        self.id_limit = view.id_limit
         self._view = view
         self._postings = lru_cache(_KEPT_TERMS)(view.postings)
         self._entries: dict[str, Any] = {}  # The value is None for a key that has no entry.

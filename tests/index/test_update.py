@@ -19,7 +19,7 @@ SUBJECTS = [
     "Treat wool and clay for mites before they go into the kiln.",
 ]
 PROMPTS = [*SUBJECTS, "there's a bug in login", "my queen has left the hive", "dye the clay"]
-EXAMPLES = [f"my queen {how} the hive" for how in ("left", "fled", "quit", "hates", "avoids", "abandoned", "is off")]
+EXAMPLES = [f"my queen {how} the hive" for how in "left fled quit hates avoids abandoned dislikes wrecked".split()]
 NEAR_MISSES = ["play a song by queen", "move the queen to e4", "query the hive table"]
 
 
