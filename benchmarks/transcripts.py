@@ -1,10 +1,11 @@
-"""Time `usage` and `replay` on generated transcripts, half of them Claude Code's and half Codex's.
+"""Time `usage` and `replay` on generated transcripts, by default half Claude Code's and half Codex's.
 
-Usage: python benchmarks/transcripts.py [--distinct] [MEGABYTES]...   (Linux or macOS)
+Usage: python benchmarks/transcripts.py [--distinct] [--host NAME] [MEGABYTES]...   (Linux or macOS)
 
 There are 100 prompts, which repeat. With --distinct no two are the same, so `replay` can reuse no decision.
 """
 
+import argparse
 import json
 import os
 import random
@@ -15,30 +16,38 @@ from pathlib import Path
 
 from generated import write_library
 from generated_transcripts import Claude, Codex
+from later_transcripts import LATER
 
 TURNS = 20
 # The sizes of a turn's tool outputs, in lines: mostly short, as in real work.
 OUTPUT_LINES = (2, 2, 5, 5, 10, 10, 20, 40, 80, 400)
+WRITERS = {writer.__name__.lower(): writer for writer in (Claude, Codex, *LATER)}
 COLUMNS = ("MB", "prompts", "usage s", "peak MB", "replay s", "peak MB")
 
 
-def measure(megabytes: int, home: Path, is_distinct: bool = False) -> list[object]:
+def measure(megabytes: int, home: Path, writers: list[type], is_distinct: bool) -> list[object]:
     """Return the table's row for transcripts of this total size."""
     root, project, choose = home / ".agents" / "skills", home / "project", random.Random(0)
     project.mkdir()
     skills = write_library(root, 500, body_words=90)
     (home / ".claude").mkdir()
     (home / ".claude" / "skills").symlink_to(root)
-    size = prompts = 0
-    while size < megabytes * 1_000_000:
-        talk = choose.choice([Claude, Codex])(home, project, choose.uniform(0, 30))
+    sizes, prompts = {}, 0
+    while sum(sizes.values()) < megabytes * 1_000_000:
+        talk = choose.choice(writers)(home, project, choose.uniform(0, 30))
         for skill in choose.sample(skills[:100], TURNS):
-            talk.prompt(f"{skill.prompt} {choose.randrange(10**9)}" if is_distinct else skill.prompt)
-            talk.hint(root / skill.name / "SKILL.md")
-            talk.load(root / skill.name / "SKILL.md")
+            prompt = f"{skill.prompt} {choose.randrange(10**9)}" if is_distinct else skill.prompt
+            path = root / skill.name / "SKILL.md"
+            if type(talk) in LATER:
+                talk.prompt(prompt, hint=path)
+            else:
+                talk.prompt(prompt)
+                talk.hint(path)
+            talk.load(path)
             for lines in OUTPUT_LINES * 2:
                 talk.work('    result = compute("some input", limit=10)  # A line of code\n' * lines)
-        size, prompts = size + talk.path.stat().st_size, prompts + TURNS
+        sizes[talk.path] = talk.path.stat().st_size
+        prompts += TURNS
 
     def run(*arguments: str) -> tuple[dict, list[object]]:
         """Run a skillstack command. Return its JSON output, and its CPU seconds and peak megabytes."""
@@ -62,9 +71,14 @@ def measure(megabytes: int, home: Path, is_distinct: bool = False) -> list[objec
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("megabytes", nargs="*", type=int, default=[250, 1000])
+    parser.add_argument("--distinct", action="store_true")
+    parser.add_argument("--host", choices=WRITERS)
+    given = parser.parse_args()
+    chosen = [WRITERS[given.host]] if given.host else [Claude, Codex]
     print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
-    sizes = [int(word) for word in sys.argv[1:] if word != "--distinct"]
-    for size in sizes or [250, 1000]:
+    for size in given.megabytes:
         with tempfile.TemporaryDirectory() as folder:
-            row = measure(size, Path(folder).resolve(), "--distinct" in sys.argv)
+            row = measure(size, Path(folder).resolve(), chosen, given.distinct)
             print(f"| {' | '.join(map(str, row))} |", flush=True)

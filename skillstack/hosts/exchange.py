@@ -94,6 +94,7 @@ class Conversation:
         self.is_subagent = False
         self.is_compacted = False
         self.begun = 0
+        self.seen: set[int] = set()  # Hashes of earlier messages, for a host that repeats them.
         self.exchanges: list[Exchange] = []
 
     @property

@@ -126,10 +126,12 @@ class LineTranscripts(Transcripts):
                     skipped["broken_lines"] += 1
                 elif not is_known(line):
                     skipped["unknown_records"] += 1
+                elif self.matters(line):
+                    for record in parsed_or_counted(line, skipped):
+                        is_recognised = True
+                        yield record
                 else:
                     is_recognised = True
-                    if self.matters(line):
-                        yield from parsed_or_counted(line, skipped)
         if not is_empty and not is_recognised:
             skipped[UNRECOGNISED] += 1
 

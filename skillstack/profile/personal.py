@@ -28,6 +28,8 @@ class PersonalLessons:
         if not os.path.exists(path()):
             return cls()
         data = files.json_object(files.read_text(path(), limits.FILE_BYTES), path(), unique_keys=True)
+        if not data:
+            return cls()
         files.require_version(data, "version", VERSION, path())
         schema.validate(data, "lessons", path())
         return cls(data)

@@ -77,6 +77,22 @@ def test_a_transcript_in_another_format_counts_as_unread(machine, writer):
     assert skipped["unrecognised_files"] + skipped["unreadable_files"] == 1
 
 
+def test_a_transcript_whose_known_lines_do_not_parse_counts_as_unread(machine):
+    talk, skipped = Pi(machine.home, machine.project), Counter()
+    talk.prompt("hello")
+    write(talk.path, talk.path.read_bytes().replace(b"\n", b"\r"))
+    assert (exchanges(talk, skipped), skipped["unrecognised_files"]) == ([], 1)
+
+
+def test_what_gemini_repeats_after_compaction_counts_once(machine):
+    talk = Gemini(machine.home, machine.project)
+    talk.prompt("go on")
+    talk.compact()
+    for prompt in ("go on", "something new", "go on"):
+        talk.prompt(prompt)
+    assert [each.prompt for each in exchanges(talk)] == ["go on", "something new", "go on"]
+
+
 def test_geminis_older_files_hold_one_object(machine):
     talk = Gemini(machine.home, machine.project)
     call = {"name": "activate_skill", "args": {"name": "bees"}, "status": "success"}

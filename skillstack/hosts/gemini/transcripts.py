@@ -88,9 +88,12 @@ def _note_message(conversation: Conversation, record: Json, key: str, time: floa
     typed = next(iter(texts_of(record.get("displayContent")) or texts), "")
     if typed.startswith(_CONTEXT):
         typed = typed.partition(_CONTEXT_END)[2].lstrip()
+    # Compaction writes its summary, and then the messages that it keeps once more, with new ids.
+    is_copy = conversation.is_compacted and hash(tuple(texts)) in conversation.seen
+    conversation.seen.add(hash(tuple(texts)))
     if "<state_snapshot>" in typed:
         conversation.is_compacted = True
-    elif typed and not typed.startswith(_NOT_TYPED):
+    elif typed and not is_copy and not typed.startswith(_NOT_TYPED):
         exchange = conversation.begin(key, time, typed)
         if command := _COMMAND.match(typed):
             exchange.loads.append((SkillRef(command[0]), "user"))  # This may be a built-in command and not a skill.

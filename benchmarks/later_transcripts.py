@@ -7,7 +7,6 @@ import uuid
 from contextlib import closing
 
 from generated_transcripts import Conversation
-from machine import write
 
 from skillstack.routing.hint import ONE
 
@@ -27,6 +26,9 @@ class Later(Conversation):
     def shell(self, command):
         self.tool(self.SHELL, {"command": command})
 
+    def work(self, output):
+        self.tool(self.SHELL, {"command": "make"}, output=output)
+
 
 def new_id():
     return str(uuid.uuid4())
@@ -45,8 +47,8 @@ class Gemini(Later):
 
     def record(self, kind, **more):
         if not self.path.exists():
-            write(self.path.parents[1] / ".project_root", str(self.project))
             self._append(self.path, {"sessionId": self.id, "projectHash": "0", "kind": "main"})
+            (self.path.parents[1] / ".project_root").write_text(str(self.project))
             self.record("user", content=[{"text": "<session_context>\nToday"}])
         self._append(self.path, {"id": new_id(), "type": kind, **more})
         self._append(self.path, {"$set": {"lastUpdated": "now"}})
@@ -58,10 +60,10 @@ class Gemini(Later):
     def call(self, skill):
         self.prompt(f"/{skill.parent.name} now")
 
-    def tool(self, name, given, fails=False):
+    def tool(self, name, given, fails=False, output=""):
         for status in ("scheduled", "error" if fails else "success"):
             self.record("gemini", toolCalls=[{"id": "c", "name": name, "args": given, "status": status}])
-        self.record("user", content=[{"functionResponse": {"id": "c"}}])
+        self.record("user", content=[{"functionResponse": {"id": "c", "response": {"output": output}}}])
 
     def load(self, skill):
         self.tool("activate_skill", {"name": skill.parent.name})
@@ -121,9 +123,9 @@ class Copilot(Later):
         self.prompt(f"/{skill.parent.name} now")
         self.load(skill, "user-invoked")
 
-    def tool(self, name, given, fails=False):
+    def tool(self, name, given, fails=False, output=""):
         self.record("tool.execution_start", toolCallId="c", toolName=name, arguments=given)
-        self.record("tool.execution_complete", toolCallId="c", success=not fails)
+        self.record("tool.execution_complete", toolCallId="c", success=not fails, result={"content": output})
 
     def load(self, skill, trigger="agent-invoked"):
         self.record("skill.invoked", name=skill.parent.name, path=str(skill), trigger=trigger)
@@ -150,10 +152,10 @@ class Pi(Later):
     def call(self, skill):
         self.prompt(f'<skill name="{skill.parent.name}" location="{skill}">\nText\n</skill>\n\nnow')
 
-    def tool(self, name, given, fails=False):
+    def tool(self, name, given, fails=False, output=""):
         call = {"type": "toolCall", "id": "c", "name": name, "arguments": given}
         self.record("message", message={"role": "assistant", "content": [call]})
-        self.record("message", message={"role": "toolResult", "toolCallId": "c", "isError": fails})
+        self.record("message", message={"role": "toolResult", "toolCallId": "c", "content": output, "isError": fails})
 
     def load(self, skill):
         self.read(skill)
@@ -192,8 +194,8 @@ class OpenCode(Later):
         footer = f"Base directory for this skill: {skill.parent}\nPaths are relative to this base directory."
         self.prompt(f"Text\n\n{footer}\n\nnow")
 
-    def tool(self, name, given, fails=False):
-        state = {"status": "error" if fails else "completed", "input": given}
+    def tool(self, name, given, fails=False, output=""):
+        state = {"status": "error" if fails else "completed", "input": given, "output": output}
         self.record("assistant", {"type": "tool", "tool": name, "callID": "c", "state": state})
 
     def load(self, skill):
