@@ -28,6 +28,7 @@ class HostSpec:
         keeps_start: bool = True,
         dialect: str = "nested",
         looks_up: bool = True,
+        borrower_variable: str = "",
     ) -> None:
         self.name = name  # This is also the name of its program, and of its package in `hosts`.
         self.title = title
@@ -47,6 +48,7 @@ class HostSpec:
         self.keeps_start = keeps_start  # True if a resumed conversation keeps the text sent at session start.
         self.dialect = dialect  # The shape of its hook events and answers: "nested" or "flat".
         self.looks_up = looks_up  # True if it also loads the git root's skills when started in a subfolder.
+        self.borrower_variable = borrower_variable  # Set by another host that runs this host's hooks too.
 
     @property
     def model_sigil(self) -> str:
@@ -72,6 +74,7 @@ _ROWS = (
         home_folder=".claude",
         project_folders=(".claude",),
         variables=("CLAUDE_CODE_PLUGIN_CACHE_DIR",),
+        borrower_variable="COPILOT_CLI",
         sigil="/",
     ),
     HostSpec(

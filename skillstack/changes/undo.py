@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -101,6 +102,21 @@ def without(plan: Plan, path: Path, purpose: str) -> str | None:
     return documents.reverted(path, undo.before, undo.after, now)
 
 
+def original(plan: Plan, path: Path, purpose: str) -> str | None:
+    """Return the same as `without`, but None for a file of our making in which no setting is left."""
+    text, undo = without(plan, path, purpose), load(path, purpose, plan)
+    if not undo or not _has_no_setting(text) or os.path.islink(path):
+        return text
+    # If the file had settings that are gone now, those were ours too, from another purpose.
+    was_users = undo.before is not None and documents.parsed(undo.before, path).keys() <= {"$version"}
+    return text if was_users else None
+
+
+def _has_no_setting(text: str | None) -> bool:
+    """Return True if the text is JSON with no key but `$version`, which Qwen Code adds to each file that it reads."""
+    return bool(re.fullmatch(r'\s*+\{\s*+("\$version"\s*+:\s*+\d++\s*+)?\}\s*+', text or ""))
+
+
 def paths_with(purpose: str) -> list[Path]:
     """Return every file, in any project, that has a record for this purpose."""
     return [Path(record.path) for record in all_records() if record.purpose == purpose]
@@ -127,12 +143,12 @@ def edit(
     plan: Plan, path: Path, purpose: str, apply: documents.Edit, inside: Path | None = None, mode: str = ""
 ) -> None:
     """Undo the earlier changes for this purpose and stage `apply` instead, so that no outdated entry stays."""
-    before = without(plan, path, purpose)
-    change(plan, path, purpose, before, documents.edited(before, path, apply), inside, mode)
+    after = documents.edited(without(plan, path, purpose), path, apply)
+    change(plan, path, purpose, original(plan, path, purpose), after, inside, mode)
 
 
 def take_back(plan: Plan, path: Path, purpose: str, inside: Path | None = None) -> None:
     """Plan to undo the changes for this purpose and to delete their record."""
     if record := load(path, purpose, plan):
-        plan.write(path, without(plan, path, purpose), inside=inside)
+        plan.write(path, original(plan, path, purpose), inside=inside)
         _forget(plan, path, record)

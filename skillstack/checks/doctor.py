@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from skillstack import config, files, locations
+from skillstack.changes import shell
 from skillstack.checks.finding import Finding
 from skillstack.checks.recall.starter import direct_request
 from skillstack.errors import SkillstackError
 from skillstack.files import credentials
 from skillstack.hosts.base import MISSAVED, Handler, Host, is_ours
+from skillstack.hosts.command_line import argv_of
 from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
 from skillstack.routing.decide import decide
@@ -83,9 +85,11 @@ def _on_host(host: Host, project: Project, workspace: Workspace | None, is_fresh
     state = hooks.HookState(host, project)
     yield from _hook(state)
     for handler in state.handlers:
-        if handler.event == host.spec.prompt_event and os.path.exists(hooks.argv_of(handler)[0]):
+        if handler.event == host.spec.prompt_event and os.path.exists(argv_of(handler.entry)[0]):
             yield _event(state, handler, workspace if is_fresh else None)
     yield from _focus(workspace, host, project)
+    if workspace:
+        yield from _unlisted(workspace, host)
 
 
 def _closed_folders(project: Project) -> Iterator[Finding]:
@@ -184,6 +188,8 @@ def _hook(state: hooks.HookState) -> Iterator[Finding]:
     if not faults:
         message = f"{host.title} has the hook, and trusts it." if host.asks_approval else f"{host.title} has the hook."
         yield Finding("hook_active", "ok", message, path=str(state.handlers[0].path), host=host.name)
+        if outdated := state.outdated:
+            yield Finding.of(outdated, "warning", host=host.name)
     for handler in host.handlers(state.project):
         is_theirs = handler.event == host.spec.prompt_event and not is_ours(handler.entry)
         if is_theirs and re.search(_OTHER_ROUTERS, handler.command, re.IGNORECASE):
@@ -199,7 +205,7 @@ def _event(state: hooks.HookState, handler: Handler, workspace: Workspace | None
 
     With a workspace, the hook must give the same hint as `route`. Without one, it only has to run.
     """
-    host, argv = state.host, hooks.argv_of(handler)
+    host, argv = state.host, argv_of(handler.entry)
     fix = f"Run `{hooks.install_command(host, handler.scope)}` again."
     if handler.scope == "project" and argv != hooks.hook_argv(host):
         # A cloned repository may have written this command.
@@ -239,6 +245,19 @@ def _focus(workspace: Workspace | None, host: Host, project: Project) -> Iterato
     yield from (Finding(**drift, severity="error", path=path, host=host.name) for drift in state["drift"])
     if state["on"] and not state["drift"]:
         yield Finding("focus_on", "ok", f"Focus is on for {host.title}.", path=path, host=host.name)
+
+
+def _unlisted(workspace: Workspace, host: Host) -> Iterator[Finding]:
+    """Yield a warning if the host's list of skills has no room for some of the profile's skills."""
+    if names := sorted(focus.unlisted(workspace, host)):
+        message = (
+            f"{host.title}'s list of skills is full, and likely leaves out {', '.join(names)} of the profile. "
+            "The brief and the hints give the model their paths."
+        )
+        fix = "`skillstack disable` makes room."
+        if host.controls:
+            fix = shell.run("focus on", host=host.name, apply=True)
+        yield Finding("profile_skill_unlisted", "warning", message, fix, host=host.name)
 
 
 def _last_error() -> Iterator[Finding]:

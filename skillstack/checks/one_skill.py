@@ -69,6 +69,8 @@ def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
     if skill.name in shown.name_only and not shown.has_descriptions:
         return Finding("listed", "ok", f"{loads}, and lists it by name, as it does every skill.")
     loss = "cuts its description" if skill.name in shown.cut else "likely shows no more than its name"
+    if skill.name in shown.dropped:
+        loss = "likely leaves it out of its list"
     fix = f"Put it in the profile ({add})" + (", then run `skillstack focus on --apply`." if host.controls else ".")
     return Finding("listing_overflow", "warning", f"{loads}, but is short of room and {loss}.", fix)
 

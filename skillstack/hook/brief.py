@@ -9,6 +9,7 @@ from skillstack.language import kinds
 from skillstack.language.reading import Reading
 from skillstack.profile import confirmed
 from skillstack.profile.model import Profile
+from skillstack.setup import focus
 from skillstack.workspace.workspace import Workspace
 
 MAX_CHARS = 2000
@@ -45,9 +46,11 @@ def _lines(workspace: Workspace, host: Host, profile: Profile) -> Iterator[str]:
     inventory, routes = workspace.inventory(host), profile.routes
     untrusted = set(confirmed.unconfirmed(route.intent for route in routes))
 
+    unlisted = focus.unlisted(workspace, host)
+
     def called(skill: Installed) -> str:
         name = host.spec.model_sigil + skill.name
-        return f"{name} (read {skill.record.path})" if skill.by_path else name
+        return f"{name} (read {skill.record.path})" if skill.by_path or skill.name in unlisted else name
 
     routed: set[str] = set()
     for route in routes:

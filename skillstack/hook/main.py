@@ -56,12 +56,14 @@ class _Run:
     def answer(self) -> None:
         """Read the event from standard input and answer it."""
         event = hook_events.Event(self.spec, _read_event())
-        if not event.cwd:
+        if not event.cwd or event.is_borrowed:
             return
         self.event, self.cwd = event, event.cwd
         self.memory = Memory.of(self.spec.name, event.session)
         if event.prompt and not locations.switched_off(locations.HINTS_VARIABLE):
             self.hint(event)
+        elif event.delegation:
+            self.say(hook_events.extended_delegation(event, self.start(event)))
         elif event.starts or event.compacts:
             if not event.is_subagent and not event.continues:
                 self.memory.forget(owes_start=event.compacts)
@@ -87,7 +89,7 @@ class _Run:
         start_text = self.start(event) if self.memory.owes_start else ""
         context = "\n\n".join(text for text in (start_text, answer.text) if text)
         fault = self.news(answer.fault)
-        self.say(hook_events.reply(self.spec, event.name, context, answer.notice, answer.listed, fault))
+        self.say(hook_events.reply(self.spec, event.name, context, answer.notice, fault) | answer.list_filter)
         self.needs_refresh = answer.view is None
         answer.record()
 

@@ -13,6 +13,7 @@ from skillstack.store.view import current_view
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from skillstack.files import Json
     from skillstack.host_specs import HostSpec
     from skillstack.hosts.hook_events import Event
     from skillstack.store.memory import Memory
@@ -54,9 +55,9 @@ class Answer:
         return freshness.last_failure()
 
     @property
-    def listed(self) -> str:
-        """Return the skills that stay listed under focus, one on each line, for a host whose hook filters its list."""
-        return "\n".join(self.view.meta["listed"]) if self.view else ""
+    def list_filter(self) -> Json:
+        """Return the keys of the reply by which a host's script filters its list of skills under focus."""
+        return self.view.meta["list_filter"] if self.view else {}
 
     def record(self) -> None:
         """Remember and log the decision. Call this after sending the hint, so that an unsent hint is not remembered."""

@@ -21,7 +21,8 @@ def session_context(spec: HostSpec, event: Event) -> str:
     """Return the text for the start of a conversation, or "" if there is no profile and no focus to describe."""
     host, project = HOSTS[spec.name], Project.at(event.cwd)
     mode = host.focus_mode(project) if host.controls and host.controls.supplies else None
-    if not mode and not project.profile_path:
+    # Changing the model's own words to a subagent is worth it only if the subagent would miss skills.
+    if not mode and (event.delegation or not project.profile_path):
         return ""
     last_text = cache_files.session_list(host.name, event.cwd)
     try:

@@ -1,8 +1,6 @@
 """The parts that a host implements. Only `Skills` is required."""
 
-import json
 import os
-import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,7 +13,6 @@ from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.host_specs import HostSpec
-from skillstack.hosts import hook_events
 from skillstack.hosts.switches import Switch
 from skillstack.hosts.transcripts import Transcripts
 from skillstack.index.skill import Installed, Issue, Record, Root, Visibility
@@ -24,8 +21,6 @@ from skillstack.project import Project
 Scope = Literal["user", "project"]
 Keys = list[tuple[str, ...]]
 HOOK_MODULE = "skillstack.hook"
-OTHERWISE = " || echo "
-NOT_STARTED = "the hook could not run, so there are no hints. If its Python is gone, install the hook again."
 FOCUS = "focus"
 NO_SWITCH = "skillstack sets no such switch there"
 
@@ -99,6 +94,10 @@ class Controls(ABC):
         self, plan: Plan, project: Project, skills: list[Installed], kept: list[Installed], hide: bool
     ) -> Listing:
         """Add the changes that turn focus on to the plan, and return the list that the model would then see."""
+
+    def without_focus(self, rules: "Skills", skills: list[Installed], project: Project) -> Listing:
+        """Estimate the list that these skills would make if the settings that focus has changed were undone."""
+        return rules.listing(skills, project)
 
     def plan_unfocus(self, plan: Plan, project: Project) -> None:
         """Add the changes that turn focus off to the plan."""
@@ -178,6 +177,7 @@ class Hooks(ABC):
 
     spec: HostSpec
     events: tuple[str, ...]
+    optional_events: tuple[str, ...] = ()  # Those of `events` without which hints and focus still work.
     asks_approval = False  # True if a hook runs only after the user has approved it in the host.
 
     @abstractmethod
@@ -271,7 +271,7 @@ class Host:
 def is_ours(entry: Json) -> bool:
     """Return True if the handler entry runs skillstack's hook."""
     words = [entry.get("command"), *files.items(entry.get("args"))]
-    command = " ".join(map(str, words))
+    command = " ".join(map(str, words)).replace("'", "")  # For PowerShell, each word is in quotes.
     return f"-m {HOOK_MODULE} " in f"{command} "
 
 
@@ -287,21 +287,6 @@ def switch(skill: Installed, state: Visibility, where: str, fix: str = "") -> No
     if state in ("off", "manual-only") and not skill.blocker:
         code = "disabled" if state == "off" else "manual_only"
         skill.blocker = Issue(code, f"It is {state}: {where}.", fix or shell.run("enable", skill.name, apply=True))
-
-
-def shell_command(spec: HostSpec, event: str, argv: list[str]) -> str:
-    """Return the hook's command line. It never fails, since some exit codes would block the prompt."""
-    command = shlex.join(argv)
-    if event == spec.session_event:
-        # If skillstack or its Python is gone, only the shell can tell the user. Do that once, at session start.
-        command += OTHERWISE + shlex.quote(json.dumps(hook_events.reply(spec, event, "", fault=NOT_STARTED)))
-    return command + "; exit 0"
-
-
-def powershell(argv: list[str]) -> str:
-    """Return the hook's command line for PowerShell. It always exits with 0."""
-    quoted = ["'" + part.replace("'", "''") + "'" for part in argv]
-    return f"& {' '.join(quoted)}; exit 0"
 
 
 def outside_folders(skills: list[Installed]) -> list[Path]:

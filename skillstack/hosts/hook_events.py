@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from skillstack.host_specs import HostSpec
 
 SUBAGENT_EVENT = "SubagentStart"
+# Gemini CLI has no event for a subagent's start. It has one for the tool call that starts the subagent.
+TOOL_EVENT, DELEGATING_TOOL = "BeforeTool", "invoke_agent"
+# Its built-in subagent that uses skills. One of another name may run on a remote server, and must not get our paths.
+_LOCAL_SUBAGENT = "generalist"
 _PASS_ON = "[skillstack] Skill hints have a fault here. Tell the user, who can run `skillstack doctor`."
 _CONTEXT_END, _SKILL_START = "</hook_context>", '<skill name="'
 
@@ -19,7 +23,8 @@ class Event:
     """One hook event, in the same shape for every host.
 
     If `prompt` is set, the user sent a prompt. If `starts` is true, a conversation or subagent needs the session start
-    text. If `compacts` is true, the conversation is being compacted. The hook ignores all other events.
+    text. If `compacts` is true, the conversation is being compacted. If `delegation` is set, it is the input of a
+    tool call that starts a subagent. The hook ignores all other events.
     """
 
     def __init__(self, spec: HostSpec, payload: dict[str, Any]) -> None:
@@ -28,6 +33,9 @@ class Event:
         self.session = session if isinstance(session, str) else ""
         cwd = payload["cwd"] if "cwd" in payload else os.environ.get("SKILL_ROUTER_CWD", ".")
         self.cwd = os.path.realpath(cwd) if isinstance(cwd, str) and os.path.isdir(cwd) else ""
+        # Another host may run this host's hook and drop its answer. Its events name no transcript.
+        self.is_borrowed = spec.borrower_variable in os.environ and "transcript_path" not in payload
+        self.delegation = _delegation(payload) if self.name == TOOL_EVENT else {}
         self.is_subagent = self.name == SUBAGENT_EVENT
         self.continues = payload.get("source") in ("resume", "fork")
         still_has_start_text = self.continues and spec.keeps_start
@@ -46,6 +54,15 @@ def _event_name(spec: HostSpec, payload: dict[str, Any]) -> object:
     return spec.session_event if "source" in payload else spec.compaction_event
 
 
+def _delegation(payload: dict[str, Any]) -> dict[str, Any]:
+    """Return the input of a tool call if it starts a subagent that uses skills, or else {}."""
+    given = payload.get("tool_input")
+    if payload.get("tool_name") != DELEGATING_TOOL or not isinstance(given, dict):
+        return {}
+    is_plain = "prompt" in given and all(isinstance(value, str) for value in given.values())
+    return given if is_plain and given.get("agent_name") == _LOCAL_SUBAGENT else {}
+
+
 def _as_typed(prompt: str) -> str:
     """Return what the user typed: strip hook context, and turn an expanded skill back into `/name`."""
     if prompt.startswith("<hook_context>"):
@@ -55,13 +72,8 @@ def _as_typed(prompt: str) -> str:
     return prompt if prompt.strip() else ""
 
 
-def reply(
-    spec: HostSpec, event_name: object, context: str, notice: str = "", listed: str = "", fault: str = ""
-) -> dict[str, Any]:
-    """Return the answer for a host. `notice` and `fault` are for the user, and `context` is for the model.
-
-    `listed` has one skill name on each line. A script hook removes all other skills from the host's list.
-    """
+def reply(spec: HostSpec, event_name: object, context: str, notice: str = "", fault: str = "") -> dict[str, Any]:
+    """Return the answer for a host. `notice` and `fault` are for the user, and `context` is for the model."""
     if spec.dialect == "flat":
         if fault:  # Such a host shows no notices, so ask the model to tell the user.
             context = f"{context} {_PASS_ON}".strip()
@@ -72,9 +84,15 @@ def reply(
     answer: dict[str, Any] = {"systemMessage": notice} if notice else {}
     if context:
         answer["hookSpecificOutput"] = {"hookEventName": event_name, "additionalContext": context}
-    if listed:
-        answer["listed"] = listed
     return answer
+
+
+def extended_delegation(event: Event, context: str) -> dict[str, Any]:
+    """Return the answer that adds `context` to the task that a subagent is about to get."""
+    if not context:
+        return {}
+    tool_input = {**event.delegation, "prompt": f"{event.delegation['prompt']}\n\n{context}"}
+    return {"hookSpecificOutput": {"hookEventName": event.name, "tool_input": tool_input}}
 
 
 def context_of(answer: dict[str, Any]) -> str:

@@ -54,7 +54,7 @@ def _stage(plan: Plan, workspace: Workspace, profile: Profile, host: Host, hide:
         message = f"{host.title} can use none of the profile's skills, so focus would leave it with nothing."
         raise SkillstackError("empty_profile", message, "See `skillstack profile check`.")
     git_exclude.keep_out_of_git(plan, project, controls.focus_file(project))
-    before = host.skills.listing([replace(skill, focus_state=None) for skill in inventory.skills], project)
+    before = controls.without_focus(host.skills, [replace(s, focus_state=None) for s in inventory.skills], project)
     after = controls.plan_focus(plan, project, inventory.skills, kept, hide)
     if short := [skill.name for skill in kept if skill.is_listed and skill.name not in after.whole]:
         plan.warnings.append(f"The profile is too large for {host.title}'s list: {len(short)} skills get cut.")
@@ -74,6 +74,15 @@ def helps(workspace: Workspace, host: Host, profile: Profile | None = None) -> b
     except SkillstackError:
         return False
     return after.characters < WORTHWHILE * host.skills.listing(inventory.skills, project).characters
+
+
+def unlisted(workspace: Workspace, host: Host) -> set[str]:
+    """Return the names of the profile's skills for which the host's own list has no room. Focus lists them all."""
+    if not workspace.profile or host.focus_mode(workspace.project):
+        return set()
+    inventory = workspace.inventory(host)
+    wanted = {skill.name for skill in inventory.candidates_among(workspace.profile.skills)}
+    return wanted.intersection(host.skills.listing(inventory.skills, workspace.project).dropped)
 
 
 def follow(plan: Plan, workspace: Workspace, profile: Profile) -> None:

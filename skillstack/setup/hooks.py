@@ -1,7 +1,6 @@
 """Our entries in the hosts' hook settings: whether they work, and how to add and remove them."""
 
 import os
-import shlex
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,8 @@ from skillstack.changes import documents, git_exclude, shell, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts.base import HOOK_MODULE, OTHERWISE, Handler, Host, Scope, is_ours
+from skillstack.hosts.base import HOOK_MODULE, Handler, Host, Scope, is_ours
+from skillstack.hosts.command_line import argv_of
 from skillstack.hosts.registry import HOSTS, installed_hosts
 from skillstack.index.skill import Issue
 from skillstack.project import Project
@@ -37,16 +37,6 @@ def hook_argv(host: Host) -> list[str]:
     return [interpreter(), "-E", "-P", "-m", HOOK_MODULE, "--host", host.name]
 
 
-def argv_of(handler: Handler) -> list[str]:
-    """Return the program and arguments that a handler runs, without the shell fallback after them."""
-    if "args" in handler.entry:
-        return [str(handler.entry.get("command")), *map(str, files.items(handler.entry["args"]))]
-    try:
-        return shlex.split(handler.command.partition(OTHERWISE)[0].removesuffix("; exit 0")) or [""]
-    except ValueError:
-        return [handler.command]
-
-
 @dataclass
 class HookState:
     """Our hook handlers on one host in one project, and whether they work."""
@@ -59,7 +49,7 @@ class HookState:
 
     def obstacle(self, handler: Handler) -> Issue | None:
         """Return the reason why a handler cannot run, or None."""
-        program = argv_of(handler)[0]
+        program = argv_of(handler.entry)[0]
         if os.path.isabs(program) and not os.path.exists(program):
             fix = f"Run `{install_command(self.host, handler.scope)}` again."
             return Issue("interpreter_missing", f"The hook runs {program}, which is gone.", fix)
@@ -81,8 +71,9 @@ class HookState:
         return obstacles[0] if all(obstacles) else None
 
     def faults(self) -> list[Issue]:
-        """Return the first fault of each kind, over all events."""
-        events = self.host.hooks.events if self.host.hooks else [""]
+        """Return the first fault of each kind, over all events that hints and focus need."""
+        hooks = self.host.hooks
+        events = [event for event in hooks.events if event not in hooks.optional_events] if hooks else [""]
         by_code = {}
         for event in reversed(events):  # The fault of an earlier event replaces that of a later one.
             if fault := self.fault(event):
@@ -101,6 +92,18 @@ class HookState:
                 message = f"The hook is installed twice, in {first.path} and {others[-1].path}; hints may come twice."
                 remove = shell.ours("hook uninstall", host=self.host.name, scope=others[-1].scope, apply=True)
                 return Issue("hook_doubled", message, f"Keep one: `{remove}`.")
+        return None
+
+    @property
+    def outdated(self) -> Issue | None:
+        """Return an issue if installing the hook again would add to it or change it, or None."""
+        for handler in self.handlers:
+            if handler.event != self.host.spec.prompt_event:
+                continue
+            text = (Plan().read(handler.path) or "").replace("\r\n", "\n")
+            if self.host.require_hooks().with_ours(text, handler.path, argv_of(handler.entry)) != text:
+                message = f"The hook in {handler.path} works, but differs from the one that this version installs."
+                return Issue("hook_outdated", message, f"Run `{install_command(self.host, handler.scope)}`.")
         return None
 
     def problems(self) -> list[Issue]:
@@ -171,7 +174,7 @@ def plan_install(plan: Plan, host: Host, scope: Scope, project: Project) -> None
     if scope == "project":
         git_exclude.keep_out_of_git(plan, project, path)
     after = hooks.with_ours(plan.read(path), path, hook_argv(host))
-    undo.change(plan, path, PURPOSE, undo.without(plan, path, PURPOSE), after, _inside(scope, project))
+    undo.change(plan, path, PURPOSE, undo.original(plan, path, PURPOSE), after, _inside(scope, project))
     content = documents.parsed(after, path) if path.suffix != ".js" else {}
     if fault := hooks.file_fault(path, content):
         raise SkillstackError(fault.code, fault.message, fault.fix)

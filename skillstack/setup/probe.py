@@ -32,9 +32,8 @@ def send(
     session: str = "",
 ) -> Reply:
     """Run the hook with a prompt event and return its reply. A failure is returned in `error`, not raised."""
-    event = json.dumps(
-        {"hook_event_name": spec.prompt_event, "cwd": str(cwd), "prompt": prompt, "session_id": session}
-    ).encode()
+    payload = {"hook_event_name": spec.prompt_event, "cwd": str(cwd), "prompt": prompt}
+    event = json.dumps(payload | {"session_id": session, "transcript_path": ""}).encode()
     started = time.perf_counter()
     try:
         done = subprocess.run(

@@ -205,7 +205,7 @@ def _store(plan: Plan, entries: list[Disabled], changed: list[Disabled]) -> None
         record = undo.load(path, PURPOSE, plan)
         # In a project that was moved or copied, the list does not name the earlier switches. They must stay.
         is_ours = record and record.path == file
-        before = undo.without(plan, path, PURPOSE) if is_ours else plan.read(path)
+        before = undo.original(plan, path, PURPOSE) if is_ours else plan.read(path)
         undo.change(plan, path, PURPOSE, before, switch.with_off(before, path, keys), inside)
     plan.write(config.disabled_skills(), disabled.to_text(entries), is_record=True)
 

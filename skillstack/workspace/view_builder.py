@@ -54,7 +54,7 @@ def build_view(
         "fault": workspace.fault,
         "log": settings.get("log", False),
         "announce": settings.get("announce", True),
-        "listed": _listed(workspace, host),
+        "list_filter": _list_filter(workspace, host),
         **_reach(workspace),
     }
     meta["guidance"]["parts"] = workspace.stack_note.get("parts", {})
@@ -79,11 +79,15 @@ def _cards(skills: list[Installed]) -> dict[int, Card]:
     return {skill.record.document: Card(skill.name, skill.record.path, skill.by_path) for skill in by_name}
 
 
-def _listed(workspace: Workspace, host: Host) -> list[str]:
-    """Return the skills that stay in the host's list if the hook hides the others in focus mode, or else []."""
+def _list_filter(workspace: Workspace, host: Host) -> Json:
+    """Return the skills that the host's script must hide under focus, one on each line, or {} if it hides none."""
     if not (host.controls and host.controls.filters_by_hook and host.focus_mode(workspace.project)):
-        return []
-    return [skill.name for skill in workspace.inventory(host).skills if skill.is_listed and not skill.focus_state]
+        return {}
+    inventory = workspace.inventory(host)
+    staying = [skill.name for skill in inventory.skills if skill.is_listed and not skill.focus_state]
+    hidden = [skill.name for skill in inventory.candidates if skill.focus_state]
+    # A script that an earlier version installed reads only `listed`.
+    return {"hidden": "\n".join(hidden), "listed": "\n".join(staying)} if staying else {}
 
 
 def _reach(workspace: Workspace) -> Json:

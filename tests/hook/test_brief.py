@@ -1,5 +1,6 @@
 import os
 
+from findings import findings_by_code
 from machine import APPLY, add_skill, write
 
 from skillstack.hook import brief
@@ -29,3 +30,17 @@ def test_the_off_switch_silences_the_brief(ready):
     assert ready.start()
     os.environ["OMICS_SKILLS_AUTOROUTE"] = "0"
     assert ready.start() == ""
+
+
+def test_a_skill_that_the_hosts_list_leaves_out_gets_its_path(ready):
+    first, last = (add_skill(ready.codex_skills, name, "Inspect beehives.") for name in ("aa-bees", "zz-bees"))
+    write(ready.profile, {"schema": 1, "active_skills": ["aa-bees", "zz-bees"]})
+    assert str(last) not in ready.start("codex")
+    with (ready.codex / "config.toml").open("a") as config:
+        config.write("[skills]\nmax_context_tokens = 40\n")
+    ready.run("index", "build")
+    assert f"zz-bees (read {last})" in (text := ready.start("codex")) and str(first) not in text
+    finding = findings_by_code(ready)["profile_skill_unlisted"]
+    assert finding["host"] == "codex" and "zz-bees" in finding["message"] and "aa-bees" not in finding["message"]
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    assert "profile_skill_unlisted" not in findings_by_code(ready)

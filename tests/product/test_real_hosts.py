@@ -84,7 +84,8 @@ def test_a_removed_package_blocks_nothing(profiled, host):
     write(path, path.read_text().replace("/bin/python", "/gone/python"))
     profiled.trust(host)
     request = ask(profiled, host, NOTES)
-    assert NOTES in request and "[skillstack]" not in request
+    assert NOTES in request and "relevant to the request" not in request
+    assert ("[skillstack]" in request) == (host == "copilot")  # It shows no notices, so its model tells the user.
 
 
 @on("codex")

@@ -202,3 +202,83 @@ def test_plugin_skills_cannot_be_hidden_on_claude(ready):
     write(ready.claude_skills / "kit/.claude-plugin/plugin.json", {"name": "kit"})
     add_skill(ready.claude_skills / "kit/skills", "bees", "Inspect beehives.")
     assert "these plugins stay listed: kit" in ready.run("focus", "on", "--host", "claude").out
+
+
+def focus_on(machine, host, *flags):
+    machine.run("hook", "install", "--host", host, *APPLY)
+    return machine.json("focus", "on", "--host", host, *flags, *APPLY)["hosts"][0]
+
+
+def test_the_list_without_focus_is_the_same_while_focus_is_on(ready):
+    names = [add_skill(ready.claude_skills, f"long-{n}", f"word{n} " * 190).parent.name for n in range(60)]
+    write(ready.profile, {"schema": 1, "active_skills": names[:8]})
+    first = focus_on(ready, "claude")
+    assert "skillListingBudgetFraction" in read_json(ready.local)
+    assert focus_on(ready, "claude", "--hide")["before"] == first["before"]
+
+
+def test_a_skill_that_a_subagent_preloads_keeps_its_name(ready):
+    write(ready.claude / "agents/team/shipper.md", "---\nname: shipper\nskills: [docker-images]\n---\nShip.\n")
+    assert "shipper" in ready.run("focus", "on", "--host", "claude", "--hide", *APPLY).out
+    overrides = read_json(ready.local)["skillOverrides"]
+    assert (overrides["docker-images"], overrides["pdf-tools"]) == ("name-only", "user-invocable-only")
+    assert drift(ready) == []
+
+
+def test_pis_script_is_told_only_the_known_names_to_hide(ready):
+    add_skill(ready.codex_skills, "skillstack", "It is never hinted, so its name would not be sent.")
+    focus_on(ready, "pi")
+    ready.run("index", "build")
+    reply = json.loads(ready.send_forked(ready.event("hello", host="pi"), "pi").stdout)
+    assert {"docker-images", "api-docs", "skillstack"} & set(reply["hidden"].split("\n")) == {"docker-images"}
+    assert "api-docs" in reply["listed"].split("\n")  # For a script that an earlier version installed.
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_file_in_which_only_qwens_stamp_is_left_is_deleted(ready, order):
+    path = ready.project / ".qwen/settings.json"
+    focus_on(ready, "qwen")
+    write(path, read_json(path) | {"$version": 4})
+    assert drift(ready) == []
+    ready.run("profile", "--skill", "pdf-tools", *APPLY)
+    ready.run("hook", "install", "--host", "qwen", "--scope", "project", *APPLY)
+    for command in [("focus", "off"), ("hook", "uninstall", "--scope", "project")][::order]:
+        ready.run(*command, *APPLY)
+    assert not path.exists()
+
+
+def test_the_users_own_stamped_file_stays(ready):
+    path = write(ready.project / ".qwen/settings.json", text := '{"$version": 4}')
+    focus_on(ready, "qwen")
+    ready.run("focus", "off", *APPLY)
+    assert path.read_text() == text
+
+
+def test_geminis_estimate_has_the_trees_of_the_folders_that_focus_opens(ready):
+    with_trees = focus_on(ready, "gemini")["after"]["characters"]
+    write(ready.home / ".gemini/settings.json", {"context": {"includeDirectoryTree": False}})
+    tree = sum(len(path.name) for path in ready.codex_skills.rglob("*"))
+    assert with_trees - focus_on(ready, "gemini")["after"]["characters"] > tree
+
+
+def test_only_geminis_own_subagent_gets_the_names_and_only_under_focus(ready):
+    def task_of(agent):
+        given = {"agent_name": agent, "prompt": "look around"}
+        event = {"hook_event_name": "BeforeTool", "cwd": str(ready.project), "tool_name": "invoke_agent"}
+        output = ready.send_forked(json.dumps(event | {"tool_input": given}).encode(), "gemini").stdout
+        return json.loads(output)["hookSpecificOutput"]["tool_input"]["prompt"] if output else None
+
+    assert task_of("generalist") is None
+    focus_on(ready, "gemini")
+    assert task_of("generalist").startswith("look around\n") and "docker-images" in task_of("generalist")
+    assert task_of("somebodys-server") is None
+
+
+@pytest.mark.parametrize(("host", "event"), [("gemini", "BeforeTool"), ("qwen", "SubagentStart")])
+def test_focus_holds_with_a_hook_that_has_no_entry_for_subagents(ready, host, event):
+    focus_on(ready, host)
+    settings = read_json(path := ready.home / f".{host}/settings.json")
+    del settings["hooks"][event]
+    write(path, settings)
+    assert drift(ready) == []
+    assert "hook_outdated" in [finding["code"] for finding in ready.json("doctor", "--host", host)["findings"]]

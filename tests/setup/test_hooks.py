@@ -142,8 +142,8 @@ def test_a_throwaway_environment_is_refused(library, monkeypatch):
 
 @pytest.mark.parametrize("machine", ['it\'s my "home" $(touch x) `y`'], indirect=True)
 def test_an_awkward_home_stays_text(library, monkeypatch):
-    (library.home / "env").symlink_to(sys.prefix)
-    monkeypatch.setattr(sys, "executable", str(library.home / "env" / os.path.relpath(sys.executable, sys.prefix)))
+    (environment := library.home / library.home.name).symlink_to(sys.prefix)
+    monkeypatch.setattr(sys, "executable", str(environment / os.path.relpath(sys.executable, sys.prefix)))
     library.run("hook", "install", "--host", "claude", *APPLY)
     (command,) = commands(library.claude / "settings.json")
     assert "it" in command and "$(touch x)" in command

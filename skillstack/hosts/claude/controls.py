@@ -8,12 +8,13 @@ from skillstack import files, locations
 from skillstack.changes import documents, git_exclude, undo
 from skillstack.changes.plan import Plan
 from skillstack.files import Json
-from skillstack.hosts.base import FOCUS, Controls, Listing, outside_folders
+from skillstack.hosts.base import FOCUS, Controls, Listing, Skills, outside_folders
 from skillstack.hosts.claude import settings
 from skillstack.hosts.claude import skills as claude
 from skillstack.hosts.claude.settings import OVERRIDES
 from skillstack.hosts.switches import Switch
 from skillstack.index.skill import Installed, Visibility
+from skillstack.index.subagents import read_subagent
 from skillstack.project import Project
 
 _VALUES = {state: value for value, state in settings.STATES.items()}
@@ -37,16 +38,28 @@ class ClaudeControls(Controls):
         hides = any(value == hidden and before.get(name) != hidden for name, value in after.items())
         return "hide" if hides else "name-only"
 
+    def without_focus(self, rules: Skills, skills: list[Installed], project: Project) -> Listing:
+        path = self.focus_file(project)
+        original = documents.parsed(undo.without(Plan(), path, FOCUS), path)  # Focus may have raised the budget.
+        return claude.listing_under(settings.layers(project) | {path: original}, skills)
+
     def plan_focus(
         self, plan: Plan, project: Project, skills: list[Installed], kept: list[Installed], hide: bool
     ) -> Listing:
         path = self.focus_file(project)
         kept_names = {skill.name for skill in kept}
         listed = [skill for skill in skills if skill.is_listed]
-        others: Visibility = "manual-only" if hide else "name-only"
-        states: list[tuple[Installed, Visibility]] = [
-            (skill, "implicit" if skill.name in kept_names or skill.record.plugin else others) for skill in listed
-        ]
+        preloaded = _preloaded(project) if hide else {}
+        states: list[tuple[Installed, Visibility]] = []
+        for skill in listed:
+            subagent = next((preloaded[name] for name in skill.spellings if name in preloaded), "")
+            if skill.name in kept_names or skill.record.plugin:
+                states.append((skill, "implicit"))
+            elif subagent:  # Claude Code does not preload a manual-only skill, and does not say so.
+                states.append((skill, "name-only"))
+                plan.notes.append(f"The name of {skill.name} stays listed, as the subagent {subagent} preloads it.")
+            else:
+                states.append((skill, "manual-only" if hide else "name-only"))
         changing = [(skill, state) for skill, state in states if state != skill.visibility]
         description_lengths = [len(claude.listed_description(skill.record)) for skill in kept]
         longest = max([claude.DESCRIPTION_CHARS, *description_lengths])
@@ -126,6 +139,16 @@ class ClaudeSwitch(Switch):
 
     def with_off(self, text: str | None, path: Path, keys: list[str]) -> str | None:
         return _with_overrides(text, path, dict.fromkeys(keys, _VALUES["off"]))
+
+
+def _preloaded(project: Project) -> dict[str, str]:
+    """Map each skill that a subagent preloads to the name of that subagent's file."""
+    found = {}
+    for folder in claude.ClaudeSkills().agent_folders(project):
+        repository = str(project.root) if folder.parent.parent in project.ancestors else ""
+        for path in files.matching(folder, "**/*.md"):
+            found |= dict.fromkeys(read_subagent(path, repository).preloads, path.stem)
+    return found
 
 
 def _deciding_file(skill: Installed, project: Project) -> Path:

@@ -1,9 +1,9 @@
 """Claude Code's hook settings."""
 
-import os
 from pathlib import Path
 
 from skillstack.files import Json
+from skillstack.hosts import command_line
 from skillstack.hosts.base import Handler, Scope, usual_events
 from skillstack.hosts.claude import settings
 from skillstack.hosts.shared.json_hooks import JsonHooks
@@ -27,7 +27,7 @@ class ClaudeHooks(JsonHooks):
         return settings.sources(project)
 
     def runner(self, event: str, argv: list[str]) -> Json:
-        if os.name == "nt":  # The shell on Windows depends on what is installed, and `args` needs no shell.
+        if command_line.ON_WINDOWS:  # The shell on Windows depends on what is installed, and `args` needs no shell.
             return {"type": "command", "command": argv[0], "args": argv[1:]}
         return super().runner(event, argv)
 

@@ -134,12 +134,18 @@ class ClaudeSkills(Skills):
         return skills
 
     def listing(self, skills: list[Installed], project: Project) -> Listing:
-        fraction, longest = settings.setting(project, FRACTION_KEY), settings.setting(project, DESCRIPTION_KEY)
-        return estimate(
-            [(skill, skill.focus_state or skill.visibility) for skill in skills if skill.is_listed],
-            fraction if isinstance(fraction, float | int) and 0 < fraction <= 1 else DEFAULT_FRACTION,
-            longest if isinstance(longest, int) else DESCRIPTION_CHARS,
-        )
+        return listing_under(settings.layers(project), skills)
+
+
+def listing_under(layers: dict[Path, Json], skills: list[Installed]) -> Listing:
+    """Estimate the list with the budget that these settings files give it. Later files override earlier ones."""
+    merged = {key: value for layer in layers.values() for key, value in layer.items()}
+    fraction, longest = merged.get(FRACTION_KEY), merged.get(DESCRIPTION_KEY)
+    return estimate(
+        [(skill, skill.focus_state or skill.visibility) for skill in skills if skill.is_listed],
+        fraction if isinstance(fraction, float | int) and 0 < fraction <= 1 else DEFAULT_FRACTION,
+        longest if isinstance(longest, int) else DESCRIPTION_CHARS,
+    )
 
 
 def _priority(record: Record) -> tuple[bool, int]:

@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-import os
 from pathlib import Path
 
 from skillstack import files
 from skillstack.files import Json, table
-from skillstack.hosts.base import Handler, Scope, is_ours, powershell
+from skillstack.hosts import command_line
+from skillstack.hosts.base import Handler, Scope, is_ours
 from skillstack.hosts.codex import settings
 from skillstack.hosts.hook_events import SUBAGENT_EVENT
 from skillstack.hosts.shared.json_hooks import JsonHooks
@@ -52,8 +52,8 @@ class CodexHooks(JsonHooks):
 
     def runner(self, event: str, argv: list[str]) -> Json:
         keys = super().runner(event, argv)
-        if os.name == "nt":
-            keys["commandWindows"] = powershell(argv)
+        if command_line.ON_WINDOWS:
+            keys["commandWindows"] = command_line.for_powershell(argv)
         return keys
 
     def options(self, event: str) -> Json:
@@ -109,7 +109,7 @@ def approval_hash(handler: Handler) -> str:
     """Return the hash that Codex stores when the user approves a handler. skillstack never writes it."""
     entry = {"timeout": 600, "async": False, **handler.entry}
     if windows_command := entry.pop("commandWindows", None):
-        entry["command"] = windows_command if os.name == "nt" else entry["command"]
+        entry["command"] = windows_command if command_line.ON_WINDOWS else entry["command"]
     identity = {"event_name": _EVENT_KEYS[handler.event], "hooks": [entry]}
     if handler.matcher is not None and handler.event != settings.SPEC.prompt_event:
         identity["matcher"] = handler.matcher

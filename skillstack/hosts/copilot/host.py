@@ -3,15 +3,14 @@
 There are no controls, because its setting for one project does not change what the model is sent.
 """
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from skillstack import files, limits
 from skillstack.changes import documents
 from skillstack.files import Json, items, table
-from skillstack.hosts import base
-from skillstack.hosts.base import Handler, Hooks, Host, Scope, is_ours, powershell, usual_events
+from skillstack.hosts import command_line
+from skillstack.hosts.base import Handler, Hooks, Host, Scope, is_ours, usual_events
 from skillstack.hosts.copilot.skills import SPEC, CopilotSkills, in_home
 from skillstack.hosts.copilot.transcripts import CopilotTranscripts
 from skillstack.hosts.switches import ListSwitch
@@ -49,11 +48,12 @@ class CopilotHooks(Hooks):
         def add(content: Json) -> None:
             content.setdefault("version", 1)
             for event in self.events:
-                command = base.shell_command(SPEC, event, argv)
-                entry = {"type": "command", "command": command, "timeoutSec": limits.HOST_TIMEOUT_SECONDS}
-                if os.name == "nt":
-                    entry["powershell"] = powershell(argv)
                 entries = documents.child(documents.child(content, "hooks", {}, path), event, [], path)
+                installed = next(filter(is_ours, map(table, entries)), {})
+                command = command_line.in_users_spelling(command_line.for_posix(SPEC, event, argv), installed)
+                entry = {"type": "command", "timeoutSec": limits.HOST_TIMEOUT_SECONDS, **installed, "command": command}
+                if command_line.ON_WINDOWS:
+                    entry["powershell"] = command_line.for_powershell(argv)
                 entries[:] = [*(other for other in entries if not is_ours(table(other))), entry]
 
         return documents.edited(text, path, add)

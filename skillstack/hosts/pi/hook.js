@@ -12,9 +12,9 @@ export default (pi) => {
       if (compacted) source = "compact"
       else if (isNew) source = "startup"
       compacted = false
-      const { text, notice, listed } = await answer(session.getSessionId(), context.cwd, event.prompt, source)
+      const { text, notice, hidden } = await answer(session.getSessionId(), context.cwd, event.prompt, source)
       const options = event.systemPromptOptions
-      if (listed) options.skills = options.skills.filter((skill) => listed.includes(skill.name))
+      if (hidden) options.skills = options.skills.filter((skill) => !hidden.includes(skill.name))
       if (notice && context.hasUI) context.ui.notify(notice, "info")
       if (text) return { message: { customType: "skillstack", content: text, display: false } }
     } catch {}

@@ -7,7 +7,8 @@ from typing import Any
 from skillstack import files, limits
 from skillstack.changes import documents
 from skillstack.files import Json, items, table
-from skillstack.hosts.base import Handler, Hooks, is_ours, shell_command
+from skillstack.hosts import command_line
+from skillstack.hosts.base import Handler, Hooks, is_ours
 from skillstack.project import Project
 
 
@@ -16,11 +17,15 @@ class JsonHooks(Hooks):
 
     def runner(self, event: str, argv: list[str]) -> Json:
         """Return the keys of a handler that run its command."""
-        return {"type": "command", "command": shell_command(self.spec, event, argv)}
+        return {"type": "command", "command": command_line.for_posix(self.spec, event, argv)}
 
     def options(self, event: str) -> Json:
         """Return the other keys of a handler. The user may change their values."""
         return {"timeout": limits.HOST_TIMEOUT_SECONDS}
+
+    def group(self, event: str, handler: Json) -> Json:
+        """Return a new group that holds the handler."""
+        return {"hooks": [handler]}
 
     def handlers(self, project: Project) -> Iterator[Handler]:
         for scope, path in self.sources(project):
@@ -40,18 +45,27 @@ class JsonHooks(Hooks):
                 runner, options = self.runner(event, argv), self.options(event)
                 if ours:
                     # Update the handler in place, because a host may tie its approval to the position.
-                    wanted = {**options, **ours[0], **runner}
-                    ours[0].update({key: value for key, value in wanted.items() if ours[0].get(key) != value})
+                    _update(ours[0], runner, options)
                     _remove_from(groups, keep=ours[0])
                 elif groups:
-                    groups.append({"hooks": [runner | options]})
+                    groups.append(self.group(event, runner | options))
                 else:
-                    events[event] = [{"hooks": [runner | options]}]
+                    events[event] = [self.group(event, runner | options)]
 
         return documents.edited(text, path, add)
 
     def without_ours(self, text: str | None, path: Path) -> str | None:
         return documents.edited(text, path, _remove_ours)
+
+
+def _update(entry: Any, runner: Json, options: Json) -> None:
+    """Make an installed handler run the right command. The user's options and spelling of the command stay."""
+    command = command_line.in_users_spelling(runner["command"], entry)
+    if command != entry.get("command"):
+        for key in {"args", "shell"} - runner.keys():  # These belong to the command that is replaced.
+            entry.pop(key, None)
+    wanted = {**options, **entry, **runner, "command": command}
+    entry.update({key: value for key, value in wanted.items() if entry.get(key) != value})
 
 
 def _remove_ours(settings: Any) -> None:

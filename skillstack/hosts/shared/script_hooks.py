@@ -1,6 +1,7 @@
 """Hooks for hosts that run JavaScript."""
 
 import json
+import os
 import re
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from skillstack import files
 from skillstack.errors import SkillstackError
+from skillstack.hosts import command_line
 from skillstack.hosts.base import HOOK_MODULE, Handler, Hooks, Scope, is_ours
 from skillstack.project import Project
 
@@ -42,6 +44,8 @@ class ScriptHooks(Hooks):
             raise SkillstackError("not_ours", f"{path} is not skillstack's, so it was left alone.", "Rename it.")
         shared_part = files.read_text(_FOLDER / "call_hook.js")
         host_part = files.read_text(_FOLDER.parent / self.spec.name / "hook.js")
+        if program := command_line.below_home(argv[0]):
+            argv = [f"~/{program}", *argv[1:]]
         return _COMMAND.sub(lambda _: f"const COMMAND = {json.dumps(argv)}", f"{shared_part}\n{host_part}")
 
     def without_ours(self, text: str | None, path: Path) -> str | None:
@@ -53,6 +57,8 @@ def _entry(script: str) -> files.Json | None:
     with suppress(ValueError, RecursionError):
         if found := _COMMAND.search(script):
             program, *arguments = json.loads(found[1])
+            if str(program).startswith("~/"):
+                program = os.path.expanduser(program)
             entry = {"command": program, "args": arguments}
             if is_ours(entry):
                 return entry

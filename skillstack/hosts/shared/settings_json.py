@@ -9,12 +9,13 @@ from skillstack import files, locations
 from skillstack.changes import documents, undo
 from skillstack.files import Json, items, table
 from skillstack.host_specs import HostSpec
-from skillstack.hosts.base import FOCUS, Keys, Scope
+from skillstack.hosts import command_line
+from skillstack.hosts.base import FOCUS, Handler, Keys, Scope
 from skillstack.hosts.shared.folder_skills import FolderSkills
 from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.json_hooks import JsonHooks
 from skillstack.hosts.switches import ListSwitch
-from skillstack.index.skill import Installed
+from skillstack.index.skill import Installed, Issue
 from skillstack.project import Project
 
 
@@ -80,7 +81,18 @@ class SettingsSkills(FolderSkills):
 
 
 class SettingsHooks(JsonHooks):
-    """The hooks of a host that keeps them in settings.json."""
+    """The hooks of a host that keeps them in settings.json. On Windows, they run in PowerShell."""
+
+    def runner(self, event: str, argv: list[str]) -> Json:
+        if command_line.ON_WINDOWS:
+            return {"type": "command", "command": command_line.for_powershell(argv)}
+        return super().runner(event, argv)
+
+    def obstacle(self, handler: Handler, project: Project) -> Issue | None:
+        if command_line.is_for_powershell(handler.command) == command_line.ON_WINDOWS:
+            return None
+        message = f"The hook in {handler.path} is written for another shell, so {self.spec.title} cannot run it."
+        return Issue("wrong_shell", message, "Run `skillstack hook install --apply` again.")
 
     def file(self, scope: Scope, project: Project) -> Path:
         if scope == "user":

@@ -33,6 +33,8 @@ _FAILURE = r"""(?mx)
 _CODE_ENDINGS = ("{", "}", ");", "};", "];", "):")
 _DIFF_STARTS = ("@@ ", "diff --git ", "--- a/", "+++ ")
 _REQUEST_HEADINGS = ("\n## My request", "\n## My Request")
+# The marks between which a host pastes the files that the user attached.
+_ATTACHMENTS = (("--- Content from referenced files ---", "--- End of content ---"), ('<file name="', "</file>\n"))
 _FRAMES = ("Traceback (most", "at ", "goroutine ")
 _FAILURE_LINES = 3
 _LIST_MARKS = "-*•0123456789"
@@ -65,7 +67,11 @@ def failure_lines(prompt: str) -> list[str]:
 
 
 def own_part(prompt: str) -> str:
-    """Return the prompt without the open files and the selection that an editor may put before the request."""
+    """Return the prompt without attached files, and without the open files and selection that an editor adds."""
+    for opening, closing in _ATTACHMENTS:
+        before, found, rest = prompt.partition(opening)
+        if found and closing in rest:  # The last closing mark counts, since a file's own text may hold one.
+            prompt = f"{before}\n{rest.rpartition(closing)[2]}".strip()
     for heading in _REQUEST_HEADINGS:
         if heading in prompt and prompt.lstrip().startswith("#"):
             return prompt.rpartition(heading)[2].partition(":")[2]
