@@ -17,6 +17,7 @@ class HostSpec:
         home_variable: str,
         under_variable: str = "",
         variables: tuple[str, ...] = (),
+        switch_variables: tuple[str, ...] = (),
         commented_files: tuple[str, ...] = (),
         sigil: str = "",
         skill_tool: str = "",
@@ -36,7 +37,8 @@ class HostSpec:
         self.project_folders = project_folders  # Everything that the host reads in a project's folder.
         self.home_variable = home_variable
         self.under_variable = under_variable  # The host's subfolder in the folder that `home_variable` names.
-        self.variables = variables  # Other environment variables that decide which skills it loads.
+        self.variables = variables  # Other environment variables that say where its skills are.
+        self.switch_variables = switch_variables  # Environment variables that switch its skills on or off.
         self.commented_files = commented_files  # Its JSON files that may hold comments.
         self.sigil = sigil  # What the user types before a skill's name.
         self.skill_tool = skill_tool  # The tool that loads a skill. Without one, the model reads the file.
@@ -87,6 +89,7 @@ _ROWS = (
         home_folder=".gemini",
         project_folders=(".agents", ".gemini"),
         commented_files=("settings.json",),
+        switch_variables=("GEMINI_CLI_TRUST_WORKSPACE", "GEMINI_CLI_TRUSTED_FOLDERS_PATH", "GEMINI_RESTRICTED_MODE"),
         prompt_event="BeforeAgent",
         compaction_event="PreCompress",
         compaction_triggers=("manual",),  # It fires with "auto" on every turn, whether or not it compacts.
@@ -114,6 +117,7 @@ _ROWS = (
         home_variable="COPILOT_HOME",
         home_folder=".copilot",
         project_folders=(".agents", ".claude", ".github"),
+        variables=("COPILOT_SKILLS_DIRS",),
         commented_files=("settings.json", "config.json"),
         sigil="/",
         prompt_event="userPromptSubmitted",
@@ -131,7 +135,16 @@ _ROWS = (
         under_variable="opencode",
         home_folder=".config/opencode",
         project_folders=(".agents", ".claude", ".opencode", "opencode.json", "opencode.jsonc"),
-        commented_files=("opencode.json", "opencode.jsonc"),
+        variables=("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"),
+        switch_variables=(
+            "OPENCODE_CONFIG_CONTENT",
+            "OPENCODE_DISABLE_CLAUDE_CODE",
+            "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS",
+            "OPENCODE_DISABLE_EXTERNAL_SKILLS",
+            "OPENCODE_DISABLE_PROJECT_CONFIG",
+            "OPENCODE_PERMISSION",
+        ),
+        commented_files=("opencode.json", "opencode.jsonc", "config.json"),
     ),
     HostSpec(
         "pi",

@@ -119,6 +119,9 @@ def _json_fault(text: str, error: json.JSONDecodeError) -> tuple[int, str, str]:
 
 def allows_comments(path: Path) -> bool:
     """Return True if this is a host's JSON file in which that host accepts comments."""
+    named = (os.environ.get(variable) for spec in SPECS.values() for variable in spec.variables)
+    if str(path) in (os.path.abspath(given) for given in named if given):  # A variable can name a file of any name.
+        return True
     return any(
         path.name.startswith(spec.name)
         or path.parent.name == spec.home_folder

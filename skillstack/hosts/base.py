@@ -141,6 +141,14 @@ class Skills(ABC):
         An empty list of keys means that the whole file matters.
         """
 
+    def hiding_files(self, skills: list[Installed]) -> list[Path]:
+        """Return the files among the skills that can hide some of them, such as a .gitignore."""
+        return []
+
+    def is_same_in_subfolders(self, project: Project) -> bool:
+        """Return False if a subfolder has other skills than this folder, even without settings of its own."""
+        return True
+
     @abstractmethod
     def load(self, records: list[Record], project: Project) -> list[Installed]:
         """Return the skills with the names and states that the host gives them.

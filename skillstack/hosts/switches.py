@@ -46,21 +46,17 @@ class ListSwitch(Switch):
 
     list_at: tuple[str, ...]  # The keys that lead to the list.
 
-    def entries(self, key: str, path: Path) -> list[str]:
-        """Return what the list must hold to switch one skill off. The last entry is the switch itself."""
-        return [key]
-
     def with_off(self, text: str | None, path: Path, keys: list[str]) -> str | None:
         def add(content: Json) -> None:
             for name in self.list_at[:-1]:
                 content = documents.child(content, name, {}, path)
             listed = documents.child(content, self.list_at[-1], [], path)
-            listed += [entry for key in keys for entry in self.entries(key, path) if entry not in listed]
+            listed += [key for key in keys if key not in listed]
 
         return documents.edited(text, path, add)
 
     def with_on(self, text: str | None, path: Path, keys: list[str]) -> str | None:
-        unwanted = {self.entries(key, path)[-1].lower() for key in keys}
+        unwanted = {key.lower() for key in keys}
 
         def remove(content: Json) -> None:
             listed = items(table(content, *self.list_at[:-1]).get(self.list_at[-1]))

@@ -40,8 +40,8 @@ class Contents:
 
 def of_skill(record: Record) -> Contents:
     """Return an indexed skill's contents. Its main file may be a link, if the index followed that link."""
-    is_command = record.root.layout == "commands"
-    contents = Contents() if is_command else of_folder(record.real_folder)
+    is_single_file = record.root.has_single_files
+    contents = Contents() if is_single_file else of_folder(record.real_folder)
     if record.fingerprint:
         name = os.path.basename(record.path)
         contents.files[name] = Path(record.real_path)

@@ -1,6 +1,7 @@
 """The search for skill files under a root. It follows links, and visits each folder only once."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from skillstack import files, limits
 from skillstack.errors import SkillstackError
+from skillstack.files import untrusted
 from skillstack.index.skill import Issue, Root
 from skillstack.locations import stamp
 
@@ -65,13 +67,16 @@ class Walk:
         self.root = root
         self.folders: list[str] = []
         self._plugins: dict[str, str] = {}
+        self._unreached: set[str] = set()  # Folders below which the usual search does not go.
         self.found = list(self._walk())
+        if root.layout in ("files", "inner_files", "unreached"):  # The usual search reports the folders' faults.
+            self.found = [found for found in self.found if os.path.isfile(found.path)]
 
     def _walk(self) -> Iterator[Found]:
         top = _Folder(self.root.path, os.path.realpath(self.root.path), 0)
         if is_too_wide(top.real_path) or _holds(top.real_path, self.root.repository):
             return
-        if self.root.layout == "commands" and os.path.isfile(top.path):
+        if self.root.has_single_files and os.path.isfile(top.path):
             yield Found(self.root, top.path, top.real_path, Path(top.path).stem, self.root.plugin)
             return
         queue = deque([top])
@@ -100,6 +105,8 @@ class Walk:
                     seen.add(real)
                     queue.append(_Folder(entry.path, real, folder.depth + 1))
             if len(seen) > limits.FOLDERS_PER_ROOT:
+                if self.root.origin == "configured" or self.root.layout in ("inner_files", "unreached"):
+                    return  # One host's setting must not stop the hints for all.
                 raise SkillstackError(
                     "root_too_large",
                     f"{self.root.path} has over {limits.FOLDERS_PER_ROOT:,} folders.",
@@ -108,6 +115,8 @@ class Walk:
 
     def _stops_at(self, folder: _Folder, entries: Container[str], *, has_skills: bool) -> bool:
         """Return True if the folder is one skill or one plugin, so that its subfolders are not searched."""
+        if self.root.layout in ("files", "inner_files"):
+            return self.root.layout == "files" or SKILL_FILE in entries
         if self.root.layout not in ("children", "tree"):
             return False
         if folder.depth == 0:
@@ -125,7 +134,7 @@ class Walk:
             for name, entry in entries.items()
             if name not in _NEVER_SKILLS
             and (name != "node_modules" or layout == "nested")
-            and (name[0] != "." or (layout == "children" and folder.depth == 0))
+            and (name[0] != "." or layout == "unreached" or (layout == "children" and folder.depth == 0))
             and (_leads_on(entry, folder.depth) if entry.is_symlink() else entry.is_dir())
         ]
         # Links come last, so that a folder is found under its own name rather than under a link's.
@@ -151,6 +160,11 @@ class Walk:
                 command = os.path.relpath(path, self.root.path).removesuffix(".md").replace(os.sep, ":")
                 yield Found(self.root, path, os.path.realpath(path), command, self.root.plugin)
             return
+        if self.root.has_single_files:
+            yield from self._files_in(folder, entries)
+            return
+        if self.root.layout == "unreached" and self._is_usually_reached(folder, entries):
+            return
         misnamed = (entry for name, entry in entries.items() if name.lower() in _NEAR_NAMES)
         entry = entries.get(SKILL_FILE) or next(misnamed, None)
         if not entry:
@@ -171,6 +185,28 @@ class Walk:
             found.issues.append(Issue("wrong_depth", where, "Give it a folder of its own directly in that root."))
         yield found
 
+    def _files_in(self, folder: _Folder, entries: dict[str, os.DirEntry[str]]) -> Iterator[Found]:
+        """Yield the Markdown files that have a description. A skill's own folder has none that count."""
+        if SKILL_FILE in entries or (self.root.layout == "inner_files" and folder.depth == 0):
+            return
+        for name in sorted(name for name in entries if name.endswith(".md") and name[0] != "."):
+            path = entries[name].path
+            is_misnamed_skill = folder.depth > 0 and name.lower() in _NEAR_NAMES
+            if not is_misnamed_skill and _has_description(path, self.root.repository):
+                yield Found(self.root, path, os.path.realpath(path), name.removesuffix(".md"), self.root.plugin)
+
+    def _is_usually_reached(self, folder: _Folder, entries: Container[str]) -> bool:
+        """Return True if the root's usual search finds this folder. Parents must be asked about first."""
+        # The "children" layout searches .claude/skills, and "nested" all other shared folders.
+        has_children = os.path.basename(os.path.dirname(self.root.path)) == ".claude"
+        parent, name = os.path.split(folder.path)
+        is_hidden = name.startswith(".") and folder.depth > (1 if has_children else 0)
+        is_reached = not is_hidden and parent not in self._unreached
+        stops_here = has_children and folder.depth > 0 and (SKILL_FILE in entries or ".claude-plugin" in entries)
+        if stops_here or not is_reached:
+            self._unreached.add(folder.path)
+        return is_reached
+
     def _is_misplaced(self, folder: _Folder) -> bool:
         """Return True if the host does not look for skills at this folder's depth."""
         if self.root.layout == "children":
@@ -182,6 +218,16 @@ class Walk:
         issue = Issue(code, message, "Restore it, or remove it.")
         path = os.path.join(folder, SKILL_FILE)
         return Found(self.root, path, path, os.path.basename(folder), issues=[issue])
+
+
+def _has_description(path: str, repository: str) -> bool:
+    """Return True if a Markdown file starts with frontmatter that has a description, which a README lacks."""
+    try:
+        untrusted.require_readable(path, repository)
+        text = files.read_text(Path(path), limits.FILE_BYTES)
+    except SkillstackError:
+        return False
+    return text.startswith("---") and bool(re.search(r"(?m)^description\s*:", text.partition("\n---")[0]))
 
 
 def _leads_on(link: os.DirEntry[str], depth: int) -> bool:

@@ -134,7 +134,9 @@ def _describe(record: Record, markdown: Markdown) -> None:
     """Fill in the record from the frontmatter. Without a description, use the first line of the body."""
     fields = markdown.fields
     first_line = next((line for line in markdown.body.split("\n", 50) if line.strip("# -\t")), "")
-    if record.root.layout != "commands":
+    if record.root.layout == "commands":
+        record.stated_name = text_of(fields.get("name"))
+    else:
         record.name = text_of(fields.get("name")) or record.folder
     record.description = text_of(fields.get("description")) or text_of(first_line.lstrip("# ")[:500])
     record.when_to_use = text_of(fields.get("when_to_use") or fields.get("when-to-use"))

@@ -6,8 +6,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
-Layout = Literal["children", "nested", "commands", "tree"]
-RootScope = Literal["project", "user", "admin", "plugin", "bundled", "extra", "other"]
+# How a root is searched. The last three find what one host loads from a shared folder and the others do not: Markdown
+# files in the root itself, Markdown files in its subfolders, and the skills that the usual search does not reach.
+Layout = Literal["children", "nested", "commands", "tree", "files", "inner_files", "unreached"]
+# A "configured" root is named in a host's settings. An "extra" root is named in skillstack's.
+RootScope = Literal["project", "user", "configured", "admin", "plugin", "bundled", "extra", "other"]
 Visibility = Literal["implicit", "name-only", "manual-only", "off"]
 
 SUMMARY_CHARS = 360
@@ -34,9 +37,20 @@ class Root:
         return "" if self.plugin_id else self.project
 
     @property
-    def place(self) -> tuple[str, str, str, bool, bool]:
+    def has_single_files(self) -> bool:
+        """Return True if each skill here is one Markdown file, with no folder of its own."""
+        return self.layout in ("commands", "files", "inner_files")
+
+    @property
+    def takes_skills(self) -> bool:
+        """Return True if this is one of a host's usual folders, in which a new skill or a link can be put."""
+        return self.origin in ("user", "project") and self.layout in ("children", "nested", "tree")
+
+    @property
+    def place(self) -> tuple[str, str, str, str, bool]:
         """Return a key that is the same for all hosts that share this folder."""
-        return self.path, self.plugin, self.plugin_id, self.layout == "commands", self.origin == "extra"
+        finds = self.layout if self.has_single_files or self.layout == "unreached" else "folders"
+        return self.path, self.plugin, self.plugin_id, finds, self.origin == "extra"
 
 
 @dataclass(frozen=True)
@@ -58,6 +72,7 @@ class Record:
     folder: str
     name: str
     plugin: str = ""
+    stated_name: str = ""  # The name in a command's frontmatter. A command's `name` comes from its file.
     description: str = ""
     when_to_use: str = ""
     fingerprint: str = ""

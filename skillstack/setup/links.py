@@ -41,7 +41,7 @@ def _save(plan: Plan, links: dict[str, files.Json]) -> None:
 def _roots(workspace: Workspace, host: Host, in_project: bool) -> list[Root]:
     """Return the host's skill folders that may hold a link: the project's, or else the user's."""
     roots = (workspace.project_roots if in_project else workspace.library_roots)[host.name]
-    own = [root for root in roots if root.origin in ("user", "project") and root.layout != "commands"]
+    own = [root for root in roots if root.takes_skills]
     return [root for root in own if not in_project or Path(root.path).parent.parent == workspace.project.root]
 
 
@@ -143,8 +143,8 @@ def _has(workspace: Workspace, host: Host, name: str, record: Record) -> bool:
 def _can_load(plan: Plan, host: Host, record: Record) -> bool:
     """Return True if the host could load the skill through a link. If not, add a warning to the plan."""
     fault = record.issue(host.skills.drops - {"wrong_depth"})
-    if record.root.layout == "commands":
-        why = "It is a command, with no folder of its own."
+    if record.root.has_single_files:
+        why = "It is a single file, with no folder of its own."
     elif fault:
         why = fault.message
     else:

@@ -40,7 +40,8 @@ def patch(catalog: str) -> str:
 
 def view(host: str, folder: str) -> str:
     """Return the path of a view. Each installation has its own, because a view watches the code that made it."""
-    return cache_file("view", PACKAGE, host, folder)
+    switches = [os.environ.get(name, "") for name in SPECS[host].switch_variables]
+    return cache_file("view", PACKAGE, host, folder, *switches)
 
 
 def checked(*host_and_folder: str) -> str:

@@ -56,7 +56,8 @@ def _from_lock(record: Record, project: Project, read_lock: Callable[[Path], Jso
     """
     locks = lock_files(project if record.root.project else None)
     real = record.real_folder
-    if ".agents" not in real.parts and real != Path(record.root.path).resolve() / record.folder:
+    is_in_usual_folder = record.root.origin != "configured" and real == Path(record.root.path).resolve() / record.folder
+    if record.root.has_single_files or not (".agents" in real.parts or is_in_usual_folder):
         return None
     for lock in locks:
         if entry := table(read_lock(lock), "skills", record.name):
@@ -92,7 +93,7 @@ def _from_clone(record: Record, project: Project) -> Origin | None:
     # The nearest repository may be the project's own, or the user's dotfiles.
     if not top or top in (project.git_root, project.main_checkout) or "dotfiles" in top.name.lower():
         return None
-    if top in Path(record.root.path).parents and record.root.origin != "extra":
+    if top in Path(record.root.path).parents and record.root.origin not in ("extra", "configured"):
         return None
 
     def git(*arguments: str) -> str:

@@ -84,9 +84,13 @@ def owner_of(root: str, project: Project, is_named: bool) -> str:
 
 
 def existing(by_reader: dict[str, list[Root]]) -> list[Root]:
-    """Return the roots that exist. A folder that several hosts read is returned once, for the first of them."""
+    """Return the roots that exist. A folder that several hosts read is returned once, for the first of them.
+
+    A host that has it as one of its usual folders comes before a host whose settings name it.
+    """
     first: dict[object, Root] = {}
     for roots in by_reader.values():
         for root in roots:
-            first.setdefault(root.place, root)
-    return [r for r in first.values() if os.path.isdir(r.path) or (r.layout == "commands" and os.path.isfile(r.path))]
+            if first.setdefault(root.place, root).origin == "configured" and root.origin != "configured":
+                first[root.place] = root
+    return [r for r in first.values() if os.path.isdir(r.path) or (r.has_single_files and os.path.isfile(r.path))]

@@ -19,6 +19,7 @@ HUMPS = 3
 WORD_CHARS = 24
 UNSPACED_CHARS = 8
 USERS_NAME_CHARS = 130
+_USUAL_FOLDERS = ("skills", "commands", "npm", "node_modules", "git", "github.com")
 
 
 def may_be_hinted(skill: Installed, project: Project) -> bool:
@@ -30,11 +31,12 @@ def may_be_hinted(skill: Installed, project: Project) -> bool:
     if not root.project or root.plugin_id or root.origin == "extra":
         return len(skill.name) <= USERS_NAME_CHARS
     path = Path(record.path)
-    top = next((top for top in (project.root, project.main_checkout) if top and top in path.parents), Path(root.path))
-    skill_path = path.with_suffix("") if root.layout == "commands" else path.parent
-    *folders, own = skill_path.relative_to(top).parts
+    top = next((top for top in (project.root, project.main_checkout) if top and top in path.parents), None)
+    top = top or Path(root.path).parent
+    skill_path = path.with_suffix("") if root.has_single_files else path.parent
+    *folders, own = skill_path.relative_to(top).parts or ("",)
     prefix, _, name = skill.name.rpartition(":")
-    usual = {"skills", "commands", own, *(folder for spec in SPECS.values() for folder in spec.project_folders)}
+    usual = {*_USUAL_FOLDERS, own, *(folder for spec in SPECS.values() for folder in spec.project_folders)}
     counts = [
         _words(folder.strip("()[]#"), spaces=folder.count(" ") == 1)  # Allow one space, as in "My App".
         for folder in folders

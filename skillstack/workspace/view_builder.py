@@ -55,7 +55,7 @@ def build_view(
         "log": settings.get("log", False),
         "announce": settings.get("announce", True),
         "list_filter": _list_filter(workspace, host),
-        **_reach(workspace),
+        **_reach(workspace, host),
     }
     meta["guidance"]["parts"] = workspace.stack_note.get("parts", {})
     meta["guidance"]["muted"] |= workspace.must_stay_silent
@@ -90,7 +90,7 @@ def _list_filter(workspace: Workspace, host: Host) -> Json:
     return {"hidden": "\n".join(hidden), "listed": "\n".join(staying)} if staying else {}
 
 
-def _reach(workspace: Workspace) -> Json:
+def _reach(workspace: Workspace, host: Host) -> Json:
     """Return what the hook needs to decide whether a subfolder can use this view.
 
     It may need its own view if a root was added for it (`apart`), or if the same folder in the main checkout has
@@ -98,8 +98,9 @@ def _reach(workspace: Workspace) -> Json:
     """
     project = workspace.project
     main, top = project.main_checkout, project.git_root
+    apart = [owner for owner in workspace.added_roots.values() if project.cwd in Path(owner).parents]
     return {
         "folder": str(project.cwd),
-        "apart": [owner for owner in workspace.added_roots.values() if project.cwd in Path(owner).parents],
+        "apart": apart if host.skills.is_same_in_subfolders(project) else [str(project.cwd)],
         "twin": str(main / project.cwd.relative_to(top)) if main and top else None,
     }

@@ -39,6 +39,7 @@ def of_view(workspace: Workspace, host: Host, pinned: list[Path]) -> "Watch":
         *skill_folders[:PROJECT_FILES],
         *skill_files[:PROJECT_FILES],
         *pinned[:PINNED_PATHS],
+        *host.skills.hiding_files(workspace.inventory(host).skills)[:PROJECT_FILES],
         *workspace.agent_folders,
         *(agent.path for agent in workspace.agents if agent.triggers),
         *(rules.path for rules in workspace.rule_files),

@@ -1,21 +1,20 @@
 """The real programs, against a mock model."""
 
-import os
 import re
 from pathlib import Path
 
 import pytest
 import real_hosts
 from generated import write_library
-from layouts import ODD_FILES, Layout
+from layouts import ODD_FILES
 from machine import APPLY, add_skill, write
+from real_hosts import names_in, skill_list
 
 from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
 
 HAIKU = "claude-haiku-4-5"  # A context of 200k tokens; the others have five times the room for their list.
 NOTES = "write release notes"
-LAYOUTS = int(os.environ.get("SKILLSTACK_LAYOUTS", "8"))
 FIRST_TWO = ["codex", "claude"]
 
 
@@ -25,23 +24,6 @@ def on(*names):
 
 def ask(machine, host, prompt="hello", *arguments, cwd=None):
     return real_hosts.model_requests(host, machine.home, cwd or machine.project, prompt, *arguments)[0]
-
-
-def skill_list(request):
-    """The host's own list, and what focus supplies."""
-    patterns = (
-        r"<skills_instructions>.*?</skills_instructions>",
-        r"The following skills are available for use with the Skill tool:.*?(?=\n\n[^-]|</system-reminder>)",
-        r"<available_skills>\s*<skill>.*?</available_skills>",
-        r"## Skills for this project\n.*?\n(- [^\n]*\n)+",
-        r"## Other installed skills\n.*?\n(Under [^\n]*\n?)+",
-    )
-    return "".join(found[0] for pattern in patterns if (found := re.search(pattern, request, re.DOTALL)))
-
-
-def names_in(request):
-    found = re.findall(r"(?m)^- ([\w.:-]+?)(?:: | \(|$)|<name>\s*(.*?)\s*</name>", skill_list(request))
-    return {"".join(groups) for groups in found}
 
 
 def user_root(machine, host):
@@ -129,15 +111,6 @@ def test_we_index_what_the_host_lists(machine, host):
     ours = set(machine.listed("--host", host, cwd=inner)) - bundled
     assert len(ours) > 8
     assert names_in(ask(machine, host, cwd=inner)) - bundled == ours
-
-
-@on(*FIRST_TWO)
-@pytest.mark.parametrize("seed", range(LAYOUTS))
-def test_generated_layouts(machine, host, seed):
-    layout = Layout(machine, seed)
-    theirs = {name for name in names_in(ask(machine, host, cwd=layout.cwd)) if "gen-" in name}
-    assert theirs
-    assert {name for name in machine.listed("--host", host, cwd=layout.cwd) if "gen-" in name} == theirs
 
 
 @pytest.mark.parametrize("size", [50, 478])

@@ -6,6 +6,7 @@ starts the host, and prints the requests.
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -72,6 +73,23 @@ def _run(host, home, cwd, prompt, arguments, calls, variables):
     done = subprocess.run(command, cwd=cwd, env={"PATH": SYSTEM_PATH}, capture_output=True, timeout=180)
     assert done.returncode == 0, done.stderr.decode()[-2000:]
     return done
+
+
+def skill_list(request):
+    """The host's own list, and what focus supplies."""
+    patterns = (
+        r"<skills_instructions>.*?</skills_instructions>",
+        r"The following skills are available for use with the Skill tool:.*?(?=\n\n[^-]|</system-reminder>)",
+        r"<available_skills>\s*<skill>.*?</available_skills>",
+        r"## Skills for this project\n.*?\n(- [^\n]*\n)+",
+        r"## Other installed skills\n.*?\n(Under [^\n]*\n?)+",
+    )
+    return "".join(found[0] for pattern in patterns if (found := re.search(pattern, request, re.DOTALL)))
+
+
+def names_in(request):
+    found = re.findall(r"(?m)^- ([\w.:-]+?)(?:: | \(|$)|<name>\s*(.*?)\s*</name>", skill_list(request))
+    return {"".join(groups) for groups in found}
 
 
 def _texts(value):

@@ -11,7 +11,8 @@ from skillstack.changes import documents
 from skillstack.files import Json, items, table
 from skillstack.hosts import command_line
 from skillstack.hosts.base import Handler, Hooks, Host, Scope, is_ours, usual_events
-from skillstack.hosts.copilot.skills import SPEC, CopilotSkills, in_home
+from skillstack.hosts.copilot.plugins import in_home
+from skillstack.hosts.copilot.skills import SPEC, CopilotSkills
 from skillstack.hosts.copilot.transcripts import CopilotTranscripts
 from skillstack.hosts.switches import ListSwitch
 from skillstack.index.skill import Installed, Issue

@@ -1,23 +1,29 @@
 """Which skills Copilot CLI loads, and how it lists them."""
 
+import os
 from pathlib import Path
 
 from skillstack import files, locations
-from skillstack.files import items
+from skillstack.files import Json, items
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base
 from skillstack.hosts.base import Keys, Listing
-from skillstack.hosts.shared.folder_skills import NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills
-from skillstack.index.skill import Installed, Record
+from skillstack.hosts.copilot import plugins
+from skillstack.hosts.copilot.plugins import in_home
+from skillstack.hosts.shared.added_folders import AddedFolder, is_within, paths_in, with_home
+from skillstack.hosts.shared.folder_skills import NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills, plugin_off
+from skillstack.index.skill import Installed, Issue, Record, Root
 from skillstack.project import Project
 
 SPEC = SPECS["copilot"]
 _DESCRIBED_CHARS, _NAME_CHARS = 15_000, 5_000
 _LONGEST_DESCRIPTION = 1024
+_SETTINGS = ("disabledSkills", "skillDirectories", "ignoredSkillsLocations", "enabledPlugins", "extraKnownMarketplaces")
 
 
-def in_home(name: str) -> Path:
-    return Path(locations.host_home(SPEC), name)
+def _setting(key: str) -> object:
+    """Return a value from the user's settings. A project's settings do not change which skills the model is sent."""
+    return files.peek_settings(in_home("settings.json")).get(key)
 
 
 class CopilotSkills(FolderSkills):
@@ -25,14 +31,40 @@ class CopilotSkills(FolderSkills):
 
     spec = SPEC
     user_folders = ("~/skills", ".agents/skills")
-    project_skill_folders = (".github/skills", ".agents/skills", ".claude/skills")
+    project_skill_folders = (".github/skills", ".agents/skills", ".claude/skills", ".claude/commands")
+    precedence = ("project", "user", "plugin", "configured")
     drops = NEVER_LOADS | NEEDS_STRICT_YAML | {
         "no_frontmatter", "late_frontmatter", "unclosed_frontmatter", "name_too_long"
     }  # fmt: skip
     entry_chars, fixed_chars = 90, 900
 
+    def searched(self, project: Project, name: str) -> list[Path]:
+        home = Path(locations.home())
+        is_below_home = project.cwd.is_relative_to(home)
+        return [folder for folder in project.ancestors if not (is_below_home and folder in home.parents)]
+
+    def added_folders(self, project: Project | None) -> list[AddedFolder]:
+        # Copilot CLI does not take `~` for the home in either of these.
+        in_variable = paths_in(os.environ.get("COPILOT_SKILLS_DIRS", "").split(","))
+        return [
+            *(AddedFolder(folder, "COPILOT_SKILLS_DIRS") for folder in in_variable),
+            *(AddedFolder(folder, in_home("settings.json")) for folder in paths_in(_setting("skillDirectories"))),
+        ]
+
+    def plugin_roots(self) -> list[Root]:
+        return [root for plugin in plugins.installed() for root in plugin.roots]
+
+    def plugin_origin(self, plugin_id: str) -> Json:
+        return next((plugin.origin for plugin in plugins.installed() if plugin.id == plugin_id), {})
+
+    def plugin_commands(self, plugin_id: str, source: str, ref: str) -> list[list[str]]:
+        return plugins.install_commands(plugin_id, source)
+
+    def name_of(self, record: Record) -> str:
+        return (record.stated_name or record.name).replace(" ", "-")
+
     def loading(self, record: Record, name: str) -> Installed:
-        skill = super().loading(record, name.replace(" ", "-"))
+        skill = super().loading(record, name)
         if len(record.description) > _LONGEST_DESCRIPTION:
             base.refuse(
                 skill,
@@ -43,11 +75,25 @@ class CopilotSkills(FolderSkills):
         return skill
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        return {in_home("settings.json"): [("disabledSkills",)]}
+        return {
+            in_home("settings.json"): [(key,) for key in _SETTINGS],
+            in_home("config.json"): [("installedPlugins",)],
+            **{plugin.manifest_file: [] for plugin in plugins.installed()},
+        }
 
-    def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, Path]:
-        path = in_home("settings.json")
-        return dict.fromkeys(map(str, items(files.peek_settings(path).get("disabledSkills"))), path)
+    def skipped_roots(self, project: Project, roots: list[Root]) -> dict[Root, Issue]:
+        off = {plugin.id for plugin in plugins.installed() if not plugin.is_on}
+        found = {root: plugin_off("see `copilot plugin list`") for root in roots if root.plugin_id in off}
+        ignored = [os.path.normpath(with_home(folder)) for folder in paths_in(_setting("ignoredSkillsLocations"))]
+        for root in roots:
+            if root.layout != "commands" and any(is_within(root.path, folder) for folder in ignored):
+                message = f"{in_home('settings.json')} has Copilot CLI ignore {root.path}."
+                found[root] = Issue("skills_off", message, "See `ignoredSkillsLocations` there.")
+        return found
+
+    def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, str]:
+        names = set(map(str, items(_setting("disabledSkills"))))
+        return {skill.record.path: str(in_home("settings.json")) for skill in skills if skill.name in names}
 
     def listing(self, skills: list[Installed], project: Project) -> Listing:
         """Estimate the list that the model sees.

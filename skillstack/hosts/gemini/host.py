@@ -8,7 +8,7 @@ from skillstack.changes.plan import Plan
 from skillstack.files import Json, items
 from skillstack.hosts import session_list
 from skillstack.hosts.base import Handler, Host, Listing, outside_folders, usual_events
-from skillstack.hosts.gemini import folder_tree
+from skillstack.hosts.gemini import folder_tree, trust
 from skillstack.hosts.gemini.skills import SPEC, GeminiSkills
 from skillstack.hosts.gemini.transcripts import GeminiTranscripts
 from skillstack.hosts.hook_events import DELEGATING_TOOL, TOOL_EVENT
@@ -33,6 +33,8 @@ class GeminiHooks(SettingsHooks):
         return {"name": "skillstack", "timeout": 1000 * limits.HOST_TIMEOUT_SECONDS}
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:
+        if distrust := trust.distrust(project):
+            return distrust
         disabled = items(settings_json.setting(SPEC, project, "hooksConfig", "disabled"))
         is_off = settings_json.setting(SPEC, project, "hooksConfig", "enabled") is False
         if is_off or handler.entry.get("name", handler.command) in disabled:

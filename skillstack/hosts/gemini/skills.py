@@ -1,11 +1,18 @@
 """Which skills Gemini CLI loads, and how it lists them."""
 
+import os
 import re
+from pathlib import Path
 
+from skillstack import files, locations
 from skillstack.host_specs import SPECS
+from skillstack.hosts.base import Keys
+from skillstack.hosts.gemini import trust
+from skillstack.hosts.shared import settings_json
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
 from skillstack.hosts.shared.settings_json import SettingsSkills
-from skillstack.index.skill import Installed, Record
+from skillstack.index.skill import Issue, Record, Root
+from skillstack.project import Project
 
 SPEC = SPECS["gemini"]
 
@@ -18,7 +25,28 @@ class GeminiSkills(SettingsSkills):
     project_skill_folders = (".agents/skills", ".gemini/skills")
     drops = NEVER_LOADS | NEEDS_FRONTMATTER | {"missing_name"}
     obeys_manual_only = False
-    entry_chars, fixed_chars = 96, 1100
+    fixed_chars = 1100
 
-    def loading(self, record: Record, name: str) -> Installed:
-        return super().loading(record, re.sub(r'[:\\/<>*?"|]', "-", name))
+    def user_home(self) -> str:
+        return os.path.dirname(locations.host_home(SPEC))  # GEMINI_CLI_HOME stands for the whole home.
+
+    def name_of(self, record: Record) -> str:
+        return re.sub(r'[:\\/<>*?"|]', "-", record.name)
+
+    def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
+        found = super().deciding_files(project)
+        found[settings_json.user_file(SPEC)].append(("security", "folderTrust"))
+        return {**found, trust.decisions_file(): []}
+
+    def distrusts(self, project: Project) -> Issue | None:
+        return trust.distrust(project)
+
+    def skipped_roots(self, project: Project, roots: list[Root]) -> dict[Root, Issue]:
+        for _, path in reversed(self.settings_files(project)):
+            enabled = files.table(files.peek_settings(path), "skills").get("enabled")
+            if enabled is False:
+                message = f"Gemini CLI has all skills switched off in {path}."
+                return dict.fromkeys(roots, Issue("skills_off", message, "Remove `skills.enabled` there."))
+            if enabled is not None:
+                break
+        return super().skipped_roots(project, roots)

@@ -7,7 +7,8 @@ from skillstack import locations
 from skillstack.changes import documents
 from skillstack.files import Json, table
 from skillstack.hosts.base import Host, Scope, usual_events
-from skillstack.hosts.opencode.skills import SPEC, OpenCodeSkills, config_files, focus_file_of
+from skillstack.hosts.opencode.config import user_files
+from skillstack.hosts.opencode.skills import SPEC, OpenCodeSkills, focus_file_of
 from skillstack.hosts.opencode.transcripts import OpenCodeTranscripts
 from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.script_hooks import ScriptHooks
@@ -47,7 +48,7 @@ class OpenCodeSwitch(Switch):
     """The `deny` rules in `permission.skill`."""
 
     def user_file(self) -> Path:
-        plain, commented = config_files(None)
+        plain, commented = user_files()
         return commented if os.path.exists(commented) else plain
 
     def file(self, skill: Installed, project: Project, here: bool) -> Path | None:

@@ -1,25 +1,31 @@
 """Which skills OpenCode loads, and how it lists them."""
 
-from fnmatch import fnmatchcase
+import os
+from dataclasses import replace
 from pathlib import Path
 
-from skillstack import files, locations
+from skillstack import locations
 from skillstack.changes import documents, undo
-from skillstack.files import Json, table
+from skillstack.files import table
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import FOCUS, Keys
+from skillstack.hosts.opencode import config
+from skillstack.hosts.opencode.config import Layer
+from skillstack.hosts.shared.added_folders import AddedFolder, paths_in, with_home
 from skillstack.hosts.shared.folder_skills import NEVER_LOADS, FolderSkills
-from skillstack.index.skill import Installed
+from skillstack.index.skill import Installed, Issue, Root
 from skillstack.project import Project
 
 SPEC = SPECS["opencode"]
-
-
-def config_files(project: Project | None) -> list[Path]:
-    """Return OpenCode's config files. Later files override earlier ones."""
-    own = list(reversed(project.folders)) if project else []
-    folders = [Path(locations.host_home(SPEC)), *own, *(folder / ".opencode" for folder in own)]
-    return [folder / name for folder in folders for name in ("opencode.json", "opencode.jsonc")]
+# The variables that make OpenCode leave out the skills in a folder that it shares with other agents.
+_LEFT_OUT_BY = {
+    ".agents": ("OPENCODE_DISABLE_EXTERNAL_SKILLS",),
+    ".claude": (
+        "OPENCODE_DISABLE_EXTERNAL_SKILLS",
+        "OPENCODE_DISABLE_CLAUDE_CODE",
+        "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS",
+    ),
+}
 
 
 def focus_file_of(project: Project) -> Path:
@@ -27,55 +33,83 @@ def focus_file_of(project: Project) -> Path:
     return project.root / ".opencode" / "opencode.json"
 
 
-def _rules(content: Json) -> Json:
-    """Return `permission.skill` as a map from name pattern to action."""
-    rules = table(content, "permission").get("skill", {})
-    return {"*": rules} if isinstance(rules, str) else table(rules)
+def _owner_of(root: Root) -> str:
+    """Return the name of the folder that holds the skills folder, such as `.claude`."""
+    return os.path.basename(os.path.dirname(root.path))
 
 
-def _denied(rules: dict[str, tuple[object, Path]], skills: list[Installed]) -> dict[str, Path]:
-    """Map each denied skill's name to the file that denies it. The last rule that matches a name decides."""
-    found = {}
-    for skill in skills:
-        matching = [rule for pattern, rule in rules.items() if fnmatchcase(skill.name, pattern)]
-        if matching:
-            action, path = matching[-1]
-            if action == "deny":
-                found[skill.name] = path
-    return found
+def _with_unreached(roots: list[Root]) -> list[Root]:
+    """Add a second root for each shared folder, since OpenCode also searches its hidden folders and inside skills."""
+    if not os.path.isdir(locations.host_home(SPEC)):  # Spare everyone else the second search.
+        return roots
+    shared = [root for root in roots if root.takes_skills and _owner_of(root) in _LEFT_OUT_BY]
+    return [*roots, *(replace(root, layout="unreached") for root in shared)]
+
+
+def _denied(layers: list[Layer], skills: list[Installed]) -> dict[str, str]:
+    return config.denying(config.skill_rules(layers), {skill.name for skill in skills})
 
 
 class OpenCodeSkills(FolderSkills):
     """OpenCode's rules for loading and listing skills."""
 
     spec = SPEC
-    user_folders = ("~/skills", "~/skill", ".opencode/skills", ".agents/skills", ".claude/skills")
+    user_folders = ("~/skills", "~/skill", ".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills")
     project_skill_folders = (".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills")
+    added_layout = "nested"
     drops = NEVER_LOADS | {
         "no_frontmatter", "late_frontmatter", "missing_name", "missing_description", "invalid_yaml", "duplicate_key"
     }  # fmt: skip
     finds_inner_skills = True
+    finds_hidden_folders = True
     obeys_manual_only = False
-    entry_chars, fixed_chars = 96, 600
+    fixed_chars = 600
+
+    def added_folders(self, project: Project | None) -> list[AddedFolder]:
+        names = ("skills", "skill")
+        found = [AddedFolder(str(top / name), "OPENCODE_CONFIG_DIR") for top in config.added_folder() for name in names]
+        for layer in reversed(config.layers(project)):  # A later list replaces an earlier one.
+            if (paths := table(layer.content, "skills").get("paths")) is not None:
+                folders = map(with_home, paths_in(paths))
+                return [*found, *(AddedFolder(path, layer.source, from_project=layer.from_project) for path in folders)]
+        return found
+
+    def library_roots(self) -> list[Root]:
+        return _with_unreached(super().library_roots())
+
+    def project_roots(self, project: Project) -> list[Root]:
+        return _with_unreached(super().project_roots(project))
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        found: dict[Path, Keys] = {path: [("permission", "skill")] for path in config_files(project)}
+        found: dict[Path, Keys] = dict.fromkeys(config.all_files(project), config.DECIDING_KEYS)
         if project:
             found[undo.record_path(focus_file_of(project), FOCUS)] = []
         return found
 
-    def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, Path]:
-        contents = {path: files.peek_settings(path) for path in config_files(project)}
-        focus_file = focus_file_of(project)
-        if record := undo.load(focus_file, FOCUS):  # The rules that focus added are not the user's.
-            contents[focus_file] = documents.parsed(record.before, focus_file)
-        rules: dict[str, tuple[object, Path]] = {}
-        for path, content in contents.items():
-            for pattern, action in _rules(content).items():
-                rules[pattern] = (action, path)
-        return _denied(rules, skills)
+    def skipped_roots(self, project: Project, roots: list[Root]) -> dict[Root, Issue]:
+        named = {folder.path_in(project) for folder in self.added_folders(project)}
+        found = {}
+        for root in roots:
+            if root.path in named and root.layout != "unreached":
+                continue
+            variables = _LEFT_OUT_BY.get(_owner_of(root), ("OPENCODE_DISABLE_PROJECT_CONFIG",) if root.project else ())
+            if root.origin == "configured":
+                message = "This project's `skills.paths` replaces yours, so OpenCode does not read its folder here."
+                found[root] = Issue("skills_off", message, "Add the folder to the project's list.")
+            elif variable := next(filter(config.is_set, variables), None):
+                message = f"{variable} is set, so OpenCode does not read {root.path}."
+                found[root] = Issue("skills_off", message, "Unset that variable.")
+        return found
+
+    def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, str]:
+        layers, path = config.layers(project), focus_file_of(project)
+        if record := undo.load(path, FOCUS):  # The rules that focus added are not the user's.
+            before = Layer(str(path), documents.parsed(record.before, path), from_project=True)
+            layers = [before if layer.source == before.source else layer for layer in layers]
+        denied = _denied(layers, skills)
+        return {skill.record.path: denied[skill.name] for skill in skills if skill.name in denied}
 
     def hidden_by_focus(self, project: Project, skills: list[Installed]) -> set[str]:
         path = focus_file_of(project)
-        rules = _rules(files.peek_settings(path)) if undo.load(path, FOCUS) else {}
-        return set(_denied({pattern: (action, path) for pattern, action in rules.items()}, skills))
+        denied = _denied(config.layers(project), skills) if undo.load(path, FOCUS) else {}
+        return {name for name, source in denied.items() if source == str(path)}

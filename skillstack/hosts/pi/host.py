@@ -8,11 +8,11 @@ from pathlib import Path
 
 from skillstack.files import Json
 from skillstack.hosts.base import Handler, Host, Scope, usual_events
-from skillstack.hosts.pi.skills import SPEC, PiSkills, distrust, focus_file_of, in_home, trusts
+from skillstack.hosts.pi.skills import SPEC, PiSkills, distrust, focus_file_of, in_home
+from skillstack.hosts.pi.switch import PiSwitch
 from skillstack.hosts.pi.transcripts import PiTranscripts
 from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.script_hooks import ScriptHooks
-from skillstack.hosts.switches import ListSwitch
 from skillstack.index.skill import Installed, Issue
 from skillstack.project import Project
 
@@ -40,27 +40,6 @@ class PiControls(HidingControls):
 
     def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
         content.update(version=1, listed=[skill.name for skill in kept])
-
-
-class PiSwitch(ListSwitch):
-    """The `-path` entries in the list `skills`."""
-
-    list_at = ("skills",)
-
-    def user_file(self) -> Path:
-        return in_home("settings.json")
-
-    def file(self, skill: Installed, project: Project, here: bool) -> Path | None:
-        if not here and not skill.record.root.project:
-            return self.user_file()
-        return project.cwd / ".pi/settings.json" if trusts(project) else None
-
-    def key(self, skill: Installed) -> str:
-        return skill.record.path
-
-    def entries(self, key: str, path: Path) -> list[str]:
-        # A project can switch off one of the user's skills only after it has named that skill itself.
-        return [f"-{key}"] if path == self.user_file() else [key, f"-{key}"]
 
 
 _SKILLS = PiSkills()

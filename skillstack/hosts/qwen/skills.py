@@ -1,14 +1,50 @@
 """Which skills Qwen Code loads, and how it lists them."""
 
+import os
 import re
+from pathlib import Path
 
+from skillstack import files, locations
+from skillstack.files import items, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base
+from skillstack.hosts.base import Keys
+from skillstack.hosts.shared import extensions, settings_json
+from skillstack.hosts.shared.added_folders import AddedFolder, paths_in, with_home
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
 from skillstack.hosts.shared.settings_json import SettingsSkills
-from skillstack.index.skill import Installed, Record
+from skillstack.index.skill import Installed, Issue, Record, Root
+from skillstack.project import Project
 
 SPEC = SPECS["qwen"]
+# The name that `skills.disabledLevels` has for each kind of root.
+_LEVELS = {"project": "project", "user": "user", "configured": "user", "plugin": "extension"}
+
+
+def _extension_state_file() -> Path:
+    return Path(locations.host_home(SPEC), "extension-store", "state.json")
+
+
+def _listed(project: Project, key: str) -> dict[str, Path]:
+    """Map each entry of a list under `skills`, in lower case, to its file. The user's and the project's add up."""
+    return {
+        str(entry).strip().lower(): path
+        for _, path in settings_json.sources(SPEC, project)
+        for entry in items(table(files.peek_settings(path), "skills").get(key))
+    }
+
+
+def _off_in_extensions(project: Project) -> dict[str, Path]:
+    """Map each extension's skill that is off to the file that says so. A choice for this folder beats the author's."""
+    states: dict[str, tuple[object, Path]] = {}
+    for extension in extensions.installed(SPEC):
+        for name, is_on in table(extension.manifest, "skillStates").items():
+            states[f"{extension.name}:{name}".lower()] = is_on, extension.manifest_file
+    path = _extension_state_file()
+    for entry in map(table, table(files.peek_settings(path), "extensions").values()):
+        for name, is_on in table(entry, "skillWorkspaceOverrides", str(project.cwd)).items():
+            states[f"{entry.get('name')}:{name}".lower()] = is_on, path
+    return {name: source for name, (is_on, source) in states.items() if is_on is False}
 
 
 class QwenSkills(SettingsSkills):
@@ -18,7 +54,18 @@ class QwenSkills(SettingsSkills):
     user_folders = ("~/skills", ".agents/skills")
     project_skill_folders = (".qwen/skills", ".agents/skills")
     drops = NEVER_LOADS | NEEDS_FRONTMATTER | {"missing_name"}
-    entry_chars, fixed_chars = 96, 5900
+    finds_hidden_folders = True
+    fixed_chars = 5900
+
+    def added_folders(self, project: Project | None) -> list[AddedFolder]:
+        return [
+            AddedFolder(with_home(folder), path, from_project=scope == "project")
+            for scope, path in settings_json.sources(SPEC, project)
+            for folder in paths_in(table(files.peek_settings(path), "skills").get("directories"))
+        ]
+
+    def name_of(self, record: Record) -> str:
+        return f"{record.plugin}:{record.name}" if record.root.plugin_id else record.name
 
     def loading(self, record: Record, name: str) -> Installed:
         skill = super().loading(record, name)
@@ -27,7 +74,31 @@ class QwenSkills(SettingsSkills):
             base.refuse(skill, "dropped", message, "Rename it.")
         elif record.needs_paths:
             base.refuse(skill, "needs_paths", "It loads only once a file in its `paths` is read.", "Remove `paths`.")
+        elif os.path.dirname(record.path) == record.root.path:
+            message = "Qwen Code looks only in the subfolders of a skills folder."
+            base.refuse(skill, "dropped", message, "Give it a folder of its own.")
         return skill
+
+    def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
+        return {**super().deciding_files(project), _extension_state_file(): [("extensions",)]}
+
+    def skipped_roots(self, project: Project, roots: list[Root]) -> dict[Root, Issue]:
+        found, levels = super().skipped_roots(project, roots), _listed(project, "disabledLevels")
+        for root in roots:
+            if path := levels.get(_LEVELS[root.origin]):
+                message = f"Qwen Code has all {_LEVELS[root.origin]} skills switched off in {path}."
+                found[root] = Issue("skills_off", message, "See `skills.disabledLevels` there.")
+        return found
+
+    def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, str]:
+        enabled = _listed(project, "enabled")
+        by_default = _off_in_extensions(project) | _listed(project, "defaultDisabled")
+        off = {name: path for name, path in by_default.items() if name not in enabled}
+        found = {}
+        for skill in skills:
+            if path := off.get(skill.name.lower()) or off.get(skill.record.name.lower()):
+                found[skill.record.path] = str(path)
+        return found | super().switched_off(project, skills)
 
     def cost(self, skill: Installed) -> int:
         """Return the skill's size in the list. Qwen Code does not list paths."""

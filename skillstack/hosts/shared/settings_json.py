@@ -11,11 +11,12 @@ from skillstack.files import Json, items, table
 from skillstack.host_specs import HostSpec
 from skillstack.hosts import command_line
 from skillstack.hosts.base import FOCUS, Handler, Keys, Scope
-from skillstack.hosts.shared.folder_skills import FolderSkills
+from skillstack.hosts.shared import extensions
+from skillstack.hosts.shared.folder_skills import FolderSkills, plugin_off
 from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.json_hooks import JsonHooks
 from skillstack.hosts.switches import ListSwitch
-from skillstack.index.skill import Installed, Issue
+from skillstack.index.skill import Installed, Issue, Root
 from skillstack.project import Project
 
 
@@ -48,29 +49,55 @@ def _disabled(content: Json) -> set[str]:
     return {str(name).lower() for name in items(table(content, "skills").get("disabled"))}
 
 
+def is_named(skill: Installed, names: set[str]) -> bool:
+    """Return True if the lower-case names have the skill's, with or without its extension's prefix."""
+    return skill.name.lower() in names or skill.record.name.lower() in names
+
+
 class SettingsSkills(FolderSkills):
-    """The skills of a host that switches them off with `skills.disabled` in settings.json."""
+    """The skills of a host that switches them off with `skills.disabled` in settings.json, and has extensions."""
 
     max_depth = 1
 
+    def plugin_roots(self) -> list[Root]:
+        # On a name clash, the later extension wins.
+        return [extension.root for extension in reversed(extensions.installed(self.spec))]
+
+    def plugin_origin(self, plugin_id: str) -> Json:
+        return next((found.origin for found in extensions.installed(self.spec) if found.name == plugin_id), {})
+
+    def plugin_commands(self, plugin_id: str, source: str, ref: str) -> list[list[str]]:
+        return extensions.install_commands(self.spec, source, ref)
+
+    def settings_files(self, project: Project) -> list[tuple[Scope, Path]]:
+        """Return the settings files that the host obeys. It ignores those of a project that it distrusts."""
+        return sources(self.spec, None if self.distrusts(project) else project)
+
+    def skipped_roots(self, project: Project, roots: list[Root]) -> dict[Root, Issue]:
+        off = extensions.names_off(self.spec, project)
+        return {root: plugin_off(extensions.switch_file(self.spec)) for root in roots if root.plugin_id in off}
+
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
         found: dict[Path, Keys] = {path: [("skills",)] for _, path in sources(self.spec, project)}
+        found[extensions.folder(self.spec)] = found[extensions.switch_file(self.spec)] = []
+        for extension in extensions.installed(self.spec):
+            found[extension.manifest_file] = []
         if project:
             found[undo.record_path(project_file(self.spec, project), FOCUS)] = []
         return found
 
-    def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, Path]:
-        found: dict[str, Path] = {}
-        for scope, path in sources(self.spec, project):
+    def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for scope, path in self.settings_files(project):
             names = _disabled(files.peek_settings(path))
             if scope == "project":
                 names -= self._disabled_by_focus(project)
-            found |= {skill.name: path for skill in skills if skill.name.lower() in names}
+            found |= {skill.record.path: str(path) for skill in skills if is_named(skill, names)}
         return found
 
     def hidden_by_focus(self, project: Project, skills: list[Installed]) -> set[str]:
         ours = self._disabled_by_focus(project) & _disabled(files.peek_settings(project_file(self.spec, project)))
-        return {skill.name for skill in skills if skill.name.lower() in ours}
+        return {skill.name for skill in skills if is_named(skill, ours)}
 
     def _disabled_by_focus(self, project: Project) -> set[str]:
         """Return the names that focus added to the project's `skills.disabled`, in lower case."""

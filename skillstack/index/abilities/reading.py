@@ -47,7 +47,7 @@ def of_skill(record: Record) -> Abilities:
     name = os.path.basename(record.path)
     if record.fingerprint:
         reader.read_file(name, Path(record.real_path), is_main=True)
-    if record.root.layout != "commands" and name.lower() == "skill.md":
+    if not record.root.has_single_files and name.lower() == "skill.md":
         reader.read_folder(record.real_folder)
     elif not record.fingerprint:
         reader.skip(name, "it cannot be read as a skill")

@@ -71,7 +71,7 @@ class Vendor:
             raise pinning.not_installed()
         first = found[0]
         is_in_project = pins.is_in_project(first, self.profile)
-        if first.root.layout == "commands":
+        if first.root.has_single_files:
             if is_in_project:
                 return Outcome(name, "in_project")
             raise SkillstackError("not_a_skill", "It is a command, with no folder of its own.", "Make it a skill.")
@@ -95,7 +95,7 @@ class Vendor:
         # A plugin's skill may also be installed without its plugin, but the plugin's own comes first.
         for skill in sorted(namesakes, key=lambda skill: skill.record.plugin != plugin):
             record = skill.record
-            if not record.fingerprint or record.root.layout == "commands" or record.plugin not in ("", plugin):
+            if not record.fingerprint or record.root.has_single_files or record.plugin not in ("", plugin):
                 continue
             if pins.is_in_project(record, self.profile):
                 continue
@@ -196,7 +196,7 @@ class Vendor:
     def _roots(self, host: Host) -> list[Path]:
         """Return the folders beside the profile's in which the host looks for skills."""
         roots = host.skills.project_roots(Project(self.top))
-        paths = [Path(root.path) for root in roots if root.origin == "project" and root.layout != "commands"]
+        paths = [Path(root.path) for root in roots if root.takes_skills]
         return [path for path in paths if path.parent.parent == self.top]
 
 
