@@ -171,6 +171,8 @@ class OpenCode(Later):
         CREATE TABLE IF NOT EXISTS session (id PRIMARY KEY, parent_id, directory, time_created, time_updated);
         CREATE TABLE IF NOT EXISTS message (id INTEGER PRIMARY KEY, session_id, time_created, data);
         CREATE TABLE IF NOT EXISTS part (id INTEGER PRIMARY KEY, message_id, data);
+        CREATE INDEX IF NOT EXISTS by_session ON message (session_id, time_created, id);
+        CREATE INDEX IF NOT EXISTS by_message ON part (message_id, id);
     """
 
     @property

@@ -46,6 +46,12 @@ class Coverage:
     def days(self) -> int:
         return math.ceil((self.last - self.first) / DAY)
 
+    @property
+    def amount(self) -> str:
+        """Return the amount of history in words, such as "12 prompts over 1 day"."""
+        prompts, days = "prompt" if self.prompts == 1 else "prompts", "day" if self.days == 1 else "days"
+        return f"{self.prompts:,} {prompts} over {self.days} {days}"
+
 
 class History:
     """A reader of the hosts' transcripts, which also counts how much it has read."""

@@ -59,7 +59,7 @@ def _shortfall(history: History, host: Host) -> str:
     coverage = history.coverage.get(host)
     if coverage and coverage.days >= LEAST_DAYS and coverage.prompts >= LEAST_PROMPTS:
         return ""
-    held = f"{coverage.prompts:,} prompts over {coverage.days} days" if coverage else "nothing readable"
+    held = coverage.amount if coverage else "nothing readable"
     return f"{host.title}'s transcripts hold {held}, too little to call a skill unused there"
 
 

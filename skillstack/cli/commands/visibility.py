@@ -136,8 +136,7 @@ def only_unused(
     verdict = find_unused(Tally(history, output.transcript_progress), lowerable)
     plan.warnings += history.warnings()
     for host, skills in verdict.unused.items():
-        coverage = history.coverage[host]
-        period = f"{coverage.prompts:,} prompts over {coverage.days} days"
+        period = history.coverage[host].amount
         plan.notes.append(f"{host.title} is judged on {period}: {output.count(len(skills), 'unused skill')}.")
     plan.notes += [spared_note(reason, sorted(names)) for reason, names in verdict.spared.items()]
     return verdict.unused
