@@ -1,0 +1,252 @@
+"""Where the later hosts take skills from, and what switches them off. `SKILL` marks a skill's file."""
+
+import json
+import os
+import shutil
+
+import pytest
+from machine import APPLY, add_skill, read_json, write
+from samples import BEES
+
+from skillstack.hosts.registry import HOSTS
+from skillstack.project import Project
+from skillstack.workspace import watch
+from skillstack.workspace.workspace import Workspace
+
+SKILL = f"---\nname: bees\ndescription: {json.dumps(BEES)}\n---\n{BEES}\n"
+GEMINI, QWEN, COPILOT, PI = (f"~/{name}/settings.json" for name in (".gemini", ".qwen", ".copilot", ".pi/agent"))
+OPENCODE = "~/.config/opencode/opencode.jsonc"
+SHARED, TEAM = {"~/.agents/skills/bees/SKILL.md": SKILL}, {"~/team/bees/SKILL.md": SKILL}
+
+
+def extension(host):
+    folder = f"~/.{host}/extensions/kit"
+    return {
+        f"{folder}/{host}-extension.json": {"name": "kit", "version": "1"},
+        f"{folder}/.{host}-extension-install.json": {
+            "type": "git",
+            "source": "https://github.com/acme/kit",
+            "ref": "v1",
+        },
+        f"{folder}/skills/bees/SKILL.md": SKILL,
+    }
+
+
+COPILOT_PLUGIN = {
+    "~/.copilot/config.json": {"installedPlugins": [{"name": "kit", "marketplace": "shop", "cache_path": "HOME/kit"}]},
+    "~/kit/skills/bees/SKILL.md": SKILL,
+    COPILOT: {
+        "enabledPlugins": {"kit@shop": True},
+        "extraKnownMarketplaces": {"shop": {"source": {"source": "github", "repo": "acme/shop"}}},
+    },
+}
+NPM_PACKAGE = {
+    PI: {"packages": ["npm:@acme/kit@1.0.0"]},
+    "~/.pi/agent/npm/node_modules/@acme/kit/package.json": {"pi": {"skills": ["./more"]}},
+    "~/.pi/agent/npm/node_modules/@acme/kit/more/bees/SKILL.md": SKILL,
+}
+GIT_PACKAGE = {
+    PI: {"packages": ["git:git@github.com:acme/kit.git@v1"]},
+    "~/.pi/agent/git/github.com/acme/kit/skills/bees/SKILL.md": SKILL,
+}
+
+
+def lay_out(machine, layout):
+    """Write files, relative to the project unless they start with `~`, and set the variables, which start with `$`."""
+    for key, content in layout.items():
+        text = (content if isinstance(content, str) else json.dumps(content)).replace("HOME", str(machine.home))
+        if key.startswith("$"):
+            os.environ[key[1:]] = text
+        else:
+            write(machine.project / os.path.expanduser(key), text)
+
+
+def inventory(host, folder):
+    return Workspace(Project(folder), save=False).inventory(HOSTS[host])
+
+
+def candidates(host, folder):
+    return [skill.name for skill in inventory(host, folder).candidates]
+
+
+SOURCES = [
+    ("gemini", extension("gemini")),
+    ("gemini", {"$GEMINI_CLI_HOME": "HOME/moved", "~/moved/.agents/skills/bees/SKILL.md": SKILL}),
+    ("qwen", TEAM | {QWEN: {"skills": {"directories": ["~/team"]}}}),
+    ("qwen", SHARED | {QWEN: {"skills": {"defaultDisabled": ["bees"], "enabled": ["Bees"]}}}),
+    ("copilot", COPILOT_PLUGIN),
+    ("copilot", TEAM | {COPILOT: {"skillDirectories": ["HOME/team"]}}),
+    ("copilot", TEAM | {"$COPILOT_SKILLS_DIRS": "HOME/none,HOME/team"}),
+    ("copilot", {".claude/commands/other-name.md": SKILL}),
+    ("opencode", TEAM | {OPENCODE: '{"skills": {"paths": ["~/team"]}} // ours'}),
+    ("opencode", {"team/bees/SKILL.md": SKILL, "opencode.json": {"skills": {"paths": ["team"]}}}),
+    ("opencode", {"$OPENCODE_CONFIG_DIR": "HOME/more", "~/more/skill/bees/SKILL.md": SKILL}),
+    ("opencode", {"~/.opencode/skill/bees/SKILL.md": SKILL}),
+    ("opencode", {OPENCODE: {}, "~/.agents/skills/pack/.curated/bees/SKILL.md": SKILL}),
+    ("opencode", SHARED | {"$OPENCODE_DISABLE_CLAUDE_CODE_SKILLS": "1"}),
+    ("opencode", SHARED | {OPENCODE: {"permission": {"skill": "deny", "*": "allow"}}}),
+    ("pi", NPM_PACKAGE),
+    ("pi", GIT_PACKAGE),
+    ("pi", {PI: {"packages": ["../../kit"]}, "~/kit/skills/bees/SKILL.md": SKILL}),
+    ("pi", {PI: {"skills": ["~/.claude/skills"]}, "~/.claude/skills/bees/SKILL.md": SKILL}),
+    ("pi", {"~/.pi/agent/skills/notes.md": SKILL, "~/.pi/agent/skills/README.md": "# My skills\n"}),
+    ("pi", SHARED | {PI: {"skills": ["!b*", "+skills/bees"]}}),
+    ("pi", SHARED | {PI: {"skills": ["-~/.pi/agent/skills/bees"]}, "~/.pi/agent/skills/bees/SKILL.md": SKILL + "."}),
+]
+
+
+@pytest.mark.parametrize(("host", "layout"), SOURCES)
+def test_a_source_is_read(machine, host, layout):
+    lay_out(machine, layout)
+    assert candidates(host, machine.project) == ["bees"]
+
+
+def test_qwen_puts_the_extensions_name_first_and_gemini_prefers_the_users_copy(machine):
+    lay_out(machine, extension("qwen") | extension("gemini") | {"~/.gemini/skills/bees/SKILL.md": SKILL + "Mine."})
+    assert candidates("qwen", machine.project) == ["kit:bees"]
+    (used,) = inventory("gemini", machine.project).candidates
+    assert used.record.root.origin == "user"
+
+
+@pytest.mark.parametrize("host", ["copilot", "opencode", "pi", "gemini"])
+def test_without_git_the_parent_folders_are_searched(machine, host):
+    shutil.rmtree(machine.project / ".git")
+    lay_out(machine, {"../.agents/skills/bees/SKILL.md": SKILL})
+    assert candidates(host, machine.project) == ([] if host == "gemini" else ["bees"])
+
+
+ALL_OFF = {"kit": {"overrides": ["/*", "!/*"]}}
+SWITCHES = [
+    ("gemini", SHARED, {GEMINI: {"skills": {"disabled": ["Bees"]}}}),
+    ("gemini", SHARED, {GEMINI: {"skills": {"enabled": False}}}),
+    ("gemini", extension("gemini"), {"~/.gemini/extensions/extension-enablement.json": ALL_OFF}),
+    ("gemini", {".agents/skills/bees/SKILL.md": SKILL}, {"~/.gemini/trustedFolders.json": {"/": "DO_NOT_TRUST"}}),
+    ("qwen", SHARED, {QWEN: {"skills": {"disabled": ["bees"], "enabled": ["bees"]}}}),
+    ("qwen", SHARED, {".qwen/settings.json": {"skills": {"defaultDisabled": ["bees"]}}}),
+    ("qwen", SHARED, {QWEN: {"skills": {"disabledLevels": ["user"]}}}),
+    ("qwen", extension("qwen"), {QWEN: {"skills": {"disabled": ["bees"]}}}),
+    ("qwen", extension("qwen"), {"~/.qwen/extensions/extension-enablement.json": ALL_OFF}),
+    ("copilot", SHARED, {COPILOT: {"disabledSkills": ["bees"]}}),
+    ("copilot", SHARED, {COPILOT: {"ignoredSkillsLocations": ["~/.agents"]}}),
+    ("copilot", COPILOT_PLUGIN, {COPILOT: {"enabledPlugins": {"kit@shop": False}}}),
+    ("opencode", SHARED, {OPENCODE: {"permission": {"skill": {"*": "allow", "be*": "deny"}}}}),
+    ("opencode", SHARED, {OPENCODE: {"tools": {"skill": False}}}),
+    ("opencode", SHARED, {"opencode.json": {"agent": {"build": {"permission": {"skill": "deny"}}}}}),
+    ("opencode", SHARED, {"$OPENCODE_DISABLE_EXTERNAL_SKILLS": "true"}),
+    ("opencode", {"~/.claude/skills/bees/SKILL.md": SKILL}, {"$OPENCODE_DISABLE_CLAUDE_CODE": "1"}),
+    ("opencode", {".claude/skills/bees/SKILL.md": SKILL}, {"$OPENCODE_DISABLE_CLAUDE_CODE_SKILLS": "1"}),
+    ("opencode", SHARED | {"$OPENCODE_CONFIG": "HOME/work.json"}, {"~/work.json": '{"permission": "deny"} // all'}),
+    ("pi", SHARED, {PI: {"skills": ["!{ants,bees}"]}}),
+    ("pi", SHARED, {PI: {"skills": ["-skills/bees/SKILL.md", "+skills/bees"]}}),
+    ("pi", SHARED, {"~/.agents/skills/.gitignore": "\ufeff# Mine\r\n/bees/\r\n"}),
+    ("pi", NPM_PACKAGE, {PI: {"packages": [{"source": "npm:@acme/kit", "skills": []}]}}),
+]
+
+
+@pytest.mark.parametrize(("host", "layout", "switch"), SWITCHES)
+def test_a_switch_holds_from_the_next_prompt(machine, monkeypatch, host, layout, switch):
+    # Otherwise the view would be rebuilt only because the layout's files are so new.
+    monkeypatch.setattr(watch.watch, "_CLOCK_TICK_NS", 0)
+    lay_out(machine, layout)
+    machine.run("index", "build")
+    assert "bees" in machine.hook(BEES, host)
+    machine.wait_for_refresh()
+    lay_out(machine, switch)
+    assert machine.hook(BEES, host) == ""
+
+
+def test_doctor_says_why_a_skill_or_the_hook_is_not_used(machine):
+    lay_out(machine, SHARED | {"~/.agents/skills/.gitignore": "/bees/"})
+    assert ".gitignore ignores it" in str(machine.json("doctor", "bees", "--host", "pi", code=None))
+    assert candidates("codex", machine.project) == ["bees"]
+    machine.run("hook", "install", "--host", "gemini", *APPLY)
+    lay_out(machine, {"~/.gemini/trustedFolders.json": {"/": "TRUST_FOLDER", str(machine.project): "DO_NOT_TRUST"}})
+    assert "project_untrusted" in str(machine.json("doctor", "--host", "gemini", code=1))
+
+
+def test_a_relative_folder_gives_no_hints_in_a_subfolder(machine):
+    lay_out(machine, {"team/bees/SKILL.md": SKILL, "opencode.json": {"skills": {"paths": ["team"]}}, "src/a.py": ""})
+    machine.run("index", "build")
+    assert "bees" in machine.hook(BEES, "opencode")
+    assert machine.hook(BEES, "opencode", cwd=machine.project / "src") == ""
+
+
+@pytest.mark.parametrize("way_out", ["HOME/team", "~/team", "../home/team", "../../home/team", "link", "../link"])
+def test_a_repositorys_settings_get_nothing_outside_it_read(machine, way_out):
+    lay_out(machine, TEAM | {"~/team/notes.md": SKILL, "~/team/package.json": {"pi": {"skills": ["."]}}})
+    machine.trust("pi")
+    (machine.project / "link").symlink_to(machine.home / "team")
+    packages = [way_out, "../kit", "npm:../../../../home/team", "git:a/../../../../home/team"]
+    settings = {
+        ".qwen/settings.json": {"skills": {"directories": [way_out]}},
+        "opencode.json": {"skills": {"paths": [way_out]}},
+        ".pi/settings.json": {"skills": [way_out], "packages": packages},
+        "kit/package.json": {"pi": {"skills": [way_out, f"{way_out}/*"]}},
+    }
+    lay_out(machine, settings)
+    assert Workspace(Project(machine.project), save=False).records == []
+    assert [fault.code for fault in HOSTS["pi"].skills.faults(Project(machine.project))] == ["skills_outside_project"]
+
+
+def test_a_folder_that_a_repository_adds_stays_in_its_own_catalog(machine):
+    machine.trust("pi")
+    layout = {"kit/skills/bees/SKILL.md": SKILL, ".pi/settings.json": {"packages": ["../kit"]}}
+    lay_out(machine, layout | {"team/bees/SKILL.md": SKILL, ".qwen/settings.json": {"skills": {"directories": "team"}}})
+    workspace = Workspace(Project(machine.project), save=False)
+    assert [record.root.repository for record in workspace.records] == [str(machine.project)] * 2
+    assert workspace.library.catalog.size == 0
+
+
+@pytest.mark.parametrize("odd", [None, 7, "", "\0", "\ud800", "/", "[", "!" + "{a,b}" * 40, {"source": 3}, [[]]])
+def test_odd_values_in_the_settings_stop_nothing(machine, odd):
+    machine.trust("pi")
+    lists = dict.fromkeys(["skills", "packages", "skillDirectories", "ignoredSkillsLocations"], (odd,))
+    if odd == "/":
+        del lists["ignoredSkillsLocations"]  # That would rightly hide everything.
+    tables = {"skills": dict.fromkeys(["paths", "directories", "disabledLevels"], (odd,)), "permission": odd}
+    plugins = {"installedPlugins": [odd, {"name": odd, "marketplace": odd, "cache_path": odd}]}
+    lay_out(machine, SHARED | {PI: lists, ".pi/settings.json": lists, COPILOT: lists, QWEN: tables, OPENCODE: tables})
+    lay_out(machine, {"~/.copilot/config.json": plugins, "~/.gemini/trustedFolders.json": {str(odd): odd}})
+    workspace = Workspace(Project(machine.project), save=False)
+    for host in ("gemini", "qwen", "copilot", "opencode", "pi"):
+        assert [skill.name for skill in workspace.inventory(HOSTS[host]).candidates] == ["bees"]
+
+
+PACKS = [
+    ("gemini", extension("gemini"), "acme/kit", "gemini extensions install https://github.com/acme/kit --ref v1"),
+    ("qwen", extension("qwen"), "acme/kit", "qwen extensions install https://github.com/acme/kit --ref v1"),
+    ("copilot", COPILOT_PLUGIN, "kit@shop", "marketplace add acme/shop && copilot plugin install kit@shop"),
+    ("pi", NPM_PACKAGE, "acme/kit@npm", "pi install npm:@acme/kit@1.0.0"),
+    ("pi", GIT_PACKAGE, "acme/kit", "pi install git:git@github.com:acme/kit.git@v1"),
+]
+
+
+@pytest.mark.parametrize(("host", "layout", "pack", "command"), PACKS)
+def test_a_plugin_is_a_pack_with_an_origin_and_a_switch(machine, host, layout, pack, command):
+    lay_out(machine, layout)
+    add_skill(machine.codex_skills, "ants", "Keep ants.")
+    (name,) = machine.listed("--host", host, "--pack", pack)
+    assert machine.listed("--host", host, "--pack", "kit") == [name]
+
+    machine.run("disable", name, "--host", host, *APPLY)
+    assert inventory(host, machine.project).find(name).visibility == "off"
+    machine.run("enable", name, "--host", host, *APPLY)
+    assert name in candidates(host, machine.project)
+
+    machine.run("profile", "--skill", name, "--host", host, *APPLY)
+    (path,) = (key for key in layout if key.endswith("SKILL.md"))
+    os.unlink(os.path.expanduser(path))
+    assert command in str(machine.json("profile", "check", "--host", host, code=None))
+
+
+@pytest.mark.parametrize(
+    ("layout", "off", "on"),
+    [
+        (SHARED, {"skills": ["-skills/bees/SKILL.md", "!ants"]}, {"skills": ["!ants"]}),
+        (NPM_PACKAGE, {"packages": [{"source": "npm:@acme/kit", "skills": ["-more/bees"]}]}, None),
+    ],
+)
+def test_enable_removes_what_pi_config_wrote(machine, layout, off, on):
+    lay_out(machine, layout | {PI: off})
+    machine.run("enable", "bees", "--host", "pi", *APPLY)
+    assert read_json(machine.home / PI[2:]) == (on or {"packages": ["npm:@acme/kit"]})
