@@ -14,7 +14,6 @@ from collections import defaultdict
 from pathlib import Path
 
 from skillstack.cli import options
-from skillstack.workspace.search import listing
 from skillstack.workspace.search.query import Search
 
 QUERIES = Path(__file__).parent / "search_queries.jsonl"
@@ -22,7 +21,7 @@ QUERIES = Path(__file__).parent / "search_queries.jsonl"
 
 def main(folder: Path) -> None:
     workspace = options.open_workspace(None, roots=[folder])
-    search = Search(workspace, listing.entries(workspace))
+    search = Search(workspace)
     outcomes: dict[tuple[str, str], list[bool]] = defaultdict(list)
     for number, line in enumerate(QUERIES.read_text(encoding="utf-8").splitlines(), 1):
         row = json.loads(line)

@@ -11,7 +11,7 @@ from skillstack.language.tokens import terms
 from skillstack.routing.prompt.request import Request
 from skillstack.routing.signals.ranking import Ranker
 from skillstack.workspace.search.listing import Entry
-from skillstack.workspace.view_builder import search_view
+from skillstack.workspace.search_view import SearchView
 from skillstack.workspace.workspace import Workspace
 
 OVERLAP = 0.5  # Two descriptions overlap if their cosine similarity is at least this.
@@ -23,7 +23,7 @@ def findings(workspace: Workspace, entries: list[Entry]) -> Iterator[Finding]:
     """Yield findings for skills that a similar skill outranks, or that need a boundary against one."""
     by_id = {entry.record.document: entry for entry in entries}
     skills = {number: Installed(entry.record, entry.name) for number, entry in by_id.items()}
-    view = search_view(workspace, list(skills.values()))
+    view = SearchView.of(workspace, list(skills.values()))
     view.postings = cache(view.postings)  # type: ignore[method-assign]
     words = {}
     for number in by_id:

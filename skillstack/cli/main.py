@@ -92,6 +92,7 @@ def skillstack(
 def main() -> None:
     # We make many small records and few cycles. With the default threshold, collecting takes a tenth of a refresh.
     gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Else importing NumPy starts threads that we never use.
     output.prepare_streams()
     arguments = other_tools_flags.translate(sys.argv[1:])
     try:

@@ -15,8 +15,7 @@ def require_readable(path: Path | str, project: Path | str) -> None:
 
     An empty `project` means that the file is the user's own, and it is not checked.
     """
-    path, target = Path(path), Path(os.path.realpath(path))
-    if project and not _is_same_kind(path, target, Path(os.path.realpath(project))):
+    if project and not _is_same_kind(Path(path), Path(os.path.realpath(path)), Path(os.path.realpath(project))):
         message = f"{path} is a link to a different kind of file, so it is not read."
         raise SkillstackError("link_not_followed", message, "Replace the link with the real file.")
 

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from skillstack import files, limits
 from skillstack.errors import SkillstackError
@@ -51,13 +52,13 @@ class Found:
         return text
 
 
-@dataclass(frozen=True)
-class _Folder:
+class _Folder(NamedTuple):
     """A folder to list, and its depth below the root."""
 
     path: str
     real_path: str
     depth: int
+    name: str
 
 
 class Walk:
@@ -73,7 +74,7 @@ class Walk:
             self.found = [found for found in self.found if os.path.isfile(found.path)]
 
     def _walk(self) -> Iterator[Found]:
-        top = _Folder(self.root.path, os.path.realpath(self.root.path), 0)
+        top = _Folder(self.root.path, os.path.realpath(self.root.path), 0, os.path.basename(self.root.path))
         if is_too_wide(top.real_path) or _holds(top.real_path, self.root.repository):
             return
         if self.root.has_single_files and os.path.isfile(top.path):
@@ -96,14 +97,14 @@ class Walk:
                 continue
             for entry in self._subfolders(folder, entries):
                 linked = entry.is_symlink()
-                real = os.path.realpath(entry.path) if linked else os.path.join(folder.real_path, entry.name)
+                real = os.path.realpath(entry.path) if linked else folder.real_path + os.sep + entry.name
                 if linked and not os.path.exists(real):
                     yield self._unusable(entry.path, "broken_link", "The link's target does not exist.")
                     continue
                 leads_upward = linked and (is_too_wide(real) or _holds(real, folder.real_path))
                 if real not in seen and not leads_upward:
                     seen.add(real)
-                    queue.append(_Folder(entry.path, real, folder.depth + 1))
+                    queue.append(_Folder(entry.path, real, folder.depth + 1, entry.name))
             if len(seen) > limits.FOLDERS_PER_ROOT:
                 if self.root.origin == "configured" or self.root.layout in ("inner_files", "unreached"):
                     return  # One host's setting must not stop the hints for all.
@@ -165,15 +166,17 @@ class Walk:
             return
         if self.root.layout == "unreached" and self._is_usually_reached(folder, entries):
             return
-        misnamed = (entry for name, entry in entries.items() if name.lower() in _NEAR_NAMES)
-        entry = entries.get(SKILL_FILE) or next(misnamed, None)
+        entry = entries.get(SKILL_FILE)
+        if not entry:
+            entry = next((misnamed for name, misnamed in entries.items() if name.lower() in _NEAR_NAMES), None)
         if not entry:
             return
-        found = Found(self.root, entry.path, os.path.join(folder.real_path, entry.name), os.path.basename(folder.path))
-        found.plugin = self.root.plugin
+        found = Found(self.root, entry.path, folder.real_path + os.sep + entry.name, folder.name, self.root.plugin)
         if self.root.layout == "nested" and not found.plugin:
             found.plugin = self._plugin_around(folder.real_path, entries)
-        found.side_files = [os.path.join(folder.path, side) for name, side in _SIDE_FILES.items() if name in entries]
+        for name, side in _SIDE_FILES.items():
+            if name in entries:
+                found.side_files.append(os.path.join(folder.path, side))
         if entry.name != SKILL_FILE:
             code = "wrong_file_name" if entry.name.lower() == "skill.md" else "wrong_extension"
             found.issues.append(Issue(code, f"The file is named {entry.name}.", "Rename it to SKILL.md."))

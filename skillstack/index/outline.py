@@ -1,7 +1,10 @@
 """The few facts about a stored skill that are enough to find changes, to count, and to write the index file."""
 
+import json
+from pathlib import Path
 from typing import NamedTuple
 
+from skillstack.index.discovery import SKILL_FILE
 from skillstack.index.skill import Record, Root, spellings
 from skillstack.store.catalog import Catalog
 
@@ -30,19 +33,41 @@ class Outline(NamedTuple):
 class Stored(NamedTuple):
     """A skill in a catalog."""
 
+    catalog: Catalog
     row: int
     root: Root
     document: int
     outline: Outline
 
+    def record(self) -> Record:
+        return Record.from_json(json.loads(self.catalog.text("records", self.row)), self.root, self.document)
 
-def stored_skills(catalog: Catalog | None) -> list[Stored]:
-    """Return the catalog's skills in brief, in the order in which they were found."""
+
+def stored_skills(catalog: Catalog | None, first_id: int = 0) -> list[Stored]:
+    """Return the catalog's skills in brief, in the order in which they were found. `first_id` shifts their ids."""
     if not catalog:
         return []
-    roots, outlines = _roots(catalog), catalog.values("outlines")
+    roots, outlines = _roots(catalog), list(map(Outline._make, catalog.values("outlines")))
     return [
-        Stored(row, roots[root], document, Outline._make(outlines[row])) for row, root, document in catalog.places()
+        Stored(catalog, row, roots[root], first_id + document, outlines[row])
+        for row, root, document in catalog.places()
+    ]
+
+
+def with_rivals(skills: list[Stored], documents: set[int]) -> list[Stored]:
+    """Return the skills of these documents, and all that share a name or a file with one, or hold one in a folder."""
+    marks: set[str] = set()
+    for skill in skills:
+        if skill.document in documents:
+            own = skill.outline
+            marks.update([own.name.lower(), own.folder.lower(), own.real_path])
+            marks.update(str(folder / SKILL_FILE) for folder in Path(own.path).parents)
+    return [
+        skill
+        for skill in skills
+        if not marks.isdisjoint(
+            (skill.outline.name.lower(), skill.outline.folder.lower(), skill.outline.real_path, skill.outline.path)
+        )
     ]
 
 

@@ -4,8 +4,8 @@ import math
 from collections import Counter, defaultdict
 
 from skillstack.files import Json
-from skillstack.index import skill_text
-from skillstack.language import kinds, vocabulary
+from skillstack.index import names_lexicon, skill_text
+from skillstack.language import kinds
 from skillstack.language.patterns import Cue, Scan, longest
 from skillstack.language.rarity import general_rarity
 from skillstack.language.tokens import is_unspaced, terms
@@ -51,8 +51,9 @@ class Traits:
                 odds[kind] += weight * value
         found = {}
         for kind in kinds.all_kinds():
-            features = self.kind_features(kind).items()
-            kind_odds = sum(model.get(feature, {}).get(ANY_KIND, 0) * value for feature, value in features)
+            kind_odds = 0.0
+            for feature, value in self.kind_features(kind).items():
+                kind_odds += model.get(feature, {}).get(ANY_KIND, 0) * value
             total = odds[kind] + odds[ANY_KIND] + kind_odds
             probability = 1 / (1 + math.exp(-max(-30.0, total)))
             if probability >= weights.GENERAL:
@@ -125,7 +126,7 @@ class _Text:
     def __init__(self, words: list[str]) -> None:
         self.words = words
         self.terms = terms("".join(word if is_unspaced(word[0]) else f" {word} " for word in words))
-        cues = Scan(words, vocabulary.compiled(names_only=True), _STARTS).cues()
+        cues = Scan(words, names_lexicon.lexicon(), _STARTS).cues()
         subjects = longest([cue for cue in cues if cue.form != "technology"])
         technologies = longest([cue for cue in cues if cue.form == "technology"])  # "React Native" is not "React".
         self.technologies = [cue for cue in technologies if not kinds.technologies()[cue.meaning].is_service]

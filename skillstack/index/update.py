@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from skillstack.files import Json
-from skillstack.index import workers
+from skillstack.index import names_lexicon, workers
 from skillstack.index.discovery import Found
 from skillstack.index.document import EXAMPLE_SIGNALS, Document
 from skillstack.index.outline import Stored, stored_skills
@@ -24,8 +24,9 @@ class Update:
         self.parsed = self.calibrated = 0
         in_base = stored_skills(previous.base) if previous else []
         in_patch = stored_skills(previous) if previous and previous.base is not previous else []
-        self._unchanged = {skill.outline.stamp: skill for skill in [*in_patch, *in_base] if self._is_current(skill)}
-        kept = {skill.outline.stamp for skill in in_base if self._is_current(skill)}.intersection(survey.stamps)
+        from_base = self._current(in_base)
+        self._unchanged = self._current(in_patch) | from_base
+        kept = from_base.keys() & survey.stamps
         is_small = max(len(survey.stamps), len(in_base)) - len(kept) <= PATCH_SKILLS
         self._base = previous.base if previous and is_small else None
         self._kept = kept if self._base else set()  # The stamps of the skills that stay in the base.
@@ -34,9 +35,10 @@ class Update:
         self._ids: dict[str, int] = {}  # The id of each document, by its key.
         self._with_corpus: dict[str, Document | int] = {}  # Each is a document, or its id in the previous catalog.
 
-    def _is_current(self, skill: Stored) -> bool:
-        """Return True unless the skill's corpus in an overlay has changed."""
-        return skill.outline.overlay_stamp == self.survey.overlays.stamp_for(skill.outline.spellings)
+    def _current(self, skills: list[Stored]) -> dict[str, Stored]:
+        """Return the skills by their stamps, without those whose corpus in an overlay has changed."""
+        stamp_for = self.survey.overlays.stamp_for
+        return {s.outline.stamp: s for s in skills if s.outline.overlay_stamp == stamp_for(s.outline.spellings)}
 
     def run(self, path: str, save: bool, progress: Callable[[list[Found]], Iterable[Found]]) -> Catalog:
         """Make the catalog and return it. With `save`, also write it to `path`."""
@@ -50,6 +52,8 @@ class Update:
             self._add_vocabulary()
             shown = survey.found if self._base else progress(survey.found)
             added = [self._add_skill(stamp, entries) for _, stamp in zip(shown, survey.stamps, strict=True)]
+        if save and changed:
+            names_lexicon.save()
         gate = self._gate()
         self._add_corpora(gate["verdicts"])
         self._writer.add_postings(self._inverter.postings())
@@ -99,8 +103,7 @@ class Update:
 
     def _copied(self, stored: Stored) -> Entry:
         """Return a skill's entry from the previous catalog."""
-        assert self.previous
-        record, export = (self.previous.text(table, stored.row).decode() for table in ("records", "exports"))
+        record, export = (stored.catalog.text(table, stored.row).decode() for table in ("records", "exports"))
         return Entry(stored.outline, record, export, self._document(stored.document))
 
     def _document(self, held: Document | int) -> Document:

@@ -23,15 +23,10 @@ if TYPE_CHECKING:
     from skillstack.store.catalog import Catalog
 
 
-class View:
-    """The skills that one host can use in one folder, with their catalogs joined into one range of ids."""
+class JoinedCatalogs:
+    """The user's catalog and the project's, with their documents in one range of ids."""
 
-    def __init__(self, database: Database, catalogs: list[Catalog]) -> None:
-        self._database = database
-        self.meta = database.meta
-        self.guidance: Guidance = self.meta["guidance"]
-        (ids,) = database.rows("SELECT ids FROM candidates", (), lambda ids: memoryview(ids).cast("I").tolist())
-        self.candidates: Sequence[int] = ids
+    def __init__(self, catalogs: list[Catalog]) -> None:
         self.size = self.id_limit = 0
         self._catalogs: list[tuple[int, Catalog]] = []
         for catalog in catalogs:
@@ -56,6 +51,32 @@ class View:
             self._skills[skill_id] = self._load(skill_id)
         return self._skills[skill_id]
 
+    def look_up(self, keys: Iterable[str]) -> dict[str, Any]:
+        return self._catalogs[0][1].look_up(keys)
+
+    def _load(self, skill_id: int) -> Skill | None:
+        """Read a skill, or return None if it is not a candidate. Each subclass has its own candidates."""
+        raise NotImplementedError
+
+    def _with_text(self, skill_id: int, name: str, path: str, by_path: bool) -> Skill:
+        """Return a skill with the text and the signals of its document."""
+        first_id, catalog = self._catalogs[-1]
+        if skill_id < first_id:
+            first_id, catalog = self._catalogs[0]
+        return Skill(name, path, by_path, *catalog.document(skill_id - first_id))
+
+
+class View(JoinedCatalogs):
+    """The skills that one host can use in one folder."""
+
+    def __init__(self, database: Database, catalogs: list[Catalog]) -> None:
+        super().__init__(catalogs)
+        self._database = database
+        self.meta = database.meta
+        self.guidance: Guidance = self.meta["guidance"]
+        (ids,) = database.rows("SELECT ids FROM candidates", (), lambda ids: memoryview(ids).cast("I").tolist())
+        self.candidates: Sequence[int] = ids
+
     def _load(self, skill_id: int) -> Skill | None:
         """Read a skill. Return None if it is not in this view, or if its file no longer exists."""
         cards = self._database.rows("SELECT name, path, by_path FROM cards WHERE id = ?", [skill_id])
@@ -64,17 +85,11 @@ class View:
         name, path, by_path = cards[0]
         if not os.path.exists(path):
             return None
-        first_id, catalog = self._catalogs[-1]
-        if skill_id < first_id:
-            first_id, catalog = self._catalogs[0]
-        return Skill(os.fsdecode(name), os.fsdecode(path), bool(by_path), *catalog.document(skill_id - first_id))
+        return self._with_text(skill_id, os.fsdecode(name), os.fsdecode(path), bool(by_path))
 
     def named(self, names: Iterable[str]) -> dict[str, int]:
         """Return the skill id for each of these spellings that names a skill."""
         return dict(self._database.rows_among("SELECT spelling, id FROM names WHERE spelling IN", names))
-
-    def look_up(self, keys: Iterable[str]) -> dict[str, Any]:
-        return self._catalogs[0][1].look_up(keys)
 
     def serves(self, spec: HostSpec, cwd: str) -> bool:
         """Return True if this view is valid in `cwd`.

@@ -21,6 +21,7 @@ KEPT = {
     "library": 4,
     "project": 100,
     "patch": 104,
+    "names": 4,
     "checked": 100,
     "exported": 50,
     "view": 100,

@@ -16,10 +16,9 @@ from skillstack.errors import SkillstackError
 from skillstack.files import atomic
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.discovery import is_too_wide
-from skillstack.index.outline import Stored, stored_skills
+from skillstack.index.outline import Stored
 from skillstack.project import Project
 from skillstack.store import cache_files, version, writing
-from skillstack.store.catalog import Catalog
 from skillstack.workspace import roots
 from skillstack.workspace.workspace import Workspace
 
@@ -106,13 +105,12 @@ def publish(workspace: Workspace, path: Path | None = None) -> list[Path]:
     return backups
 
 
-def _exported(workspace: Workspace) -> list[tuple[Stored, Catalog]]:
-    """Return each skill with its catalog, sorted by name. Links to one file count once in each project."""
-    found: dict[tuple[str, str], tuple[Stored, Catalog]] = {}
-    for catalog in workspace.catalogs:
-        for skill in stored_skills(catalog):
-            found.setdefault((skill.outline.real_path, skill.root.project), (skill, catalog))
-    return sorted(found.values(), key=lambda pair: (pair[0].outline.name, pair[0].outline.path))
+def _exported(workspace: Workspace) -> list[Stored]:
+    """Return the skills, sorted by name. Links to one file count once in each project."""
+    found: dict[tuple[str, str], Stored] = {}
+    for skill in workspace.stored_skills:
+        found.setdefault((skill.outline.real_path, skill.root.project), skill)
+    return sorted(found.values(), key=lambda skill: (skill.outline.name, skill.outline.path))
 
 
 def _content(workspace: Workspace) -> Iterator[bytes]:
@@ -121,7 +119,7 @@ def _content(workspace: Workspace) -> Iterator[bytes]:
 
     folders_read = [root["path"] for catalog in workspace.catalogs for root in catalog.meta["roots"]]
     skills = _exported(workspace)
-    outlines = [skill.outline for skill, _ in skills]
+    outlines = [skill.outline for skill in skills]
     ids = defaultdict(list)
     for outline in outlines:
         ids[outline.name].append(outline.id)
@@ -140,7 +138,7 @@ def _content(workspace: Workspace) -> Iterator[bytes]:
     body = [f'"{key}": {files.to_json(value, None)}' for key, value in head.items()]
     body.append('"edges": [\n' + ",\n".join(edges) + "\n]")
     yield ("{\n" + ",\n".join(body) + ',\n"skills": [').encode()
-    for number, (skill, catalog) in enumerate(skills):
+    for number, skill in enumerate(skills):
         yield b",\n" if number else b"\n"
-        yield catalog.text("exports", skill.row)
+        yield skill.catalog.text("exports", skill.row)
     yield b"\n]\n}\n"

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from skillstack.files import Json
-from skillstack.index.outline import records, stored_skills
+from skillstack.index.outline import Stored, records, stored_skills
 from skillstack.store.catalog import Catalog, open_catalog
 from skillstack.store.database import DamagedError
 from skillstack.workspace.workspace import Workspace
@@ -34,7 +34,7 @@ def _compare(workspace: Workspace) -> Json:
         status = "stale"
     return {
         "status": status,
-        "skills_indexed": counts(catalogs)["skills_indexed"],
+        "skills_indexed": counts([skill for catalog in catalogs for skill in stored_skills(catalog)])["skills_indexed"],
         "new": [path for part in changes for path in part.new],
         "changed": [path for part in changes for path in part.changed],
         "missing": [path for part in changes for path in part.missing],
@@ -43,9 +43,8 @@ def _compare(workspace: Workspace) -> Json:
     }
 
 
-def counts(catalogs: list[Catalog]) -> Json:
+def counts(stored: list[Stored]) -> Json:
     """Return the numbers of skills, skills with issues and duplicate names. Links to one file count once."""
-    stored = [skill for catalog in catalogs for skill in stored_skills(catalog)]
     skills = {skill.outline.real_path: skill.outline for skill in stored}.values()
     copies = Counter(outline.name for outline in skills)
     return {

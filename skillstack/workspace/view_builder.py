@@ -8,7 +8,6 @@ from skillstack.index.skill import Installed
 from skillstack.profile import confirmed
 from skillstack.profile.model import Profile
 from skillstack.profile.policy import Policy
-from skillstack.routing.library import no_guidance
 from skillstack.store import cache_files
 from skillstack.store.view import View
 from skillstack.store.view_writer import Card, write_view
@@ -66,11 +65,6 @@ def build_view(
         meta["watch"] = watch.of_view(workspace, host, pinned.paths)
         path = cache_files.view(host.name, meta["folder"])
     return write_view(workspace.catalogs, _cards(inventory.candidates), spellings, meta, path)
-
-
-def search_view(workspace: Workspace, skills: list[Installed]) -> View:
-    """Return a view of the given skills, to rank them without a profile or a host."""
-    return write_view(workspace.catalogs, _cards(skills), {}, {"guidance": no_guidance()})
 
 
 def _cards(skills: list[Installed]) -> dict[int, Card]:

@@ -1,5 +1,6 @@
 """Open a folder: refresh the catalogs that apply there, and answer questions about its skills."""
 
+import copy
 import os
 import time
 from functools import cached_property
@@ -15,6 +16,7 @@ from skillstack.hosts.registry import HOSTS, named_or_installed
 from skillstack.index import build, outline, skill_rules, subagents
 from skillstack.index.build import Progress, Refreshed
 from skillstack.index.corpus import Overlays
+from skillstack.index.outline import Stored
 from skillstack.index.skill import Installed, Record
 from skillstack.index.survey import Survey
 from skillstack.language.typos import unknown
@@ -127,12 +129,27 @@ class Workspace:
             if catalog.save_fault:
                 raise writing.unwritable(catalog.save_fault)
 
+    def _with_first_ids(self) -> list[tuple[Catalog, int]]:
+        """Return each catalog with its first document id, the project's first. Its ids continue after the user's."""
+        library, *own = self.catalogs
+        return [*((catalog, library.id_limit) for catalog in own), (library, 0)]
+
     @cached_property
     def records(self) -> list[Record]:
-        """Return all records, the project's first. The project's document ids continue after the user's."""
-        library, *own = self.catalogs
-        project_records = [record for catalog in own for record in outline.records(catalog, library.id_limit)]
-        return [*project_records, *outline.records(library)]
+        """Return all records, the project's first."""
+        return [record for catalog, first in self._with_first_ids() for record in outline.records(catalog, first)]
+
+    @cached_property
+    def stored_skills(self) -> list[Stored]:
+        """Return all skills in brief, in the order of `records`."""
+        return [skill for catalog, first in self._with_first_ids() for skill in outline.stored_skills(catalog, first)]
+
+    def narrowed_to(self, documents: set[int]) -> "Workspace":
+        """Return a copy with only these documents' skills, and those that can affect how a host treats them."""
+        narrowed = copy.copy(self)
+        narrowed.records = [skill.record() for skill in outline.with_rivals(self.stored_skills, documents)]
+        narrowed._inventories = {}
+        return narrowed
 
     @cached_property
     def detected_stack(self) -> "Stack":

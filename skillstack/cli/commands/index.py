@@ -112,7 +112,7 @@ def _summary(workspace: Workspace, given: list[str]) -> Json:
     wanted = dict.fromkeys([*given, *workspace.added_roots])
     owners = workspace.added_roots
     return {
-        **index_status.counts(workspace.catalogs),
+        **index_status.counts(workspace.stored_skills),
         "agents_indexed": len(workspace.agents),
         "parsed": sum(part.parsed for part in workspace.parts),
         "calibrated": sum(part.calibrated for part in workspace.parts),

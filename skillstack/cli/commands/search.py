@@ -10,7 +10,6 @@ from skillstack.cli.commands.list_skills import marked_summary, show_skills
 from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder, Verbose
 from skillstack.files import Json
 from skillstack.hosts.registry import HOSTS, named_or_installed
-from skillstack.workspace.search import listing
 from skillstack.workspace.search.query import Search
 
 app = typer.Typer()
@@ -41,7 +40,7 @@ def search(
             agents = {host} if host else {agent.name for agent in named_or_installed()}
             output.table(["Skill", "Summary"], [_row(skill, agents) for skill in result["results"]])
 
-    finder = Search(workspace, listing.entries(workspace, [HOSTS[host]] if host else None))
+    finder = Search(workspace, HOSTS[host] if host else None)
     output.report(finder.run(" ".join(query), limit), as_json, show)
 
 

@@ -19,7 +19,7 @@ from skillstack.routing.signals.match import Match
 from skillstack.routing.signals.ranking import Ranker
 from skillstack.setup.profile.fit import Fit, is_general, says_it_is_broad
 from skillstack.workspace.guidance import intent_kinds, is_foreign
-from skillstack.workspace.view_builder import search_view
+from skillstack.workspace.search_view import SearchView
 from skillstack.workspace.workflows.flow import Flow
 from skillstack.workspace.workspace import Workspace
 
@@ -55,7 +55,7 @@ class Adviser:
         self.inventory = workspace.inventory(host)
         self.stack = workspace.stack
         self.by_id = {skill.record.document: skill for skill in self.inventory.candidates}
-        self.view = search_view(workspace, self.inventory.candidates)
+        self.view = SearchView.of(workspace, self.inventory.candidates)
         self.flow = Flow(workspace.agents, self.inventory)
         self._loads = loads
         project = workspace.project

@@ -6,9 +6,9 @@ from skillstack.language.rarity import rarity
 from skillstack.routing.prompt.request import Request
 from skillstack.routing.signals.match import Match
 from skillstack.routing.signals.ranking import Ranker
-from skillstack.store.view import View
 from skillstack.workspace.search.glossary import subjects_in
 from skillstack.workspace.search.spelling import is_in_vocabulary
+from skillstack.workspace.search_view import SearchView
 
 SHORTLIST = 40  # This many skills beyond the limit are scored in full.
 LIKELY_KIND = 0.0  # The log-odds from which the prompt model's best kind counts.
@@ -22,7 +22,7 @@ LEAST_COVERAGE = 0.45  # A skill that covers less of the search, and fits none o
 class Relevance:
     """How well each skill answers one search."""
 
-    def __init__(self, view: View, query: str) -> None:
+    def __init__(self, view: SearchView, query: str) -> None:
         self._view = view
         self._needs = {term: self._need(term, word) for term, word in tokens.written_forms(query).items()}
         self._request = Request.of_label(query, view)

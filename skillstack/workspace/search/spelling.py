@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from functools import cache, cached_property
 
 from skillstack import files
@@ -9,7 +10,7 @@ from skillstack.language import kinds, tokens
 from skillstack.language.lookup import RARITY_KEY
 from skillstack.language.patterns import STEM_CHARS
 from skillstack.language.rarity import general_rarity
-from skillstack.store.view import View
+from skillstack.workspace.search_view import SearchView
 
 SHORTEST_TYPO, LONGEST_TYPO = 4, 30
 SHORTEST_BEGINNING = 6  # From this length, the beginning of a word stands for the word.
@@ -25,7 +26,8 @@ _KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm"
 class Speller:
     """The words that a search knows: those of the skills, of the vocabulary, and of programmers' talk."""
 
-    def __init__(self, library: View, summaries: list[str]) -> None:
+    def __init__(self, library: SearchView, summaries: Callable[[], list[str]]) -> None:
+        """`summaries` gives the name and description of each skill. It is called only for a typo."""
         self._library = library
         self._summaries = summaries
 
@@ -64,10 +66,10 @@ class Speller:
 
     @cached_property
     def _skill_words(self) -> Counter[str]:
-        return Counter(tokens.words(" ".join(self._summaries)))
+        return Counter(tokens.words(" ".join(self._summaries())))
 
 
-def is_in_vocabulary(word: str, library: View) -> bool:
+def is_in_vocabulary(word: str, library: SearchView) -> bool:
     """Return True if the vocabulary has the word, or a stem that it starts with."""
     for phrases in library.look_up([word[:STEM_CHARS] + "*"]).values():
         if any(word.startswith(phrase[0].rstrip("*")) for phrase, _ in phrases):

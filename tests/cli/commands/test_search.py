@@ -32,3 +32,20 @@ def test_a_skill_that_no_agent_loads_is_marked(machine):
     rows = dict(line.split(None, 1) for line in machine.run("search", "ledger").out.splitlines()[1:])
     assert rows["ledger-export"].startswith("(") and "only" in rows["ledger-export"]
     assert rows["ledger-import"].endswith("Import the ledger.") and "user" not in rows["ledger-import"]
+
+
+def test_a_result_says_the_same_as_the_list_though_only_its_rivals_are_loaded(library):
+    for folder in (".gemini", ".qwen"):
+        (library.home / folder).mkdir()
+    shared, own = library.home / ".agents/skills", library.project / ".claude/skills"
+    add_skill(library.claude_skills, "bees", "Glaze pottery in a kiln.")
+    add_skill(own, "bees", "Inspect beehives for varroa mites.")
+    add_skill(shared, "farm", "Milk goats.")
+    add_skill(shared / "farm", "hives", "Count the varroa mites in a hive.")
+    listed = {skill["path"]: skill for skill in library.json("list")["skills"]}
+    results = library.json("search", "varroa")["results"]
+    assert len(results) == 2 and all(result["not_hinted"] for result in results)
+    for result in results:
+        assert [result[key] for key in ("hosts", "not_hinted")] == [
+            listed[result["path"]][key] for key in ("hosts", "not_hinted")
+        ]
