@@ -149,6 +149,12 @@ def _revert_entries(content: Any, old: Json, new: Json) -> None:
             continue
         if key not in new:
             content.setdefault(key, old[key])
+        elif isinstance(old.get(key), str) and isinstance(new[key], dict) and isinstance(content.get(key), dict):
+            # A short form, such as "ask", was written out as a table. The entries that hold its value stay.
+            written_out = {name: value for name, value in new[key].items() if value == old[key]}
+            _revert_entries(content[key], written_out, new[key])
+            if content[key] == written_out:
+                content[key] = old[key]
         elif isinstance(new[key], dict) and isinstance(content.get(key), MutableMapping):
             _revert_entries(content[key], files.table(old, key), new[key])
         elif isinstance(new[key], list) and isinstance(content.get(key), list):

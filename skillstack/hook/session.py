@@ -48,6 +48,6 @@ def _context(host: Host, workspace: Workspace, mode: str | None) -> str:
         kept = inventory.candidates_among(workspace.profile.skills if workspace.profile else [])
         if kept and host.require_controls().supplies == "all":
             parts.append(session_list.described(sorted(kept, key=lambda skill: skill.name))[0])
-        if mode != "hide" or not kept:
+        if (mode != "hide" or not kept) and not host.require_controls().has_written_names(workspace.project):
             parts.append(session_list.named(inventory.candidates, kept))
     return "\n\n".join(filter(None, parts))

@@ -95,6 +95,10 @@ class Controls(ABC):
     ) -> Listing:
         """Add the changes that turn focus on to the plan, and return the list that the model would then see."""
 
+    def has_written_names(self, project: Project) -> bool:
+        """Return True if the host reads the other skills' names from a file, so that the hook need not send them."""
+        return False
+
     def without_focus(self, rules: "Skills", skills: list[Installed], project: Project) -> Listing:
         """Estimate the list that these skills would make if the settings that focus has changed were undone."""
         return rules.listing(skills, project)

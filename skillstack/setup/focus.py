@@ -177,7 +177,7 @@ def _inspect(workspace: Workspace, host: Host, mode: str | None) -> tuple[Issue 
         return Issue("focus_broken", f"Focus is on for {host.title}. {error.message}", fix), None
     if not plan.visible:
         return None, staged["after"]
-    if any(change.path == path for change in plan.visible):
+    if any(change.path.is_relative_to(path.parent) for change in plan.visible):
         message = f"Skills or the profile changed since focus was set for {host.title}."
     else:
         message = f"Git does not exclude {path}, so it could reach your teammates."

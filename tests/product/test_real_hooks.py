@@ -45,11 +45,11 @@ def test_a_hook_that_starts_from_the_home_runs(profiled, host, monkeypatch):
 @on("gemini", "qwen", "pi")
 def test_an_attached_file_is_not_routed(profiled, host):
     def hinted(prompt):
-        request = requests(profiled, host, *((prompt, "@notes.md") if host == "pi" else (f"{prompt} @notes.md",)))[0]
+        request = requests(profiled, host, *((prompt, "@input.txt") if host == "pi" else (f"{prompt} @input.txt",)))[0]
         assert DOCKER in request
         return re.findall(rf"{HINT}.*\n- /?([\w-]+)", request)
 
-    write(profiled.project / "notes.md", DOCKER)
+    write(profiled.project / "input.txt", DOCKER)
     prepare(profiled, host)
     assert hinted("summarise") == []
     assert hinted("merge the PDF pages named in") == ["pdf-tools"]
@@ -110,7 +110,8 @@ def test_under_focus_a_subagent_gets_the_other_names(profiled, host):
     prepare(profiled, host, "on")
     sent = requests(profiled, host, "pass this on", "--approval-mode=yolo", calls=[call, *later])
     own = next(request for request in sent if "look around" in request and "pass this on" not in request)
-    assert own.count("## Other installed skills") == 1 and "docker-images" in own
+    for request in (sent[0], own):
+        assert request.count("## Other installed skills") == 1 and "docker-images" in request
 
 
 @on("pi")
@@ -127,7 +128,7 @@ def test_focus_off_leaves_no_file_that_qwen_has_stamped(profiled, host):
     requests(profiled, host)
     assert "$version" in read_json(path := profiled.project / ".qwen/settings.json")
     profiled.run("focus", "off", *APPLY)
-    assert not path.exists()
+    assert not path.parent.exists()
 
 
 @on("gemini")
@@ -137,3 +138,15 @@ def test_geminis_estimate_under_focus(profiled, host):
     own_list = re.search(r"(?s)<available_skills>\s*<skill>.*?</available_skills>", request)[0]
     tree = re.search(rf"Showing up to.*\n\n{profiled.codex_skills}/\n(.+\n)+", request)[0]
     assert promised == pytest.approx(len(own_list) + len(tree), rel=0.1)
+
+
+@on("opencode")
+@pytest.mark.parametrize(
+    ("place", "permission"),
+    [(".opencode/opencode.json", "allow"), ("opencode.json", {"skill": "allow", "*": "allow"})],
+)
+def test_focus_holds_beside_rules_that_allow_everything(profiled, host, place, permission):
+    write(profiled.project / place, {"permission": permission})
+    prepare(profiled, host, "on")
+    names = listed(requests(profiled, host)[0])
+    assert "api-docs" in names and "docker-images" not in names

@@ -274,11 +274,24 @@ def test_only_geminis_own_subagent_gets_the_names_and_only_under_focus(ready):
     assert task_of("somebodys-server") is None
 
 
-@pytest.mark.parametrize(("host", "event"), [("gemini", "BeforeTool"), ("qwen", "SubagentStart")])
-def test_focus_holds_with_a_hook_that_has_no_entry_for_subagents(ready, host, event):
-    focus_on(ready, host)
-    settings = read_json(path := ready.home / f".{host}/settings.json")
-    del settings["hooks"][event]
+def test_focus_holds_with_a_hook_that_has_no_entry_for_subagents(ready):
+    focus_on(ready, "gemini")
+    settings = read_json(path := ready.home / ".gemini/settings.json")
+    del settings["hooks"]["BeforeTool"]
     write(path, settings)
     assert drift(ready) == []
-    assert "hook_outdated" in [finding["code"] for finding in ready.json("doctor", "--host", host)["findings"]]
+    assert "hook_outdated" in [finding["code"] for finding in ready.json("doctor", "--host", "gemini")["findings"]]
+
+
+def test_qwen_gets_the_other_names_once(ready):
+    rules = ready.project / ".qwen/rules/skillstack.md"
+    focus_on(ready, "qwen")
+    assert "docker-images" in rules.read_text() and "docker-images" not in ready.start("qwen")
+    assert ".qwen" not in ready.git("status", "--porcelain")
+    rules.unlink()
+    assert "docker-images" in ready.start("qwen") and drift(ready) == ["focus_drift"]
+    focus_on(ready, "qwen")
+    focus_on(ready, "qwen", "--hide")
+    assert not rules.exists() and "docker-images" not in ready.start("qwen")
+    ready.run("focus", "off", *APPLY)
+    assert ".qwen" not in (ready.project / ".git/info/exclude").read_text()

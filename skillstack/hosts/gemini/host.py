@@ -1,7 +1,5 @@
 """Gemini CLI's hooks and controls."""
 
-from pathlib import Path
-
 from skillstack import limits
 from skillstack.changes import documents
 from skillstack.changes.plan import Plan
@@ -54,8 +52,9 @@ class GeminiControls(SettingsControls):
             listing.characters += sum(map(folder_tree.characters, opened))
         return listing
 
-    def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
-        super().hide(content, path, kept, others)
+    def hide(self, content: Json, project: Project, kept: list[Installed], others: list[Installed]) -> None:
+        super().hide(content, project, kept, others)
+        path = self.focus_file(project)
         # Gemini CLI reads a file outside the project only if its folder is in `includeDirectories`.
         if folders := outside_folders(others):
             included = documents.child(documents.child(content, "context", {}, path), "includeDirectories", [], path)

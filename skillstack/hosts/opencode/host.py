@@ -1,4 +1,4 @@
-"""OpenCode's hooks and controls."""
+"""OpenCode's hooks and its switch for single skills."""
 
 import os
 from pathlib import Path
@@ -8,15 +8,13 @@ from skillstack.changes import documents
 from skillstack.files import Json, table
 from skillstack.hosts.base import Host, Scope, usual_events
 from skillstack.hosts.opencode.config import user_files
+from skillstack.hosts.opencode.controls import SCHEMA, OpenCodeControls
 from skillstack.hosts.opencode.skills import SPEC, OpenCodeSkills, focus_file_of
 from skillstack.hosts.opencode.transcripts import OpenCodeTranscripts
-from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.script_hooks import ScriptHooks
 from skillstack.hosts.switches import Switch
 from skillstack.index.skill import Installed
 from skillstack.project import Project
-
-_SCHEMA = "https://opencode.ai/config.json"  # OpenCode adds this to a config file that lacks it.
 
 
 class OpenCodeHooks(ScriptHooks):
@@ -29,19 +27,6 @@ class OpenCodeHooks(ScriptHooks):
         if scope == "user":
             return Path(locations.host_home(SPEC), "plugins")
         return project.require_root() / ".opencode" / "plugins"
-
-
-class OpenCodeControls(HidingControls):
-    """Controls that hide skills with `deny` rules in `permission.skill`."""
-
-    def focus_file(self, project: Project) -> Path:
-        return focus_file_of(project)
-
-    def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
-        content.setdefault("$schema", _SCHEMA)
-        rules = documents.child(documents.child(content, "permission", {}, path), "skill", {}, path)
-        # Deny each skill by name, because a "*" rule would replace the user's own "*" rule.
-        rules.update(dict.fromkeys(sorted(skill.name for skill in others), "deny"))
 
 
 class OpenCodeSwitch(Switch):
@@ -58,7 +43,7 @@ class OpenCodeSwitch(Switch):
 
     def with_off(self, text: str | None, path: Path, keys: list[str]) -> str | None:
         def deny(content: Json) -> None:
-            content.setdefault("$schema", _SCHEMA)
+            content.setdefault("$schema", SCHEMA)
             rules = content
             for name in ("permission", "skill"):
                 if isinstance(rules.get(name), str):  # This is the short form of one rule for everything.

@@ -38,7 +38,7 @@ class PiControls(HidingControls):
     def focus_file(self, project: Project) -> Path:
         return focus_file_of(project)
 
-    def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
+    def hide(self, content: Json, project: Project, kept: list[Installed], others: list[Installed]) -> None:
         content.update(version=1, listed=[skill.name for skill in kept])
 
 

@@ -1,14 +1,18 @@
 """Qwen Code's hooks and controls."""
 
+import os
+from pathlib import Path
+
+from skillstack.changes import git_exclude, undo
+from skillstack.changes.plan import Plan
 from skillstack.files import Json
-from skillstack.hosts import command_line
-from skillstack.hosts.base import Handler, Host, usual_events
-from skillstack.hosts.hook_events import SUBAGENT_EVENT
+from skillstack.hosts import command_line, session_list
+from skillstack.hosts.base import FOCUS, Handler, Host, Listing, usual_events
 from skillstack.hosts.qwen.skills import SPEC, QwenSkills
 from skillstack.hosts.qwen.transcripts import QwenTranscripts
 from skillstack.hosts.shared import settings_json
 from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSwitch
-from skillstack.index.skill import Issue
+from skillstack.index.skill import Installed, Issue
 from skillstack.project import Project
 
 
@@ -16,8 +20,7 @@ class QwenHooks(SettingsHooks):
     """Qwen Code's hook settings."""
 
     spec = SPEC
-    optional_events = (SUBAGENT_EVENT,)
-    events = (*usual_events(SPEC), *optional_events)
+    events = usual_events(SPEC)
 
     def runner(self, event: str, argv: list[str]) -> Json:
         keys = super().runner(event, argv)
@@ -33,5 +36,34 @@ class QwenHooks(SettingsHooks):
         return super().obstacle(handler, project)
 
 
+class QwenControls(SettingsControls):
+    """Controls that hide skills, and write their names to a file of rules.
+
+    Subagents get the rules too. The built-in ones get nothing from a hook, not even from `SubagentStart`.
+    """
+
+    def has_written_names(self, project: Project) -> bool:
+        path = self._names_file(project)
+        return os.path.isfile(path) and bool(undo.load(path, FOCUS))
+
+    def plan_focus(
+        self, plan: Plan, project: Project, skills: list[Installed], kept: list[Installed], hide: bool
+    ) -> Listing:
+        path, names = self._names_file(project), "" if hide else session_list.named(skills, kept)
+        if names:
+            git_exclude.keep_out_of_git(plan, project, path)
+            undo.change(plan, path, FOCUS, undo.without(plan, path, FOCUS), names + "\n", project.root)
+        else:
+            undo.take_back(plan, path, FOCUS, project.root)
+        return super().plan_focus(plan, project, skills, kept, hide)
+
+    def plan_unfocus(self, plan: Plan, project: Project) -> None:
+        super().plan_unfocus(plan, project)
+        undo.take_back(plan, self._names_file(project), FOCUS, project.root)
+
+    def _names_file(self, project: Project) -> Path:
+        return self.focus_file(project).parent / "rules" / "skillstack.md"
+
+
 _SKILLS = QwenSkills()
-HOST = Host(_SKILLS, QwenHooks(), SettingsControls(_SKILLS), QwenTranscripts(), switch=SettingsSwitch(SPEC))
+HOST = Host(_SKILLS, QwenHooks(), QwenControls(_SKILLS), QwenTranscripts(), switch=SettingsSwitch(SPEC))

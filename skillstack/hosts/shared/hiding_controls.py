@@ -2,7 +2,6 @@
 
 import os
 from abc import abstractmethod
-from pathlib import Path
 
 from skillstack.changes import undo
 from skillstack.changes.plan import Plan
@@ -23,7 +22,7 @@ class HidingControls(Controls):
         self.skills = skills
 
     @abstractmethod
-    def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
+    def hide(self, content: Json, project: Project, kept: list[Installed], others: list[Installed]) -> None:
         """Edit the focus file's `content` in place, so that the host lists `kept` and hides `others`."""
 
     def focus_mode(self, project: Project) -> str | None:
@@ -36,7 +35,7 @@ class HidingControls(Controls):
     ) -> Listing:
         path, others = self.focus_file(project), session_list.others_than(kept, skills)
         mode = "hide" if hide else "name-only"
-        undo.edit(plan, path, FOCUS, lambda content: self.hide(content, path, kept, others), project.root, mode)
+        undo.edit(plan, path, FOCUS, lambda content: self.hide(content, project, kept, others), project.root, mode)
         hidden = {skill.name for skill in others}
         listing = self.skills.in_full([skill for skill in skills if skill.is_listed and skill.name not in hidden])
         return session_list.with_names(listing, skills, kept, hide)

@@ -137,7 +137,8 @@ class SettingsControls(HidingControls):
     def focus_file(self, project: Project) -> Path:
         return project_file(self.skills.spec, project)
 
-    def hide(self, content: Json, path: Path, kept: list[Installed], others: list[Installed]) -> None:
+    def hide(self, content: Json, project: Project, kept: list[Installed], others: list[Installed]) -> None:
+        path = self.focus_file(project)
         disabled = documents.child(documents.child(content, "skills", {}, path), "disabled", [], path)
         known = set(map(str, disabled))
         disabled += sorted({skill.name for skill in others} - known)
