@@ -96,3 +96,14 @@ def test_doctor_sees_an_administrators_ban(ready, path, content):
     ready.run("doctor")
     write(ready.folder / "etc" / path, content)
     assert {"hooks_managed", "hooks_off"} & {f["code"] for f in ready.json("doctor", code=1)["findings"]}
+
+
+def test_doctor_fails_where_gemini_runs_no_hooks(ready):
+    ready.run("hook", "install", "--host", "gemini", *APPLY)
+    decisions = {str(ready.folder): "DO_NOT_TRUST"}
+    path = write(ready.home / ".gemini/trustedFolders.json", decisions)
+    found = {finding["code"] for finding in ready.json("doctor", "--host", "gemini", code=1)["findings"]}
+    assert "project_untrusted" in found and "hook_active" not in found
+    assert ready.error("focus", "on", "--host", "gemini")["code"] == "project_untrusted"
+    write(path, decisions | {str(ready.project): "TRUST_FOLDER"})
+    ready.run("doctor", "--host", "gemini")

@@ -143,7 +143,7 @@ class ClaudeSwitch(Switch):
 
 def _preloaded(project: Project) -> dict[str, str]:
     """Map each skill that a subagent preloads to the name of that subagent's file."""
-    found = {}
+    found: dict[str, str] = {}
     for folder in claude.ClaudeSkills().agent_folders(project):
         repository = str(project.root) if folder.parent.parent in project.ancestors else ""
         for path in files.matching(folder, "**/*.md"):
