@@ -32,6 +32,7 @@ class CopilotSkills(FolderSkills):
     spec = SPEC
     user_folders = ("~/skills", ".agents/skills")
     project_skill_folders = (".github/skills", ".agents/skills", ".claude/skills", ".claude/commands")
+    searches_further_in = (".claude",)
     precedence = ("project", "user", "plugin", "configured")
     drops = NEVER_LOADS | NEEDS_STRICT_YAML | {
         "no_frontmatter", "late_frontmatter", "unclosed_frontmatter", "name_too_long"

@@ -1,10 +1,7 @@
 """Which skills OpenCode loads, and how it lists them."""
 
-import os
-from dataclasses import replace
 from pathlib import Path
 
-from skillstack import locations
 from skillstack.changes import documents, undo
 from skillstack.files import table
 from skillstack.host_specs import SPECS
@@ -12,7 +9,7 @@ from skillstack.hosts.base import FOCUS, Keys
 from skillstack.hosts.opencode import config
 from skillstack.hosts.opencode.config import Layer
 from skillstack.hosts.shared.added_folders import AddedFolder, paths_in, with_home
-from skillstack.hosts.shared.folder_skills import NEVER_LOADS, FolderSkills
+from skillstack.hosts.shared.folder_skills import NEVER_LOADS, FolderSkills, owner_of
 from skillstack.index.skill import Installed, Issue, Root
 from skillstack.project import Project
 
@@ -33,19 +30,6 @@ def focus_file_of(project: Project) -> Path:
     return project.root / ".opencode" / "opencode.json"
 
 
-def _owner_of(root: Root) -> str:
-    """Return the name of the folder that holds the skills folder, such as `.claude`."""
-    return os.path.basename(os.path.dirname(root.path))
-
-
-def _with_unreached(roots: list[Root]) -> list[Root]:
-    """Add a second root for each shared folder, since OpenCode also searches its hidden folders and inside skills."""
-    if not os.path.isdir(locations.host_home(SPEC)):  # Spare everyone else the second search.
-        return roots
-    shared = [root for root in roots if root.takes_skills and _owner_of(root) in _LEFT_OUT_BY]
-    return [*roots, *(replace(root, layout="unreached") for root in shared)]
-
-
 def _denied(layers: list[Layer], skills: list[Installed]) -> dict[str, str]:
     return config.denying(config.skill_rules(layers), {skill.name for skill in skills})
 
@@ -62,6 +46,7 @@ class OpenCodeSkills(FolderSkills):
     }  # fmt: skip
     finds_inner_skills = True
     finds_hidden_folders = True
+    searches_further_in = (".agents", ".claude")
     obeys_manual_only = False
     fixed_chars = 600
 
@@ -73,12 +58,6 @@ class OpenCodeSkills(FolderSkills):
                 folders = map(with_home, paths_in(paths))
                 return [*found, *(AddedFolder(path, layer.source, from_project=layer.from_project) for path in folders)]
         return found
-
-    def library_roots(self) -> list[Root]:
-        return _with_unreached(super().library_roots())
-
-    def project_roots(self, project: Project) -> list[Root]:
-        return _with_unreached(super().project_roots(project))
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
         found: dict[Path, Keys] = dict.fromkeys(config.all_files(project), config.DECIDING_KEYS)
@@ -92,7 +71,7 @@ class OpenCodeSkills(FolderSkills):
         for root in roots:
             if root.path in named and root.layout != "unreached":
                 continue
-            variables = _LEFT_OUT_BY.get(_owner_of(root), ("OPENCODE_DISABLE_PROJECT_CONFIG",) if root.project else ())
+            variables = _LEFT_OUT_BY.get(owner_of(root), ("OPENCODE_DISABLE_PROJECT_CONFIG",) if root.project else ())
             if root.origin == "configured":
                 message = "This project's `skills.paths` replaces yours, so OpenCode does not read its folder here."
                 found[root] = Issue("skills_off", message, "Add the folder to the project's list.")

@@ -101,16 +101,17 @@ class PiSkills(FolderSkills):
     user_folders = ("~/skills", ".agents/skills")
     project_skill_folders = (".pi/skills", ".agents/skills")
     drops = (NEVER_LOADS | NEEDS_FRONTMATTER | NEEDS_STRICT_YAML) - {"wrong_file_name"}
+    searches_further_in = (".claude",)
     off_frees_name = True
 
     def searched(self, project: Project, name: str) -> list[Path]:
         return project.ancestors if name.startswith(".agents") else super().searched(project, name)
 
     def library_roots(self) -> list[Root]:
-        return _with_settings(super().library_roots(), user_settings())
+        return self.with_unreached(_with_settings(super().library_roots(), user_settings()))
 
     def project_roots(self, project: Project) -> list[Root]:
-        return _with_settings(super().project_roots(project), project_settings(project))
+        return self.with_unreached(_with_settings(super().project_roots(project), project_settings(project)))
 
     def rank(self, root: Root) -> int:
         if root.plugin:

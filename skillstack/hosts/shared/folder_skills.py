@@ -1,6 +1,7 @@
 """The skill rules shared by hosts that load skills from a few usual folders, added folders and plugins."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from skillstack import locations
@@ -30,6 +31,8 @@ class FolderSkills(Skills):
     max_depth = 99
     finds_inner_skills = False  # True if the host finds skills inside another skill's folder.
     finds_hidden_folders = False
+    # The shared folders in whose `skills` the host finds more than Codex or Claude Code, whose search we share.
+    searches_further_in: tuple[str, ...] = ()
     obeys_manual_only = True
     off_frees_name = False  # True if the next skill of the same name is used in place of one that is off.
     entry_chars = 96  # The characters that each list entry takes besides the name, description and path.
@@ -60,7 +63,7 @@ class FolderSkills(Skills):
         paths = (os.path.normpath(os.path.join(home, folder.replace("~", own))) for folder in self.user_folders)
         usual = [Root(path, "user", self.spec.name, "nested") for path in paths]
         added = [folder.users_path for folder in self.added_folders(None)]
-        return [*usual, *self._added_roots(added, usual, ""), *self.plugin_roots()]
+        return self.with_unreached([*usual, *self._added_roots(added, usual, ""), *self.plugin_roots()])
 
     def project_roots(self, project: Project) -> list[Root]:
         name, owner = self.spec.name, str(project.root)
@@ -72,7 +75,14 @@ class FolderSkills(Skills):
             if top in searched[folder]
         ]
         added = [folder.projects_path(project) for folder in self.added_folders(project)]
-        return [*usual, *self._added_roots(added, usual, owner)]
+        return self.with_unreached([*usual, *self._added_roots(added, usual, owner)])
+
+    def with_unreached(self, roots: list[Root]) -> list[Root]:
+        """Return the roots, and a second one for each folder in which the host searches further than others."""
+        if not os.path.isdir(locations.host_home(self.spec)):  # Spare the users of other hosts the second search.
+            return roots
+        shared = [root for root in roots if not root.has_single_files and owner_of(root) in self.searches_further_in]
+        return list(dict.fromkeys([*roots, *(replace(root, layout="unreached") for root in shared)]))
 
     def _added_roots(self, paths: list[str | None], usual: list[Root], owner: str) -> list[Root]:
         new = [path for path in dict.fromkeys(paths) if path and all(path != root.path for root in usual)]
@@ -119,7 +129,7 @@ class FolderSkills(Skills):
         return self.precedence.index(root.origin) + (len(self.precedence) if root.layout == "commands" else 0)
 
     def load(self, records: list[Record], project: Project) -> list[Installed]:
-        roots = sorted([*self.project_roots(project), *self.library_roots()], key=self.rank)
+        roots = self._ranked_roots(project)
         skipped_roots = self.skipped_roots(project, roots)
         # A record has the root of the first host that reads its folder, so this host's own is found by its place.
         own: dict[object, tuple[int, Root]] = {}
@@ -137,6 +147,16 @@ class FolderSkills(Skills):
                 base.refuse(skill, reason.code, reason.message, reason.fix)
         self._apply_switches(skills, project)
         return skills
+
+    def _ranked_roots(self, project: Project) -> list[Root]:
+        """Return the host's roots, the winner of a name clash first. Added folders keep the order of the settings."""
+        added = [folder.path_in(project) for folder in self.added_folders(project)]
+
+        def position(root: Root) -> int:
+            return added.index(root.path) if root.origin == "configured" and root.path in added else 0
+
+        roots = [*self.project_roots(project), *self.library_roots()]
+        return sorted(roots, key=lambda root: (self.rank(root), position(root)))
 
     def _apply_switches(self, skills: list[Installed], project: Project) -> None:
         """Choose one skill for each name, and set its visibility."""
@@ -180,6 +200,11 @@ class FolderSkills(Skills):
     def cost(self, skill: Installed) -> int:
         """Return the number of characters that the skill takes in the host's list."""
         return self.entry_chars + len(skill.name) + len(skill.record.description) + len(skill.record.path)
+
+
+def owner_of(root: Root) -> str:
+    """Return the name of the folder that holds the root, such as `.claude`."""
+    return os.path.basename(os.path.dirname(root.path))
 
 
 def _layout_of(folder: str) -> Layout:

@@ -77,6 +77,7 @@ SOURCES = [
     ("copilot", COPILOT_PLUGIN),
     ("copilot", TEAM | {COPILOT: {"skillDirectories": ["HOME/team"]}}),
     ("copilot", TEAM | {"$COPILOT_SKILLS_DIRS": "HOME/none,HOME/team"}),
+    ("copilot", {COPILOT: {}, ".claude/skills/kit/.claude-plugin/a": "", ".claude/skills/kit/bees/SKILL.md": SKILL}),
     ("copilot", {".claude/commands/other-name.md": SKILL}),
     ("opencode", TEAM | {OPENCODE: '{"skills": {"paths": ["~/team"]}} // ours'}),
     ("opencode", {"team/bees/SKILL.md": SKILL, "opencode.json": {"skills": {"paths": ["team"]}}}),
