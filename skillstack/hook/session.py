@@ -1,6 +1,7 @@
 """The text that starts a conversation: the brief and, under focus, the skills that the host no longer lists."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from skillstack import files
@@ -12,8 +13,10 @@ from skillstack.hosts import session_list
 from skillstack.hosts.base import Host
 from skillstack.hosts.hook_events import Event
 from skillstack.hosts.registry import HOSTS
+from skillstack.index.skill import Installed
 from skillstack.project import Project
 from skillstack.store import cache_files, writing
+from skillstack.workspace import safe_names
 from skillstack.workspace.workspace import Workspace
 
 
@@ -49,5 +52,20 @@ def _context(host: Host, workspace: Workspace, mode: str | None) -> str:
         if kept and host.require_controls().supplies == "all":
             parts.append(session_list.described(sorted(kept, key=lambda skill: skill.name))[0])
         if (mode != "hide" or not kept) and not host.require_controls().has_written_names(workspace.project):
-            parts.append(session_list.named(inventory.candidates, kept))
+            others = [*inventory.candidates, *_never_hinted(workspace, host)]
+            parts.append(session_list.named(others, kept))
     return "\n\n".join(filter(None, parts))
+
+
+def _never_hinted(workspace: Workspace, host: Host) -> list[Installed]:
+    """Return the skills that get no hints but that the host would list, if focus has switched its whole list off."""
+    if host.require_controls().supplies != "all":
+        return []
+    return [
+        replace(skill, blocker=None)
+        for skill in workspace.inventory(host).skills
+        if skill.blocker
+        and skill.blocker.code in ("router_skill", "other_platform")
+        and skill.is_listed
+        and safe_names.may_be_hinted(skill, workspace.project)
+    ]

@@ -1,5 +1,6 @@
 """Focus, which makes a host list only the profile's skills in one project."""
 
+import math
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,7 @@ from skillstack.project import Project
 from skillstack.setup import hooks
 from skillstack.workspace.workspace import Workspace
 
+SURELY_LISTED = 0.95  # A full list can end a little earlier than we estimate.
 WORTHWHILE = 0.9  # Focus helps if it makes the list shorter than this share of its length.
 
 
@@ -77,12 +79,16 @@ def helps(workspace: Workspace, host: Host, profile: Profile | None = None) -> b
 
 
 def unlisted(workspace: Workspace, host: Host) -> set[str]:
-    """Return the names of the profile's skills for which the host's own list has no room. Focus lists them all."""
+    """Return the names of the profile's skills that likely fall out of the host's list. Focus lists them all."""
     if not workspace.profile or host.focus_mode(workspace.project):
         return set()
     inventory = workspace.inventory(host)
     wanted = {skill.name for skill in inventory.candidates_among(workspace.profile.skills)}
-    return wanted.intersection(host.skills.listing(inventory.skills, workspace.project).dropped)
+    listing = host.skills.listing(inventory.skills, workspace.project)
+    if not listing.dropped:
+        return set()
+    near_the_end = listing.name_only[math.ceil(SURELY_LISTED * len(listing.name_only)) :]
+    return wanted.intersection([*listing.dropped, *near_the_end])
 
 
 def follow(plan: Plan, workspace: Workspace, profile: Profile) -> None:

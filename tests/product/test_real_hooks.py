@@ -78,16 +78,19 @@ def test_copilot_runs_claude_codes_hook_to_no_effect(profiled, host):
     assert re.findall(r'"host": ?"(\w+)"', log.read_text()) == ["copilot"]
 
 
-@on("codex")
-def test_the_brief_has_the_path_of_each_skill_that_codex_leaves_out(machine, host):
+@on("codex", "copilot")
+def test_the_brief_has_the_path_of_each_skill_that_the_list_leaves_out(machine, host):
     skills = write_library(machine.codex_skills, 1004, body_words=30)
+    (own_folder := machine.home / f".{host}/skills").mkdir(parents=True)
+    for folder in sorted(machine.codex_skills.iterdir())[::3]:
+        folder.rename(own_folder / folder.name)
     chosen = sorted(skill.name for skill in skills)[50::100]
     prepare(machine, host)
     machine.run("profile", "--host", host, *(f"--skill={name}" for name in chosen), *APPLY)
     request = requests(machine, host)[0]
-    own_list = re.search(r"(?s)<skills_instructions>.*?</skills_instructions>", request)[0]
-    missing = [name for name in chosen if f"- {name}" not in own_list]
-    assert missing and missing == [name for name in chosen if f"${name} (read {machine.codex_skills}" in request]
+    brief = re.search(r"This project prefers.*(\n- .*)+", request)[0]
+    missing = {name for name in chosen if name not in request.replace(brief, "")}
+    assert missing and missing <= {name for name in chosen if f"{name} (read {machine.home}" in brief} < set(chosen)
 
 
 @on("claude")

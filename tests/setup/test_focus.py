@@ -295,3 +295,10 @@ def test_qwen_gets_the_other_names_once(ready):
     assert not rules.exists() and "docker-images" not in ready.start("qwen")
     ready.run("focus", "off", *APPLY)
     assert ".qwen" not in (ready.project / ".git/info/exclude").read_text()
+
+
+def test_codex_keeps_the_name_of_a_skill_that_is_never_hinted(ready):
+    add_skill(ready.codex_skills, "skill-router", "Choose skills.")
+    ready.run("index", "build")
+    focus_on(ready, "codex")
+    assert "skill-router" in session_list(ready)

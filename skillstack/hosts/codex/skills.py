@@ -21,6 +21,7 @@ _LIST_TOKENS = 5440  # This is 2% of the default context of 272k tokens.
 _MAX_LIST_TOKENS = 10_000
 _BYTES_PER_TOKEN = 4
 _PREAMBLE_CHARS = 400
+_LIST_ORDER = {"bundled": 0, "admin": 1, "project": 2}  # All other skills come after these.
 _OMITS_FROM = (0, 170, 0)  # From this version on, Codex lists no descriptions by default.
 
 
@@ -159,7 +160,7 @@ class CodexSkills(Skills):
         budget = _BYTES_PER_TOKEN * min(tokens, _MAX_LIST_TOKENS)
         listing = Listing(_PREAMBLE_CHARS, budget)
         shown = []
-        for skill in skills:
+        for skill in sorted(skills, key=lambda skill: (_LIST_ORDER.get(skill.record.root.origin, 3), skill.name)):
             if not skill.is_listed:
                 continue
             line = len(f"- {skill.name}: (file: r0/{skill.record.folder}/SKILL.md)\n")

@@ -99,13 +99,14 @@ class CopilotSkills(FolderSkills):
     def listing(self, skills: list[Installed], project: Project) -> Listing:
         """Estimate the list that the model sees.
 
-        In alphabetical order, skills get their descriptions until one budget is used up. The rest get only their names,
-        until a second budget is used up.
+        Folder by folder, in alphabetical order, skills get their descriptions until one budget is used up. The rest get
+        only their names, until a second budget is used up.
         """
         listing = Listing(budget=_DESCRIBED_CHARS + _NAME_CHARS)
         name_chars = 0
         listed = [skill for skill in skills if skill.is_listed]
-        for skill in sorted(listed, key=lambda skill: skill.name):
+        roots = list(dict.fromkeys(skill.record.root.path for skill in listed))
+        for skill in sorted(listed, key=lambda skill: (roots.index(skill.record.root.path), skill.name)):
             cost = self.cost(skill) - len(skill.record.path)
             if name_chars == 0 and listing.characters + cost <= _DESCRIBED_CHARS:
                 listing.characters += cost
