@@ -23,6 +23,7 @@ COLUMNS = (
     "skills",
     "build s",
     "refresh s",
+    "one edit s",
     "search s",
     "peak MB",
     "bare ms",
@@ -38,15 +39,14 @@ def measure(size: int, home: Path) -> list[object]:
     root, project = home / ".claude" / "skills", home / "project"
     project.mkdir()
     sample = write_library(root, size)[:: max(1, size // 40)]
-    # The hook's own refresh would compete with the runs that are timed.
-    environment = {"HOME": str(home), "PATH": os.defpath, "SKILL_ROUTER_DEEP_CHECK_MS": "3600000"}
+    environment = {"HOME": str(home), "PATH": os.defpath}
 
     def seconds(*arguments: str) -> str:
         """Run a skillstack command, and return how many seconds it took."""
         started = time.perf_counter()
         command = [sys.executable, "-m", "skillstack", *arguments]
         subprocess.run(command, cwd=project, env=environment, check=True, stdout=subprocess.DEVNULL)
-        return f"{time.perf_counter() - started:.1f}"
+        return f"{time.perf_counter() - started:.2f}"
 
     def prompts(argv: list[str], skills: list[Skill]) -> list[str]:
         """Send each skill's prompt to a hook. Return the median milliseconds and how many hints were right."""
@@ -54,12 +54,10 @@ def measure(size: int, home: Path) -> list[object]:
         right = sum(f"/{skill.name}:" in reply.hint for skill, reply in zip(skills, replies, strict=True))
         return [f"{1000 * statistics.median(reply.seconds for reply in replies):.0f}", f"{right}/{len(skills)}"]
 
-    row: list[object] = [
-        size,
-        seconds("index", "build"),
-        seconds("index", "build"),
-        seconds("search", sample[0].prompt),
-    ]
+    row: list[object] = [size, seconds("index", "build"), seconds("index", "build")]
+    with (root / sample[0].name / "SKILL.md").open("a") as edited:
+        edited.write("\nOne more line.\n")
+    row += [seconds("index", "build"), seconds("search", sample[0].prompt)]
     row.append(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> (20 if sys.platform == "darwin" else 10))
     seconds("route", "--host", "claude", sample[0].prompt)
     bare_milliseconds, _ = prompts([sys.executable, "-c", "pass"], sample)

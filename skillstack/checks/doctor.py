@@ -117,7 +117,7 @@ def _skills(workspace: Workspace, hosts: list[Host]) -> Iterator[Finding]:
 def _index(workspace: Workspace) -> Finding:
     """Return a finding that says whether the index is missing, stale or up to date."""
     found = index_status.compare(workspace)
-    fix = "Run `skillstack index build`. The hook also does it, within a minute of a prompt."
+    fix = "Run `skillstack index build`. The hook also does it, after the next prompt."
     if found["status"] == "missing":
         return Finding("index_missing", "warning", "There is no index yet.", fix)
     if found["status"] == "stale":

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from skillstack import files, locations
 from skillstack.changes import shell, undo
@@ -14,9 +14,11 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.host_specs import HostSpec
 from skillstack.hosts.switches import Switch
-from skillstack.hosts.transcripts import Transcripts
 from skillstack.index.skill import Installed, Issue, Record, Root, Visibility
 from skillstack.project import Project
+
+if TYPE_CHECKING:
+    from skillstack.hosts.transcripts import Transcripts
 
 Scope = Literal["user", "project"]
 Keys = list[tuple[str, ...]]
@@ -232,13 +234,18 @@ class Host:
         skills: Skills,
         hooks: Hooks | None = None,
         controls: Controls | None = None,
-        transcripts: Transcripts | None = None,
         switch: Switch | None = None,
     ) -> None:
         self.spec = skills.spec
         self.name, self.title = self.spec.name, self.spec.title
-        self.skills, self.hooks, self.controls, self.transcripts = skills, hooks, controls, transcripts
+        self.skills, self.hooks, self.controls = skills, hooks, controls
         self.switch = switch
+
+    @cached_property
+    def transcripts(self) -> "Transcripts | None":
+        """Return the reader in the host's module `transcripts`, if it has one. Few commands need to import it."""
+        module = f"skillstack.hosts.{self.name}.transcripts"
+        return importlib.import_module(module).TRANSCRIPTS if importlib.util.find_spec(module) else None
 
     @property
     def home(self) -> Path:

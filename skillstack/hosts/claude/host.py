@@ -4,6 +4,5 @@ from skillstack.hosts.base import Host
 from skillstack.hosts.claude.controls import ClaudeControls, ClaudeSwitch
 from skillstack.hosts.claude.hooks import ClaudeHooks
 from skillstack.hosts.claude.skills import ClaudeSkills
-from skillstack.hosts.claude.transcripts import ClaudeTranscripts
 
-HOST = Host(ClaudeSkills(), ClaudeHooks(), ClaudeControls(), ClaudeTranscripts(), switch=ClaudeSwitch())
+HOST = Host(ClaudeSkills(), ClaudeHooks(), ClaudeControls(), switch=ClaudeSwitch())

@@ -92,3 +92,6 @@ def _note_skills(exchange: Exchange, record: Json, body: str) -> None:
             exchange.note_failure(block.get("tool_use_id"))
         elif block.get("type") == "tool_use":
             exchange.note_call(block.get("id"), block.get("name"), table(block, "input"), record.get("cwd"))
+
+
+TRANSCRIPTS = ClaudeTranscripts()

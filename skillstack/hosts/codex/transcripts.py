@@ -104,3 +104,6 @@ def _note_item(exchange: Exchange, item: Json) -> None:
     for part in map(table, items(item.get("parsed_cmd"))):
         if part.get("type") == "read":
             exchange.note_call("item", "read", part, cwd)
+
+
+TRANSCRIPTS = CodexTranscripts()

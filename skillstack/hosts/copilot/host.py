@@ -13,7 +13,6 @@ from skillstack.hosts import command_line
 from skillstack.hosts.base import Handler, Hooks, Host, Scope, is_ours, usual_events
 from skillstack.hosts.copilot.plugins import in_home
 from skillstack.hosts.copilot.skills import SPEC, CopilotSkills
-from skillstack.hosts.copilot.transcripts import CopilotTranscripts
 from skillstack.hosts.switches import ListSwitch
 from skillstack.index.skill import Installed, Issue
 from skillstack.project import Project
@@ -90,4 +89,4 @@ class CopilotSwitch(ListSwitch):
         return None if here else self.user_file()
 
 
-HOST = Host(CopilotSkills(), CopilotHooks(), switch=CopilotSwitch(), transcripts=CopilotTranscripts())
+HOST = Host(CopilotSkills(), CopilotHooks(), switch=CopilotSwitch())

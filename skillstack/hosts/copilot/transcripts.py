@@ -60,3 +60,6 @@ def _is_typed(record: Json, data: Json) -> bool:
     return (
         data.get("source") in (None, "user") and not record.get("agentId") and not data.get("isAutopilotContinuation")
     )
+
+
+TRANSCRIPTS = CopilotTranscripts()

@@ -8,7 +8,6 @@ from skillstack.hosts import session_list
 from skillstack.hosts.base import Handler, Host, Listing, outside_folders, usual_events
 from skillstack.hosts.gemini import folder_tree, trust
 from skillstack.hosts.gemini.skills import SPEC, GeminiSkills
-from skillstack.hosts.gemini.transcripts import GeminiTranscripts
 from skillstack.hosts.hook_events import DELEGATING_TOOL, TOOL_EVENT
 from skillstack.hosts.shared import settings_json
 from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSwitch
@@ -62,4 +61,4 @@ class GeminiControls(SettingsControls):
 
 
 _SKILLS = GeminiSkills()
-HOST = Host(_SKILLS, GeminiHooks(), GeminiControls(_SKILLS), GeminiTranscripts(), switch=SettingsSwitch(SPEC))
+HOST = Host(_SKILLS, GeminiHooks(), GeminiControls(_SKILLS), switch=SettingsSwitch(SPEC))

@@ -100,3 +100,6 @@ def _note_message(conversation: Conversation, record: Json, key: str, time: floa
         for text in texts[1:]:
             if text.startswith(_CONTEXT):
                 exchange.note_context(html.unescape(text.removesuffix(_CONTEXT_END)))
+
+
+TRANSCRIPTS = GeminiTranscripts()

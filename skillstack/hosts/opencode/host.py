@@ -10,7 +10,6 @@ from skillstack.hosts.base import Host, Scope, usual_events
 from skillstack.hosts.opencode.config import user_files
 from skillstack.hosts.opencode.controls import SCHEMA, OpenCodeControls
 from skillstack.hosts.opencode.skills import SPEC, OpenCodeSkills, focus_file_of
-from skillstack.hosts.opencode.transcripts import OpenCodeTranscripts
 from skillstack.hosts.shared.script_hooks import ScriptHooks
 from skillstack.hosts.switches import Switch
 from skillstack.index.skill import Installed
@@ -66,4 +65,4 @@ class OpenCodeSwitch(Switch):
 
 
 _SKILLS = OpenCodeSkills()
-HOST = Host(_SKILLS, OpenCodeHooks(), OpenCodeControls(_SKILLS), OpenCodeTranscripts(), switch=OpenCodeSwitch())
+HOST = Host(_SKILLS, OpenCodeHooks(), OpenCodeControls(_SKILLS), switch=OpenCodeSwitch())

@@ -102,3 +102,6 @@ def _note_tool(exchange: Exchange, part: Json) -> None:
         exchange.loads.append((SkillRef(text_of(table(state, "input").get("name")), path), "model"))
     else:
         exchange.note_call(part.get("callID"), part.get("tool"), table(state, "input"))
+
+
+TRANSCRIPTS = OpenCodeTranscripts()

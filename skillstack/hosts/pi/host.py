@@ -10,7 +10,6 @@ from skillstack.files import Json
 from skillstack.hosts.base import Handler, Host, Scope, usual_events
 from skillstack.hosts.pi.skills import SPEC, PiSkills, distrust, focus_file_of, in_home
 from skillstack.hosts.pi.switch import PiSwitch
-from skillstack.hosts.pi.transcripts import PiTranscripts
 from skillstack.hosts.shared.hiding_controls import HidingControls
 from skillstack.hosts.shared.script_hooks import ScriptHooks
 from skillstack.index.skill import Installed, Issue
@@ -43,4 +42,4 @@ class PiControls(HidingControls):
 
 
 _SKILLS = PiSkills()
-HOST = Host(_SKILLS, PiHooks(), PiControls(_SKILLS), PiTranscripts(), switch=PiSwitch())
+HOST = Host(_SKILLS, PiHooks(), PiControls(_SKILLS), switch=PiSwitch())

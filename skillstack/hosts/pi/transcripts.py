@@ -61,3 +61,6 @@ def _note_prompt(conversation: Conversation, text: str, key: str, time: float) -
         return
     typed = f"/{called[1]} {text.rpartition('</skill>')[2].strip()}".strip()
     conversation.begin(key, time, typed).loads.append((SkillRef(called[1], called[2]), "user"))
+
+
+TRANSCRIPTS = PiTranscripts()

@@ -9,7 +9,6 @@ from skillstack.files import Json
 from skillstack.hosts import command_line, session_list
 from skillstack.hosts.base import FOCUS, Handler, Host, Listing, usual_events
 from skillstack.hosts.qwen.skills import SPEC, QwenSkills
-from skillstack.hosts.qwen.transcripts import QwenTranscripts
 from skillstack.hosts.shared import settings_json
 from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSwitch
 from skillstack.index.skill import Installed, Issue
@@ -66,4 +65,4 @@ class QwenControls(SettingsControls):
 
 
 _SKILLS = QwenSkills()
-HOST = Host(_SKILLS, QwenHooks(), QwenControls(_SKILLS), QwenTranscripts(), switch=SettingsSwitch(SPEC))
+HOST = Host(_SKILLS, QwenHooks(), QwenControls(_SKILLS), switch=SettingsSwitch(SPEC))

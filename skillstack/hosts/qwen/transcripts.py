@@ -76,3 +76,6 @@ def _note_tool(exchange: Exchange, part: Json) -> None:
         exchange.note_failure(result.get("id"))
     elif result.get("name") == _SPEC.skill_tool and (skill := skill_of_body(str(response.get("output")))):
         exchange.loads.append((skill, "model"))
+
+
+TRANSCRIPTS = QwenTranscripts()
