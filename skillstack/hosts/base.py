@@ -1,9 +1,11 @@
 """The parts that a host implements. Only `Skills` is required."""
 
+import importlib.util
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
