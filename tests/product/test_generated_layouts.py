@@ -26,5 +26,5 @@ def test_we_list_what_the_agent_sends(machine, monkeypatch, host, seed):
     assert {name for name in ours if "gen-" in name} == theirs, f"{SPECS[host].title} in {layout.cwd}, with {variables}"
     assert theirs or has_own_layout  # An agent's own switches can turn all skills off.
     if has_own_layout and layout.rival in ours:  # Each copy of this skill has another description.
-        sent = re.findall(rf"{layout.rival}\s*</name>\s*<description>\s*(gen-\d+)", request)
+        sent = re.findall(rf"<name>\s*{layout.rival}\s*</name>\s*<description>\s*(gen-\d+)", request)
         assert sent == [ours[layout.rival]["summary"]]
