@@ -15,6 +15,7 @@ from skillstack import files, limits
 from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.hosts.exchange import Exchange, SkillRef
+from skillstack.hosts.registry import installed_hosts
 from skillstack.hosts.transcripts import COMPRESSED, UNREADABLE, UNRECOGNISED, Transcript, Transcripts
 from skillstack.project import Project
 from skillstack.workspace.workspace import Workspace
@@ -108,6 +109,8 @@ class History:
 
     def has_gaps(self, host: Host) -> bool:
         """Return True if the host may have used a skill in a transcript that could not be read."""
+        if not host.transcripts:
+            return host in installed_hosts()
         coverage = self.coverage.get(host)
         return not coverage or bool(coverage.unread) or (coverage.files > 0 and not coverage.is_recognised)
 

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pytest
-from machine import APPLY, add_skill, snapshot
+from machine import APPLY, ROOT, add_skill, hosts_with, snapshot
 from samples import BEES
 
+from skillstack.files import schema
 from skillstack.host_specs import SPECS
 from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
@@ -23,7 +24,7 @@ def users_files(machine):
     return {path: data for path, data in found if data and not path.startswith(ours) and "skill-index" not in path}
 
 
-@every_host
+@pytest.mark.parametrize("name", hosts_with("hooks"))
 @pytest.mark.parametrize("scope", ["user", "project"])
 def test_install_get_a_hint_and_uninstall_to_the_byte(machine, name, scope):
     path = add_skill(user_root(name), "bees", BEES)
@@ -36,6 +37,12 @@ def test_install_get_a_hint_and_uninstall_to_the_byte(machine, name, scope):
     assert machine.json("hook", "install", "--host", name, "--scope", scope, *APPLY)["status"] == "unchanged"
     machine.run("hook", "uninstall", *APPLY)
     assert users_files(machine) == before
+
+
+@every_host
+def test_the_manual_names_it(name):
+    for page in ("README.md", "docs/agents.md", "docs/commands.md"):
+        assert f"`{name}`" in (ROOT / page).read_text(), page
 
 
 @every_host
@@ -55,6 +62,7 @@ def test_only_skills_are_required(machine, monkeypatch, name):
     add_skill(user_root(name), "bees", BEES)
     machine.run("profile", "--skill", "bees", "--host", name, *APPLY)
     assert machine.hinted(BEES, "--host", name) == ["bees"]
+    schema.validate(machine.json("route", BEES, "--host", name), "route", "route")
     assert machine.error("hook", "install", "--host", name)["code"] == "no_hooks"
     assert machine.error("focus", "on", "--host", name)["code"] == "no_controls"
     assert machine.json("disable", "bees", "--host", name)["skills"][0]["unsupported"]

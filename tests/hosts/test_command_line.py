@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from findings import findings_by_code
-from machine import APPLY, read_json, write
+from machine import APPLY, hosts_with, read_json, write
 from samples import BUG
 
 from skillstack.host_specs import SPECS
@@ -31,7 +31,7 @@ def problems(machine, host):
     return [problem["code"] for problem in machine.json("hook", "status", "--host", host)["hosts"][0]["problems"]]
 
 
-@pytest.mark.parametrize("name", SPECS)
+@pytest.mark.parametrize("name", hosts_with("hooks"))
 def test_the_hook_does_not_name_the_home(library, monkeypatch, name):
     run_from(library.home / "env", monkeypatch)
     assert str(library.home) not in install(library, name).read_text()
@@ -94,7 +94,7 @@ def test_powershell_runs_the_command(profiled, monkeypatch):
     assert answer() == b""
 
 
-@pytest.mark.parametrize("name", SPECS)
+@pytest.mark.parametrize("name", hosts_with("hooks"))
 def test_doctor_calls_no_fresh_hook_outdated(library, name):
     path = install(library, name)
     library.trust(name)

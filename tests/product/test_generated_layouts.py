@@ -7,6 +7,7 @@ import pytest
 import real_hosts
 from agent_layouts import AgentLayout
 from layouts import Layout
+from machine import APPLY, add_skill, write
 
 from skillstack.host_specs import SPECS
 
@@ -28,3 +29,20 @@ def test_we_list_what_the_agent_sends(machine, monkeypatch, host, seed):
     if has_own_layout and layout.rival in ours:  # Each copy of this skill has another description.
         sent = re.findall(rf"<name>\s*{layout.rival}\s*</name>\s*<description>\s*(gen-\d+)", request)
         assert sent == [ours[layout.rival]["summary"]]
+
+
+@pytest.mark.parametrize("host", ["gemini", "qwen", "copilot", "pi"], indirect=True)
+def test_disable_reaches_a_skill_that_the_agents_installer_put_in_place(machine, host):
+    kit = machine.folder / "kit"
+    for name in ("ants", "bees"):
+        add_skill(kit / "skills", name, f"Keep {name}.")
+    manifest, *command = {
+        "copilot": ("plugin.json", "plugin", "install"),
+        "pi": ("package.json", "install"),
+    }.get(host, (f"{host}-extension.json", "extensions", "install", "--consent"))
+    write(kit / manifest, {"name": "kit", "version": "1.0.0"})
+    real_hosts.manage(host, machine.home, machine.project, *command, str(kit))
+    ants, bees = sorted(machine.listed("--host", host, "--pack", "kit"))
+    machine.run("disable", bees, "--host", host, *APPLY)
+    request = real_hosts.model_requests(host, machine.home, machine.project, "hello")[0]
+    assert real_hosts.names_in(request) & {ants, bees} == {ants}

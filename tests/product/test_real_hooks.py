@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import real_hosts
 from generated import write_library
-from machine import APPLY, add_skill, read_json, write
+from machine import APPLY, add_skill, hosts_with, read_json, write
 from samples import BEES, DOCKER
 
 from skillstack.store import cache_files
@@ -35,6 +35,7 @@ def listed(request):
     return set(re.findall(r"<skill>\s*<name>\s*(.*?)\s*</name>", request))
 
 
+@on(*hosts_with("hooks"))
 def test_a_hook_that_starts_from_the_home_runs(profiled, host, monkeypatch):
     (environment := profiled.home / "my tools").symlink_to(sys.prefix)
     monkeypatch.setattr(sys, "executable", str(environment / os.path.relpath(sys.executable, sys.prefix)))

@@ -7,7 +7,7 @@ import pytest
 import real_hosts
 from generated import write_library
 from layouts import ODD_FILES
-from machine import APPLY, add_skill, write
+from machine import APPLY, add_skill, hosts_with, write
 from real_hosts import names_in, skill_list
 
 from skillstack.hosts.registry import HOSTS
@@ -35,6 +35,7 @@ def prepare(machine, host, scope="user"):
     machine.trust(host)
 
 
+@on(*hosts_with("hooks"))
 @pytest.mark.parametrize("scope", ["user", "project"])
 def test_the_hint_and_the_brief_reach_the_model(profiled, host, scope):
     prepare(profiled, host, scope)
@@ -50,6 +51,7 @@ def test_the_hint_and_the_brief_reach_the_model(profiled, host, scope):
 RESUME = {"codex": ["resume", "--last"], "gemini": ["--resume", "latest"]}
 
 
+@on(*hosts_with("hooks"))
 def test_a_resumed_conversation_is_told_nothing_twice(profiled, host):
     prepare(profiled, host)
     ask(profiled, host, NOTES)
@@ -60,6 +62,7 @@ def test_a_resumed_conversation_is_told_nothing_twice(profiled, host):
     assert request.count("This project prefers") == 1
 
 
+@on(*hosts_with("hooks"))
 def test_a_removed_package_blocks_nothing(profiled, host):
     profiled.run("hook", "install", "--host", host, *APPLY)
     path = HOSTS[host].hooks.file("user", Project.at(profiled.project))
@@ -250,6 +253,7 @@ def test_usage_and_replay_on_the_hosts_own_transcripts(profiled, host):
     assert "chart-maker" in [row["name"] for row in replay["missed"]]
 
 
+@on(*hosts_with("switch"))
 def test_a_disabled_skill_leaves_the_list_and_comes_back(library, host):
     library.trust(host)
     own = library.project / (".claude" if host == "claude" else ".agents") / "skills"

@@ -1,11 +1,10 @@
 import pytest
-from machine import APPLY, add_skill, read_json, snapshot, write
+from machine import APPLY, add_skill, hosts_with, read_json, snapshot, write
 from samples import BEES, PDF
 
-from skillstack.host_specs import SPECS
 from skillstack.hosts.registry import HOSTS
 
-every_host = pytest.mark.parametrize("name", SPECS)
+with_a_switch = pytest.mark.parametrize("name", hosts_with("switch"))
 
 
 def users_files(machine):
@@ -20,7 +19,7 @@ def install(machine, name):
     add_skill(HOSTS[name].user_root, "pdf-tools", PDF)
 
 
-@every_host
+@with_a_switch
 @pytest.mark.parametrize("here", [(), ("--here",)])
 def test_hints_stop_and_enable_restores_every_byte(machine, name, here):
     install(machine, name)

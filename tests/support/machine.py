@@ -60,6 +60,11 @@ def add_skill(root, name, description, body="", extra=""):
     return write(root / name / "SKILL.md", f"---\n{header}---\n\n{body or description}\n")
 
 
+def hosts_with(part):
+    """The names of the hosts that have one of the optional parts, such as "hooks"."""
+    return [name for name, host in HOSTS.items() if getattr(host, part)]
+
+
 def snapshot(folder):
     return {str(path): path.read_bytes() if path.is_file() else None for path in folder.rglob("*")}
 

@@ -39,6 +39,8 @@ def program(host):
 @cache
 def obstacle(host):
     """Why the host cannot be run here, if it cannot."""
+    if host not in _PROGRAMS:
+        return f"real_hosts.py does not know how to start {host}"
     if not program(host):
         return f"{host} is not installed in .hosts; .ci/run shows how"
     node = int(subprocess.check_output([NODE, "--version"], env={})[1:].split(b".")[0]) if NODE else 0
