@@ -82,5 +82,5 @@ def _words(command: str) -> list[str]:
 
 def _powershell_words(command: str) -> list[str]:
     """Split a command line of the form that `for_powershell` writes."""
-    words = re.finditer(rf"'((?:[^{_QUOTES}]|[{_QUOTES}]{{2}})*+)'|[^\s']+", command.removeprefix("& "))
+    words = re.finditer(rf"'((?:[^{_QUOTES}]|[{_QUOTES}]{{2}})*+)'?|[^\s']+", command.removeprefix("& "))
     return [re.sub(f"([{_QUOTES}]).", r"\1", word[1] or word[0]) for word in words] or [""]

@@ -85,6 +85,7 @@ def skill_list(request):
         r"<available_skills>\s*<skill>.*?</available_skills>",
         r"## Skills for this project\n.*?\n(- [^\n]*\n)+",
         r"## Other installed skills\n.*?\n(Under [^\n]*\n?)+",
+        r"Showing up to 200 items[^\n]*\n\n[^\n]*/skills/\n([^\n]+\n)+",  # Gemini CLI's tree of an opened folder.
     )
     return "".join(found[0] for pattern in patterns if (found := re.search(pattern, request, re.DOTALL)))
 
