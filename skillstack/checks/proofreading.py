@@ -19,7 +19,7 @@ KNOWN_KEYS = frozenset(
     agent hooks paths shell version tags keywords triggers negative_triggers negative-triggers platforms
     """.split()
 )
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)$")
+_FENCE = re.compile(r"^\s*+(`{3,}+|~{3,}+)([^`]*+)$")
 _CODE_SPAN = re.compile(r"`[^`]*`")
 _LINK = re.compile(r"\]\((?:<([^<>]{1,300})>|([^\s()]{1,300})(?=[ )]))|^\[[^\]^]+\]: +(\S+\.\w+)$")
 _USUAL_PATH = re.compile(r"(?<![\w/.}-])(?:\./)?((?:references|scripts|assets)/[\w./-]+\.\w+)(?![\w/*{<-])")

@@ -16,8 +16,8 @@ from skillstack.index.skill import Record
 _VERSION_CONTROL = frozenset(".git .gitattributes .gitmodules .hg .svn .bzr .jj".split())
 _CACHES = frozenset({"__pycache__", ".ds_store", "thumbs.db", "icon\r"})
 _CREDENTIAL_FILE = re.compile(
-    r"(?s).*\.(env|p12|pfx|jks|keystore)|\.envrc|\.htpasswd|\.?secrets?\.(json|ya?ml|toml)"
-    r"|(token|cookies|client_secret.*|service[_-]account.*)\.json"
+    r"(?s)^(.*\.(env|p12|pfx|jks|keystore)|\.envrc|\.htpasswd|\.?secrets?\.(json|ya?ml|toml)"
+    r"|(token|cookies|client_secret.*|service[_-]account.*)\.json)"
 )
 _LEADS_OUT, _LEADS_NOWHERE = "a link that leads out of the skill", "a link that leads to no file"
 _SAMPLE = re.compile("example|sample|template")

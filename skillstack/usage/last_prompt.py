@@ -7,7 +7,7 @@ from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.usage.history import History
 
-_CALL = re.compile(r"\s*[/$]([\w:.-]+)(?:\s|$)")
+_CALL = re.compile(r"^\s*[/$]([\w:.-]+)(?:\s|$)")
 _TEACHING = re.compile(r"\bprofile\s+teach\b.*--last\b")
 
 

@@ -104,6 +104,11 @@ def test_a_slow_expression_is_caught(pattern):
     assert next(slow_inputs(re.compile(pattern), "findall"), None)
 
 
+def masked_in_pieces(text):
+    """Masking is linear only in the number of its pieces, so even the short text must have several."""
+    credentials.masked(text * 3)
+
+
 def toml(text):
     with pytest.raises(SkillstackError):
         files.parse_toml(text, Path("pyproject.toml"))
@@ -118,7 +123,7 @@ def toml(text):
         (pasted.typed_text, "", '"a b c" ', ""),
         (wording.spoken, "", "".join(map(chr, range(0x4E00, 0x5000))), ""),
         (commented_json.plain, '{"a": "', '\\"', ""),
-        (credentials.masked, "", "://a:", ""),
+        (masked_in_pieces, "", "://a:", ""),
         (toml, "", "a.", "a = 1"),
     ],
     ids=lambda value: getattr(value, "__name__", ""),

@@ -13,7 +13,7 @@ from skillstack.hosts.shared.added_folders import is_inside, is_within, paths_in
 _NPM = re.compile(r"npm:\s*(?P<name>@?[^@]+)(?:@(?P<ref>.+))?")
 # These are git:host/path, git:user@host:path and scheme://user@host:port/path, each with an optional @ref.
 _GIT = re.compile(
-    r"(?:git:(?!//)\s*|(?=\w+://))"
+    r"^(?:git:(?!//)\s*+|(?=\w+://))"
     r"(?P<address>(?P<scheme>\w+://)?(?P<user>[^@/]+@)?(?P<host>[^@/:]+)(?::\d+(?=/))?[:/](?P<path>[^@#]+))"
     r"(?:[@#](?P<ref>.+))?"
 )
