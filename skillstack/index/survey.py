@@ -1,7 +1,6 @@
 """What is on disk under some roots, and how that differs from a catalog."""
 
 import hashlib
-import os
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -64,4 +63,4 @@ class Survey:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(os.fsencode(text)).hexdigest()
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()

@@ -46,14 +46,19 @@ def switch_file(spec: HostSpec) -> Path:
     return folder(spec) / "extension-enablement.json"
 
 
-def installed(spec: HostSpec) -> list[Extension]:
-    """Return the extensions that have a manifest with a name."""
+def present(spec: HostSpec) -> list[Extension]:
+    """Return an extension for each folder, even if its manifest is missing or broken."""
+    top = folder(spec)
     try:
-        names = sorted(os.listdir(folder(spec)))
+        names = sorted(os.listdir(top))
     except OSError:
         return []
-    found = (Extension(spec, folder(spec) / name) for name in names)
-    return [extension for extension in found if extension.name]
+    return [Extension(spec, top / name) for name in names if os.path.isdir(top / name)]
+
+
+def installed(spec: HostSpec) -> list[Extension]:
+    """Return the extensions that have a manifest with a name."""
+    return [extension for extension in present(spec) if extension.name]
 
 
 def names_off(spec: HostSpec, project: Project) -> set[str]:

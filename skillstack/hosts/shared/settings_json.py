@@ -80,7 +80,7 @@ class SettingsSkills(FolderSkills):
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
         found: dict[Path, Keys] = {path: [("skills",)] for _, path in sources(self.spec, project)}
         found[extensions.folder(self.spec)] = found[extensions.switch_file(self.spec)] = []
-        for extension in extensions.installed(self.spec):
+        for extension in extensions.present(self.spec):
             found[extension.manifest_file] = []
         if project:
             found[undo.record_path(project_file(self.spec, project), FOCUS)] = []

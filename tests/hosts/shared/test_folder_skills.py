@@ -156,6 +156,30 @@ def test_a_switch_holds_from_the_next_prompt(machine, monkeypatch, host, layout,
     assert machine.hook(BEES, host) == ""
 
 
+@pytest.mark.parametrize(
+    ("host", "layout"), [("gemini", extension("gemini")), ("copilot", COPILOT_PLUGIN), ("pi", NPM_PACKAGE)]
+)
+def test_the_hook_finds_a_newly_installed_plugin(machine, monkeypatch, host, layout):
+    monkeypatch.setattr(watch.watch, "_CLOCK_TICK_NS", 0)
+    add_skill(machine.codex_skills, "ants", "Keep ants.")
+    machine.run("index", "build")
+    assert machine.hook(BEES, host) == ""
+    machine.wait_for_refresh()
+    lay_out(machine, layout)
+    machine.hook("hello there", host, is_real=True)
+    machine.wait_for_refresh()
+    assert "bees" in machine.hook(BEES, host)
+
+
+@pytest.mark.parametrize("manifest", ['{"name": "kit",}', '{"name": "\\ud800"}', '{"name": ["kit"]}'])
+def test_an_odd_manifest_stops_nothing_and_doctor_names_a_broken_one(machine, manifest):
+    lay_out(machine, extension("gemini") | {"~/.gemini/extensions/kit/gemini-extension.json": manifest})
+    add_skill(machine.codex_skills, "ants", "Keep ants.")
+    assert "ants" in machine.listed("--host", "gemini")
+    said = str(machine.json("doctor", "--host", "gemini", code=None))
+    assert ("gemini-extension.json, line 1" in said) == manifest.endswith(",}")
+
+
 def test_doctor_says_why_a_skill_or_the_hook_is_not_used(machine):
     lay_out(machine, SHARED | {"~/.agents/skills/.gitignore": "/bees/"})
     assert ".gitignore ignores it" in str(machine.json("doctor", "bees", "--host", "pi", code=None))
