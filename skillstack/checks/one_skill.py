@@ -30,9 +30,10 @@ def _on_host(workspace: Workspace, host: Host, records: list[Record]) -> Iterato
         fix = shell.run("link", records[0].name, host=host.name, apply=True)
         if not records[0].root.reader or records[0].root.origin == "other":
             fix = shell.run("index build", root=records[0].root.path)
-        yield Finding(
-            "not_on_host", "error", f"It is in {records[0].root.path}, which {host.title} does not read.", fix
-        )
+        message = f"It is in {records[0].root.path}, which {host.title} does not read."
+        if records[0].root.layout in ("unreached", "inner_files"):  # The host may well read the rest of that root.
+            message = f"{host.title} does not find it at {records[0].path}."
+        yield Finding("not_on_host", "error", message, fix)
         return
     usable = next((skill for skill in copies if not skill.blocker), None)
     for skill in copies:

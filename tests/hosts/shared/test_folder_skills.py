@@ -183,6 +183,8 @@ def test_an_odd_manifest_stops_nothing_and_doctor_names_a_broken_one(machine, ma
 def test_doctor_says_why_a_skill_or_the_hook_is_not_used(machine):
     lay_out(machine, SHARED | {"~/.agents/skills/.gitignore": "/bees/"})
     assert ".gitignore ignores it" in str(machine.json("doctor", "bees", "--host", "pi", code=None))
+    lay_out(machine, {OPENCODE: {}, "~/.agents/skills/.drafts/ants/SKILL.md": SKILL.replace("bees", "ants")})
+    assert "Codex does not find it at" in str(machine.json("doctor", "ants", "--host", "codex", code=1))
     assert candidates("codex", machine.project) == ["bees"]
     machine.run("hook", "install", "--host", "gemini", *APPLY)
     lay_out(machine, {"~/.gemini/trustedFolders.json": {"/": "TRUST_FOLDER", str(machine.project): "DO_NOT_TRUST"}})
