@@ -1,5 +1,6 @@
 """The `skillstack` program, which finds the command, runs it, and turns a failure into a message."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -92,6 +93,7 @@ def skillstack(
 def main() -> None:
     # We make many small records and few cycles. With the default threshold, collecting takes a tenth of a refresh.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Collecting once more at the exit would only cost time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Else importing NumPy starts threads that we never use.
     output.prepare_streams()
     arguments = other_tools_flags.translate(sys.argv[1:])

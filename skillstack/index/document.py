@@ -1,10 +1,12 @@
 """The text and signals that routing has for a skill, and an in-memory library of such documents."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, cast
 
 from skillstack.files import Json
+from skillstack.index.term_counts import TermCounts
 from skillstack.language import vocabulary
 from skillstack.routing.library import Skill
 from skillstack.store.catalog import unpacked
@@ -23,6 +25,14 @@ class Document:
     fields: dict[str, str]
     signals: Json = field(default_factory=dict)
     corpus: Json | None = None
+    counted: dict[str, TermCounts] = field(default_factory=dict)  # The fields whose terms are already counted.
+
+    def term_counts(self) -> dict[str, TermCounts]:
+        """Return the counted terms of every field."""
+        for name, text in self.fields.items():
+            if name not in self.counted:
+                self.counted[name] = TermCounts.of(Counter(text.split()))
+        return self.counted
 
     def signals_with(self, corpus: Json) -> Json:
         """Return the signals together with the corpus's examples and threshold."""
@@ -36,7 +46,7 @@ class MemoryLibrary:
         self.documents = documents
         self.size = self.id_limit = len(documents)
         self.candidates: Sequence[int] = range(self.size)
-        self._of_texts = _postings([(document.fields, {}) for document in documents])
+        self._of_texts = _postings([(document.term_counts(), {}) for document in documents])
         self.set_signals([document.signals for document in documents])
 
     def set_signals(self, signals: list[Json]) -> None:
@@ -62,7 +72,7 @@ class MemoryLibrary:
         return {document.key: number for number, document in enumerate(self.documents) if document.key in wanted}
 
 
-def _postings(documents: list[tuple[dict[str, str], Json]]) -> "dict[str, list[Postings]]":
+def _postings(documents: list[tuple[dict[str, TermCounts], Json]]) -> "dict[str, list[Postings]]":
     """Return each term's postings, for documents that are given as their fields and signals."""
     from skillstack.index.postings import Inverter  # It loads NumPy, which is slow.
 

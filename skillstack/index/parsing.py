@@ -17,6 +17,7 @@ from skillstack.index.discovery import CORPUS, POLICY_FILE, SKILL_SPEC, Found
 from skillstack.index.document import Document
 from skillstack.index.frontmatter import Markdown, phrases_of, text_of
 from skillstack.index.skill import Record, spellings
+from skillstack.index.term_counts import TermCounts
 from skillstack.index.traits import Traits
 from skillstack.language import kinds
 from skillstack.language.tokens import terms
@@ -80,7 +81,8 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> ParsedSkill:
     identity = ascii([record.fingerprint or found.path, names, claims, examples])
     key = hashlib.sha256(identity.encode()).hexdigest()
     nonempty_signals = {name: value for name, value in signals.items() if value}
-    return ParsedSkill(record, listing, Document(key, fields, nonempty_signals, examples), traits)
+    document = Document(key, fields, nonempty_signals, examples, {"body": TermCounts.of(counts)})
+    return ParsedSkill(record, listing, document, traits)
 
 
 def text_document(name: str, description: str, body: str) -> Document:
@@ -152,8 +154,9 @@ def _describe(record: Record, markdown: Markdown) -> None:
 
 def _measure_body(record: Record, body: str) -> None:
     """Set the body's length and fingerprint. The fingerprint ignores spacing, and the title, which holds the name."""
-    record.body_words = len(body.split())
-    untitled = " ".join(re.sub(r"\A\s*# .*", "", body).split())
+    words, title = body.split(), re.match(r"\s*# .*", body)
+    record.body_words = len(words)
+    untitled = " ".join(words[len(title[0].split()) :] if title else words)
     if len(untitled) >= STUB_CHARS:
         record.body_fingerprint = hashlib.sha256(untitled.encode(errors="replace")).hexdigest()[:16]
 

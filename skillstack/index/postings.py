@@ -3,13 +3,14 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import numpy
 from rank_bm25 import BM25Okapi
 
 from skillstack.files import Json
+from skillstack.index.term_counts import TermCounts
 from skillstack.routing import weights
 from skillstack.routing.signals.generalists import POSTING
 from skillstack.store.catalog import NUMBER_BYTES, TEXT_FIELDS
@@ -42,10 +43,11 @@ class Inverter:
         self._fields = {name: _FieldInverter(name) for name in (*TEXT_FIELDS, "examples")}
         self._fits: dict[str, dict[int, float]] = defaultdict(dict)
 
-    def add(self, number: int, fields: dict[str, str], signals: Json) -> None:
-        for name, text in fields.items():
-            self._fields[name].add(number, text.split())
-        self._fields["examples"].add(number, [term for example in signals.get("positives", ()) for term in example])
+    def add(self, number: int, fields: dict[str, TermCounts], signals: Json) -> None:
+        for name, counted in fields.items():
+            self._fields[name].add(number, counted)
+        if examples := signals.get("positives"):
+            self._fields["examples"].add(number, TermCounts.of(Counter(chain.from_iterable(examples))))
         for kind, fit in signals.get("fits", {}).items():
             self._fits[kind][number] = fit
 
@@ -71,13 +73,12 @@ class _FieldInverter:
         self._sizes: list[int] = []  # The number of different terms in each document.
         self._terms, self._counts = array("I"), array("I")
 
-    def add(self, number: int, held: list[str]) -> None:
-        counts = Counter(held)
+    def add(self, number: int, counted: TermCounts) -> None:
         self._documents.append(number)
-        self._lengths.append(len(held))
-        self._sizes.append(len(counts))
-        self._terms.fromlist(list(map(self._numbers.__getitem__, counts)))
-        self._counts.fromlist(list(counts.values()))
+        self._lengths.append(counted.length)
+        self._sizes.append(len(counted.counts))
+        self._terms.fromlist(list(map(self._numbers.__getitem__, counted.terms.split())))
+        self._counts.extend(counted.counts)
 
     def postings(self) -> Iterator[tuple[str, str, bytes, bytes]]:
         if not self._numbers:
@@ -95,7 +96,8 @@ class _FieldInverter:
         # A count and a length are joined into one number, so that NumPy can find the pairs that differ.
         scale = max(self._lengths) + 1
         pairs = numpy.array(self._counts, numpy.int64) * scale + numpy.repeat(self._lengths, self._sizes)
-        different = numpy.unique(pairs)
+        ordered = numpy.sort(pairs)
+        different = ordered[numpy.diff(ordered, prepend=-1) > 0]  # `numpy.unique` would import more of NumPy.
         counts, lengths = numpy.divmod(different, scale)
         by_pair = TermWeights(self._name, counts.tolist(), lengths.tolist()).weights().astype(numpy.float32)
         return by_pair[numpy.searchsorted(different, pairs)]

@@ -60,8 +60,8 @@ class Update:
         if self._base:
             gone = Inverter()
             for number in sorted(set(self._base_ids.values()).difference(self._ids.values())):
-                _, fields, signals, _ = self._base.whole_document(number)
-                gone.add(number, fields, signals)
+                key, fields, signals, _ = self._base.whole_document(number)
+                gone.add(number, Document(key, fields).term_counts(), signals)
             self._writer.remove_postings(gone.postings())
         root_numbers = {id(root): number for number, root in enumerate(survey.roots)}
         places = [
@@ -118,7 +118,7 @@ class Update:
     def _add_document(self, document: Document, signals: Json) -> None:
         number = self._writer.add_document(document.key, document.fields, signals, document.corpus)
         self._ids[document.key] = number
-        self._inverter.add(number, document.fields, signals)
+        self._inverter.add(number, document.term_counts(), signals)
 
     def _gate(self) -> Json:
         """Return the result of the cross-skill gate. The previous result is reused if no corpus has changed."""

@@ -154,4 +154,4 @@ def terms(text: str) -> list[str]:
 
 def written_forms(text: str) -> dict[str, str]:
     """Return each term with the form in which the text first wrote it, to show to people."""
-    return {stem(unit): unit for word in reversed(words(text)) for unit in units(word)}
+    return {stem(unit): unit for word in reversed(dict.fromkeys(words(text))) for unit in units(word)}
