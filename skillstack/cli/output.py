@@ -78,10 +78,6 @@ def some(names: Sequence[str], limit: int = 5) -> str:
     return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")
 
 
-def shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
 def fitted(text: str, width: int) -> str:
     """Return the text cleaned, and cut to at most `width` columns."""
     from rich.cells import cell_len, set_cell_size

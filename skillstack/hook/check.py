@@ -3,7 +3,9 @@
 import os
 import sys
 import time
+from contextlib import suppress
 
+from skillstack.hook import freshness
 from skillstack.store import cache_files, quick_json, watch
 
 FULL_CHECK_SECONDS = 600.0  # This often it refreshes anyway, for changes that no watched file shows.
@@ -35,6 +37,8 @@ def _has_changed(host: str, cwd: str) -> bool:
 
 def check(host: str, cwd: str) -> None:
     """Refresh if that is due, and release the claim. After a failure, the claim stays and holds the cause."""
+    with suppress(OSError):
+        freshness.note_process()
     if is_due(host, cwd):
         from skillstack.hook.refresh import refresh
 
@@ -44,7 +48,7 @@ def check(host: str, cwd: str) -> None:
                 return
             if not _has_changed(host, cwd):
                 break
-    if os.path.exists(cache_files.refresh_claim()):
+    with suppress(FileNotFoundError):
         os.unlink(cache_files.refresh_claim())
 
 

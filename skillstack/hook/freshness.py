@@ -8,7 +8,7 @@ from skillstack import locations
 from skillstack.store import cache_files
 
 CATCH_UP_SECONDS = 4.0  # The start of a conversation waits this long for a refresh.
-CLAIM_SECONDS = 60.0  # After a refresh dies, the next one waits this long.
+CLAIM_SECONDS = 60.0  # After a refresh fails, the next one waits this long.
 BACK_OFF_SECONDS = 600.0  # After a refresh cannot write the cache, the next one waits this much longer.
 
 
@@ -19,7 +19,7 @@ def _claim() -> bool:
         os.makedirs(locations.cache(), mode=0o700, exist_ok=True)
         if os.path.exists(path):
             age = time.time() - os.path.getmtime(path)  # This is negative after `back_off`.
-            if not -BACK_OFF_SECONDS - 5 < age < CLAIM_SECONDS:
+            if not -BACK_OFF_SECONDS - 5 < age < CLAIM_SECONDS or _was_killed():
                 os.unlink(path)
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except OSError:
@@ -27,9 +27,28 @@ def _claim() -> bool:
     return True
 
 
+def note_process() -> None:
+    """Write this process's id into the claim, so that a hook can tell if it was killed."""
+    with open(cache_files.refresh_claim(), "w", encoding="utf-8") as claim:
+        claim.write(str(os.getpid()))
+
+
+def _was_killed() -> bool:
+    """Return True if the claim names a process that has ended. Only POSIX can tell."""
+    process = _claim_text()
+    if os.name != "posix" or not process.isdecimal():
+        return False
+    try:
+        os.kill(int(process), 0)
+    except (ProcessLookupError, OverflowError):
+        return True
+    return False
+
+
 def back_off() -> None:
     """Delay the next refresh by dating the claim file in the future. This works even on a full disk."""
     until = time.time() + BACK_OFF_SECONDS
+    os.truncate(cache_files.refresh_claim(), 0)  # With a process id in it, the claim would look abandoned.
     os.utime(cache_files.refresh_claim(), (until, until))
 
 
@@ -49,6 +68,11 @@ def cache_fault() -> str:
 
 def last_failure() -> str:
     """Return why the last refresh failed, or "". A failed refresh leaves the cause in the claim file."""
+    text = _claim_text()
+    return "" if text.isdecimal() else text
+
+
+def _claim_text() -> str:
     try:
         with open(cache_files.refresh_claim(), encoding="utf-8", errors="replace") as claim:
             return claim.read(1000)

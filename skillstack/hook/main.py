@@ -76,7 +76,10 @@ class _Run:
         """Return the text for the start of a session, and extend the deadline to allow for it."""
         self.allow(limits.SESSION_SECONDS)
         if event.starts and not event.is_subagent:
-            freshness.catch_up(self.spec.name, event.cwd)
+            from skillstack.hook.check import is_due
+
+            if is_due(self.spec.name, event.cwd):
+                freshness.catch_up(self.spec.name, event.cwd)
         from skillstack.hook.session import session_context
 
         return session_context(self.spec, event)

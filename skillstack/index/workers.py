@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
@@ -50,9 +50,24 @@ def parsing(skills: list[tuple[Found, str]], overlays: Overlays) -> Iterator[Ite
         yield map(parse, skills)
         return
     try:
-        yield entries
+        yield _even_if_a_worker_dies(entries, parse, skills)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _even_if_a_worker_dies(
+    entries: Iterator[Entry], parse: Callable[[tuple[Found, str]], Entry], skills: list[tuple[Found, str]]
+) -> Iterator[Entry]:
+    """Yield the workers' entries. If one is killed, as for lack of memory, parse the rest in this process."""
+    from concurrent.futures import BrokenExecutor
+
+    done = 0
+    try:
+        for entry in entries:
+            yield entry
+            done += 1
+    except BrokenExecutor:
+        yield from map(parse, skills[done:])
 
 
 def _follow_parent() -> None:

@@ -13,7 +13,7 @@ from skillstack import files, locations
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.files.atomic import replacing, sweep
-from skillstack.store import cache_files, memory
+from skillstack.store import memory
 from skillstack.store.database import Database
 from skillstack.store.version import code_digest
 
@@ -100,15 +100,8 @@ def build_lock(path: str) -> Iterator[None]:
     with ExitStack() as stack:
         with suppress(OSError):  # This includes a timeout. The lock only avoids duplicate work.
             make_folder()
-            stack.enter_context(FileLock(_lock_path(path), timeout=LOCK_SECONDS))
+            stack.enter_context(FileLock(path + ".lock", timeout=LOCK_SECONDS))
         yield
-
-
-def _lock_path(path: str) -> str:
-    """Return the lock file for a catalog. Project catalogs share one, because they are many and small."""
-    if os.path.basename(path).startswith("project-"):
-        return cache_files.cache_file("projects") + ".lock"
-    return path + ".lock"
 
 
 def prune(in_use: list[str]) -> None:

@@ -8,7 +8,7 @@ from skillstack import config
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
 from skillstack.profile import confirmed, personal
-from skillstack.store import version, watch
+from skillstack.store import cache_files, version, watch
 from skillstack.workspace import pins
 from skillstack.workspace.workspace import Workspace
 
@@ -59,7 +59,10 @@ def of_library(workspace: Workspace) -> "Watch":
 def of_folder(workspace: Workspace, host: Host) -> "Watch":
     """Return a watch on what a view does not watch itself: all the project's skills, its stack, and pinned files."""
     pinned = pins.notice(workspace, host, workspace.profile).paths if workspace.profile else []
-    return _taken(workspace, [*workspace.project_survey.paths, *workspace.detected_stack.paths, *pinned], ())
+    paths = [*workspace.project_survey.paths, *workspace.detected_stack.paths, *pinned]
+    # A relative path in a variable can make another folder rebuild the user's catalog from other roots.
+    catalog = watch.taken([(workspace.library_path, ()), (cache_files.patch(workspace.library_path), ())])
+    return _taken(workspace, paths, ()) | catalog
 
 
 def _taken(workspace: Workspace, whole: Iterable[object], in_part: "Iterable[tuple[object, watch.Keys]]") -> "Watch":

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,6 +9,7 @@ from machine import add_skill, write
 from samples import BEES, PDF
 
 from skillstack.hook import check
+from skillstack.store import cache_files
 
 
 def refreshes(machine):
@@ -108,3 +110,26 @@ def test_the_hook_learns_the_stack_in_the_background(machine):
     machine.hook("add tests for it")
     machine.wait_for_refresh()
     assert "/go-testing" in machine.hook("add tests for it")
+
+
+def test_a_killed_check_does_not_delay_the_next(ready):
+    ended = subprocess.Popen(["/bin/true"])
+    ended.wait()
+    write(Path(cache_files.refresh_claim()), str(ended.pid))
+    add_skill(ready.claude_skills, "bees", BEES)
+    ready.hook(BEES)
+    assert "/bees" in ready.hook(BEES)
+
+
+def test_a_folder_notices_that_another_rebuilt_the_catalog_from_other_roots(machine):
+    os.environ["SKILLSTACK_ROOTS"] = "../team"
+    for name in "ab":
+        (machine.folder / name).mkdir()
+    first, second = machine.new_project("a/app"), machine.new_project("b/app")
+    add_skill(first.parent / "team", "bees", BEES)
+    add_skill(second.parent / "team", "kiln", "Glaze pottery in a kiln.")
+    time.sleep(0.03)  # A file that was written this instant counts as changing.
+    for folder in (first, second, first):
+        machine.project = folder
+        machine.hook(BEES)
+    assert "bees" in machine.hook(BEES)

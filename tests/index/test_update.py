@@ -9,7 +9,7 @@ from concurrent import futures
 import pytest
 from machine import add_skill, write
 
-from skillstack.index import update, workers
+from skillstack.index import parsing, update, workers
 
 SUBJECTS = [
     "Inspect beehives for varroa mites, and treat the colony.",
@@ -128,3 +128,18 @@ def test_several_processes_parse_as_one_does(library, monkeypatch, is_allowed):
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1}, raising=False)
     monkeypatch.setattr(futures, "ProcessPoolExecutor", pool)
     assert from_nothing(library, monkeypatch) == alone and pools == [2]
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_killed_worker_costs_no_skill(library, monkeypatch):
+    def read_or_die(found, overlays):
+        if os.getpid() != parent and found.folder == "sql-tuning":
+            os._exit(9)
+        return read_skill(found, overlays)
+
+    alone, parent, read_skill = results(library), os.getpid(), parsing.read_skill
+    monkeypatch.setattr(workers, "SKILLS_PER_WORKER", 2)
+    monkeypatch.setattr(workers, "SKILLS_PER_TASK", 2)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1}, raising=False)
+    monkeypatch.setattr(parsing, "read_skill", read_or_die)
+    assert from_nothing(library, monkeypatch) == alone

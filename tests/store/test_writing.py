@@ -24,5 +24,6 @@ def test_many_projects_need_few_open_files_and_have_a_cap(machine, monkeypatch):
         machine.run("list", cwd=project)
     assert in_shell(f"ulimit -n 30; {SKILLSTACK} index build").returncode == 0
     monkeypatch.setitem(writing.KEPT, "project", 5)
+    monkeypatch.setattr(writing, "LOCK_SECONDS", 0)
     machine.run("index", "build")
-    assert len(list(machine.cache.glob("project*"))) <= 6
+    assert len(list(machine.cache.glob("project*"))) == 10  # Each has a lock file.
