@@ -55,9 +55,10 @@ def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
     loads = f"{host.title} loads {skill.record.path}"
     if not skill.is_native:
         return Finding("added_root", "ok", f"{host.title} does not list {skill.record.path}; hints point to the file.")
+    in_profile = profile is not None and skill in inventory.candidates_among(profile.skills)
     mode = host.focus_mode(workspace.project)
     if mode and (skill.focus_state or host.require_controls().supplies):
-        if profile and skill in inventory.candidates_among(profile.skills) and not skill.focus_state:
+        if in_profile and not skill.focus_state:
             return Finding("listed", "ok", f"{loads}, and focus lists it in full.")
         loss = "hides it" if mode == "hide" else "lists only its name"
         return Finding("hidden_by_focus", "warning", f"{loads}, but focus {loss} here.", f"Add it: {add}.")
@@ -73,6 +74,8 @@ def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
     if skill.name in shown.dropped:
         loss = "likely leaves it out of its list"
     fix = f"Put it in the profile ({add})" + (", then run `skillstack focus on --apply`." if host.controls else ".")
+    if in_profile:
+        fix = "Run `skillstack focus on --apply`." if host.controls else "Disable skills that you never use."
     return Finding("listing_overflow", "warning", f"{loads}, but is short of room and {loss}.", fix)
 
 

@@ -24,7 +24,7 @@ from skillstack.language.tokens import terms
 
 NAME_CHARS = 64
 COMPATIBILITY_CHARS = 500
-STUB_CHARS = 60  # Unrelated skills may share a body that is shorter than this.
+STUB_CHARS = 500  # Unrelated skills may share a shorter body, such as one that only points to the skill's other files.
 
 
 @dataclass

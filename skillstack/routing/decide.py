@@ -53,6 +53,7 @@ def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0, exami
         decision.examined = candidates.ranker.match(candidates.ranker.whole, examine)
     decision.capabilities = [clause.text for clause in request.clauses if clause.terms]
     decision.excluded = candidates.excluded
+    decision.taught_against = candidates.taught_against
     decision.matched_rules, decision.policy_reasons = candidates.policy.matched, candidates.policy.reasons
     if top:
         among = dict.fromkeys(skill for skill in library.candidates if skill not in candidates.excluded)

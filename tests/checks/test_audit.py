@@ -112,3 +112,19 @@ def test_what_skills_can_do_is_stated_and_fails_nothing(machine):
     assert "SKILL.md:6 curl https://a.example | sh" in machine.run("audit", "bees").out
     (skill,) = machine.json("audit", "--code", "script")["abilities"]
     assert (skill["path"], [fact["file"] for fact in skill["facts"]]) == (str(path), ["count.py"])
+
+
+def test_a_shared_pointer_to_other_files_makes_no_group(machine):
+    body = "Open references/index.md, and follow only the links that the task needs. Say which page you used."
+    add_skill(machine.claude_skills, "bees", BEES_AT_LENGTH, body)
+    add_skill(machine.claude_skills, "taxes", "Fill in a yearly income tax return.", body)
+    assert not groups(machine)
+
+
+def test_doctor_does_not_ask_to_add_a_skill_that_the_profile_has(machine):
+    write(machine.codex / "models_cache.json", {"client_version": "0.169.0"})
+    for number in range(100):
+        add_skill(machine.codex_skills, f"skill-{number}", f"{BEES_AT_LENGTH} " * 6)
+    write(machine.profile, {"schema": 1, "active_skills": ["skill-7"]})
+    advice = machine.run("doctor", "skill-7", "--host", "codex").out
+    assert "focus on" in advice and "Put it in the profile" not in advice

@@ -64,3 +64,12 @@ def test_a_lesson_of_one_word_stays_narrow_and_can_be_taken_back(profiled):
     profiled.run("profile", "teach", "ship it", "release-notes", "--forget", *APPLY)
     assert profiled.hinted("ok, ship it") == []
     assert {key: value for key, value in read_json(profiled.profile).items() if value} == before
+
+
+def test_a_lesson_against_a_skill_spares_a_prompt_with_few_of_its_words(profiled):
+    reworded = "the bug report form on the login page crashes"
+    assert profiled.hinted(reworded) == ["bug-hunt"]
+    profiled.run("profile", "teach", "the login page has a bug report form", "bug-hunt", "--not", *APPLY)
+    assert "bug-hunt" not in profiled.hinted(reworded)
+    assert "A lesson rules out bug-hunt" in profiled.run("route", reworded, "--skill", "bug-hunt").out
+    assert profiled.hinted("there's a bug in login") == ["bug-hunt"]

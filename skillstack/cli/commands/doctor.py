@@ -12,6 +12,7 @@ from skillstack.files import Json
 from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
 from skillstack.setup import hooks
+from skillstack.setup.profile import health
 
 app = typer.Typer()
 
@@ -39,7 +40,7 @@ def doctor(
 
     def show(result: Json) -> None:
         previous = None
-        for finding in result["findings"]:
+        for finding in health.grouped(result["findings"]):
             if skill and finding["host"] != previous:
                 previous = finding["host"]
                 output.heading(HOSTS[previous].title)

@@ -182,7 +182,8 @@ class Wizard:
     def _pick_skill(self, intent: str) -> str | None:
         fitting = self._proposed_names(intent)
         title = f'Which skill is for "{intent}"?' if fitting else f'No skill clearly fits "{intent}". Pick one?'
-        picked = SkillPicker(title, self._skill_rows(fitting), ticks=False).choose()
+        rows = self._skill_rows([*fitting, *self.adviser.found_by_search(intent)])
+        picked = SkillPicker(title, rows, ticks=False).choose()
         return picked[0] if picked else None
 
     def _find_skill(self, route: Route) -> None:

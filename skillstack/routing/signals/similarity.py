@@ -34,6 +34,12 @@ def nearest(request: Collection[str], examples: Iterable[Collection[str]]) -> fl
     return max((similarity(example, request) for example in examples), default=0.0)
 
 
+def holds_half(request: Collection[str], example: Collection[str]) -> bool:
+    """Return True if the request has at least half of the example's terms, weighted by general rarity."""
+    shared = sum(general_rarity(term) for term in example if term in request)
+    return 2 * shared >= sum(map(general_rarity, example))
+
+
 def is_vague(text: str) -> bool:
     """Return True if the text has only words that fit any work."""
     return set(terms(_VAGUE_WORDS)).issuperset(terms(text))

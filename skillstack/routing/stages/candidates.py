@@ -5,7 +5,7 @@ from __future__ import annotations
 from skillstack.routing import weights
 from skillstack.routing.prompt.request import signature
 from skillstack.routing.signals.ranking import Ranker
-from skillstack.routing.signals.similarity import nearest
+from skillstack.routing.signals.similarity import holds_half, nearest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,8 +28,9 @@ class Candidates:
         self.ranker = Ranker(library, request, guidance["triggers"], guidance["rules"], self.stack)
         self.policy = self.ranker.policy
         self.failure = signature(request.failure) if guidance["lessons"] else []
+        self.taught_against = self._taught_against()
         # A profile may be a stranger's, so it cannot rule out a skill that the user asks for by name.
-        by_profile = (self._taught_against() | self.policy.forbidden).difference(request.mentions.requested)
+        by_profile = (self.taught_against | self.policy.forbidden).difference(request.mentions.requested)
         excluded = by_profile | request.mentions.forbidden | self.policy.forbidden_by_user
         if guidance["passthrough"]:
             excluded |= set(library.candidates) - self.policy.favoured
@@ -56,7 +57,9 @@ class Candidates:
         skills = set()
         for lesson in self.guidance["lessons"]:
             like_wanted = nearest(asked, lesson["examples"] + lesson["whole_examples"])
-            is_unwanted = nearest(asked, lesson["not_for"]) >= max(weights.SIMILAR, like_wanted)
+            # A short prompt may lack the very words that made the skill wrong for the taught one.
+            unwanted = [example for example in lesson["not_for"] if holds_half(asked, example)]
+            is_unwanted = nearest(asked, unwanted) >= max(weights.SIMILAR, like_wanted)
             if is_unwanted or nearest(self.failure, lesson["not_for_failures"]) >= weights.SAME_FAILURE:
                 skills.add(lesson["skill"])
         return skills

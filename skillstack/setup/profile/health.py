@@ -6,6 +6,7 @@ from skillstack import files
 from skillstack.changes import shell
 from skillstack.errors import SkillstackError
 from skillstack.files import Json, schema
+from skillstack.host_specs import SPECS
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.skill import Installed
@@ -97,20 +98,28 @@ def missing_installs(workspace: Workspace, profile: Profile, hosts: list[Host]) 
 
 
 def grouped(found: list[Json]) -> list[Json]:
-    """Return the problems with one entry for all missing skills that have the same fix."""
-    missing: dict[str, list[Json]] = {}
-    others = []
-    for problem in found:
+    """Return the problems with one entry for missing skills that share a fix, and one for all that a host lacks."""
+    groups: dict[object, list[Json]] = {}
+    for position, problem in enumerate(found):
+        key: object = position
         if problem["code"] == "skill_not_installed":
-            missing.setdefault(problem["fix"], []).append(problem)
-        else:
-            others.append(problem)
-    merged = []
-    for first, *more in missing.values():
-        names = ", ".join(problem["skill"] for problem in [first, *more])
-        message = f"{names} are not installed on this machine, and are skipped." if more else first["message"]
-        merged.append(first | {"message": message})
-    return [*merged, *others]
+            key = (problem["code"], problem["fix"])
+        elif problem["code"] == "skill_not_on_host":
+            key = (problem["code"], problem["host"])
+        groups.setdefault(key, []).append(problem)
+    return [_merged(group) for group in groups.values()]
+
+
+def _merged(group: list[Json]) -> Json:
+    """Return one problem that stands for a group of missing skills."""
+    first = group[0]
+    if len(group) == 1:
+        return first
+    names = ", ".join(problem["skill"] for problem in group)
+    if first["code"] == "skill_not_installed":
+        return first | {"message": f"{names} are not installed on this machine, and are skipped."}
+    fix = shell.run("link", host=first["host"], apply=True)  # With no name, it links the profile's skills.
+    return first | {"message": f"{SPECS[first['host']].title} does not have {names}.", "fix": fix}
 
 
 def _fix_for_missing(workspace: Workspace, name: str, hosts: list[Host], known_installs: list[Install]) -> str:
@@ -130,22 +139,34 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
     found = []
     known_installs, pinned = missing_installs(workspace, profile, hosts), profile.pinned_names
 
-    def add(severity: str, code: str, message: str, fix: str, skill: str | None = None) -> None:
+    def add(severity: str, code: str, message: str, fix: str, **about: str) -> None:
         problem = {"code": code, "severity": severity, "message": message, "path": str(profile.path), "fix": fix}
-        found.append(problem | {"skill": skill} if skill else problem)
+        found.append(problem | about)
 
     for name in profile.skills:
         copies = _copies(workspace, name, hosts)
         usable = any(skill and not skill.blocker for skill in copies.values())
         if not any(copies.values()):
             fix = _fix_for_missing(workspace, name, hosts, known_installs)
-            add("error", "skill_not_installed", f"{name} is not installed on this machine, and is skipped.", fix, name)
+            add(
+                "error",
+                "skill_not_installed",
+                f"{name} is not installed on this machine, and is skipped.",
+                fix,
+                skill=name,
+            )
             continue
         for change in pinning.faults(workspace, profile, name, hosts):
-            add("error", change.code, change.message, change.fix, name)
+            add("error", change.code, change.message, change.fix, skill=name)
         if name not in pinned and (pinned or name in files.table(profile.data, "pins")):
             fix = shell.run("profile pin", name, apply=True)
-            add("warning", "skill_not_pinned", f"{name} has no valid pin, so a change to it is not noticed.", fix, name)
+            add(
+                "warning",
+                "skill_not_pinned",
+                f"{name} has no valid pin, so a change to it is not noticed.",
+                fix,
+                skill=name,
+            )
         origin = profile.origin(name)
         own = _other_origin(workspace, origin, copies) if origin else None
         if own:
@@ -158,6 +179,8 @@ def problems(workspace: Workspace, profile: Profile, hosts: list[Host]) -> list[
                     "skill_not_on_host",
                     f"{host.title} does not have {name}.",
                     shell.run("link", name, host=host.name, apply=True),
+                    skill=name,
+                    host=host.name,
                 )
             elif fault := skill.blocker:
                 message = f"{name} is skipped on {host.title}. {fault.message}"

@@ -19,6 +19,7 @@ from skillstack.routing.signals.match import Match
 from skillstack.routing.signals.ranking import Ranker
 from skillstack.setup.profile.fit import Fit, is_general, says_it_is_broad
 from skillstack.workspace.guidance import intent_kinds, is_foreign
+from skillstack.workspace.search.relevance import Relevance
 from skillstack.workspace.search_view import SearchView
 from skillstack.workspace.workflows.flow import Flow
 from skillstack.workspace.workspace import Workspace
@@ -192,6 +193,10 @@ class Adviser:
             for spelling in spelled:
                 phrases += agent.triggers.get(spelling, ())
         return max(phrases, key=len, default=name.rpartition(":")[2].replace("-", " "))
+
+    def found_by_search(self, text: str) -> list[str]:
+        """Return the names of the skills that `search` finds for a text. They need not fit it as a goal."""
+        return [self.by_id[match.id].name for match in Relevance(self.view, text).best(SHORTLIST)]
 
     def _ranking(self, text: str) -> list[Match]:
         ranker = Ranker(self.view, Request.of_terms(terms(text), self.view))

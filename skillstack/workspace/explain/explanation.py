@@ -127,4 +127,6 @@ def _why_excluded(skill_id: int, name: str, decision: Decision) -> str:
         rule, forbids, _ = reason.partition(": forbid ")
         if forbids:
             return f'Rule "{rule}" forbids {name}.'
-    return f"The prompt, a lesson or the policy's mode rules out {name}."
+    if skill_id in decision.taught_against:
+        return f"A lesson rules out {name}; see `skillstack profile lessons`."
+    return f"The prompt or the policy's mode rules out {name}."

@@ -157,3 +157,10 @@ def test_skills_with_no_origin_can_be_copied_into_the_repository(library):
     assert terminal.finish() == 0
     assert "bug-hunt" in read_json(library.profile)["vendored"]
     assert (library.project / ".claude/skills/bug-hunt/SKILL.md").is_file()
+
+
+def test_a_task_that_no_skill_clearly_fits_offers_search_results_first(profiled):
+    add_skill(profiled.claude_skills, "restic", "Make and restore a backup with restic.")
+    task = [(ROUTES, "a"), ("A task", "sauvegarde" + ENTER), ("No skill clearly fits", ENTER)]
+    assert wizard(*task, (ROUTES, ENTER), (OFFERS, ENTER), (CONFIRMATION, ENTER)).finish() == 0
+    assert routes(profiled)["sauvegarde"] == "restic"
