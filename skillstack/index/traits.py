@@ -65,7 +65,8 @@ class Traits:
         name, described = self._name.terms, self._description.terms
         found = {f"name {term}": 1.0 for term in name}
         found |= {f"lead {term}": 0.35 for term in described[:LEAD_TERMS]}
-        found |= {f"word {term}": 2 / math.sqrt(len(set(described)) + 4) for term in described}
+        word_value = 2 / math.sqrt(len(set(described)) + 4)
+        found |= {f"word {term}": word_value for term in described}
         found |= {f"name of {kind}": 1.0 for kind in self._name.kinds}
         found |= {f"description of {kind}": 1 / len(self._description.kinds) for kind in self._description.kinds}
         return found | {"bias": 1.0}
