@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 from contextlib import suppress
@@ -20,6 +21,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Hypothesis would parse each loaded module for constants. That takes seconds, and ties the examples to the test order.
 providers.is_local_module_file = lambda path: False
+
+
+def pytest_runtest_logfinish():
+    """Free each test's catalogs. The program seldom collects garbage, and a large process is slow to fork."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

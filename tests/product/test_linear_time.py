@@ -33,7 +33,8 @@ def our_patterns():
     """Yield the place of each call of `re` in the package, its compiled pattern, and how that is used."""
     for path in sorted(PACKAGE.rglob("*.py")):
         for call in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(call, ast.Call) and ast.unparse(call.func) in (f"re.{name}" for name in CALLS):
+            is_named_alike = isinstance(call, ast.Call) and getattr(call.func, "attr", "") in CALLS
+            if is_named_alike and ast.unparse(call.func.value) == "re":
                 module = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
                 names = Names(vars(importlib.import_module(module)), re=re)
                 flags = [argument for argument in call.args[1:] if ast.unparse(argument).startswith("re.")]

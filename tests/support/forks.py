@@ -5,6 +5,7 @@ still has its own streams, limits, signals and exit. What depends on how the pro
 """
 
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -80,15 +81,21 @@ def hook(host):
     hook_main.main()
 
 
+def hook_line(host):
+    """The hook's command for a shell, as most hosts' settings hold it."""
+    return shlex.join(hook_argv(HOSTS[host])) + "; exit 0"
+
+
 def run_probe(argv, **options):
     """A stand-in for the probe's `subprocess.run`. Only our own, unaltered command is forked."""
-    if argv[-1] not in HOSTS or argv != hook_argv(HOSTS[argv[-1]]):
+    host = next((name for name in HOSTS if argv in (hook_argv(HOSTS[name]), ["/bin/sh", "-c", hook_line(name)])), None)
+    if not host:
         return subprocess.run(argv, **options)
 
     def start():
         os.chdir(options["cwd"])
         os.environ.clear()
         os.environ.update(options["env"])
-        hook(argv[-1])
+        hook(host)
 
     return run(start, data=options["input"])

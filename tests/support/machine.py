@@ -4,7 +4,6 @@ import io
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -23,7 +22,6 @@ from skillstack.hosts import hook_events
 from skillstack.hosts.codex.hooks import approval_hash
 from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
-from skillstack.setup import hooks
 from skillstack.store import cache_files
 
 APPLY = ("--apply", "--yes")
@@ -147,7 +145,7 @@ class Machine:
         return [skill["name"] for skill in self.json("list", *arguments, **options)["skills"]]
 
     def hook_command(self, host="claude"):
-        return shlex.join(hooks.hook_argv(HOSTS[host])) + "; exit 0"
+        return forks.hook_line(host)
 
     def send(self, data, host="claude", command=None, **options):
         """Run the hook's command line in a shell, as a host does."""

@@ -3,27 +3,33 @@
 import copy
 import gc
 import importlib
+import json
 import os
 import pkgutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from functools import cache
 from types import SimpleNamespace
 
 import forks
 from machine import EXAMPLES
 
 import skillstack
+from skillstack.cli.main import COMMANDS, LazyCommands
 from skillstack.files import credentials
-from skillstack.index import parsing
+from skillstack.index import names_lexicon, parsing
 from skillstack.index.traits import Traits
 from skillstack.language import vocabulary
 from skillstack.setup import probe
+from skillstack.store import writing
 from skillstack.store.catalog_writer import CatalogWriter
 
 _IMPORTED_LATE = ("filelock", "identify.identify", "jsonschema", "questionary", "rich.progress", "tomlkit", "yaml")
 _EXAMPLE_NAMES = set(os.listdir(EXAMPLES / "skills"))
 _example_traits = {}
+_commands = {}
+_build_command = LazyCommands.get_command
 
 
 def warm_up():
@@ -35,6 +41,7 @@ def warm_up():
     credentials.masked("This loads the detectors.")
     vocabulary.compiled(names_only=True)
     vocabulary.stored_tables()
+    _commands.update({name: _build_command(None, None, name) for name in COMMANDS})
     gc.freeze()
 
 
@@ -54,13 +61,30 @@ def take(monkeypatch, prepared_vocabulary):
     def copy_vocabulary(self, rows):
         if rows is not prepared_rows:
             return add(self, rows)
-        self._connection.commit()
-        self._connection.execute("ATTACH ? AS prepared", [path])
-        self._connection.executescript("INSERT INTO main.vocabulary SELECT * FROM prepared.vocabulary; DETACH prepared")
+        assert not self._connection.total_changes, "Copying the pages would overwrite what the writer holds."
+        with closing(sqlite3.connect(path)) as prepared:
+            prepared.backup(self._connection)
 
     monkeypatch.setattr(CatalogWriter, "add_vocabulary", copy_vocabulary)
     monkeypatch.setattr(parsing, "Traits", _traits)
+    monkeypatch.setattr(writing, "json", SimpleNamespace(dumps=_dumps))
+    monkeypatch.setattr(LazyCommands, "get_command", _get_command)
     monkeypatch.setattr(probe, "subprocess", SimpleNamespace(**vars(subprocess) | {"run": forks.run_probe}))
+
+
+def _get_command(self, context, name):
+    """Typer builds each command once."""
+    return _commands.get(name) or _build_command(self, context, name)
+
+
+def _dumps(content):
+    """The lexicon, which is saved in each home, is encoded once."""
+    return _lexicon_text() if content is names_lexicon.lexicon().entries else json.dumps(content)
+
+
+@cache
+def _lexicon_text():
+    return json.dumps(names_lexicon.lexicon().entries)
 
 
 def _traits(name, description, body, counts):

@@ -1,10 +1,10 @@
-"""The code that refits the models, on a part of the project's own data."""
+"""The code that refits the models, on a part of the project's own data.
 
-import gate
-import prompt_kinds
+The tests import the trainers themselves. Else each test process would load scikit-learn, and be slower to fork.
+"""
+
 import pytest
 from data import Data, read_skills
-from skill_kinds import SkillKinds
 
 from skillstack.language import kinds
 
@@ -16,6 +16,8 @@ def said_in(projects, word, kind):
 
 
 def test_a_word_gets_a_weight_only_if_three_projects_use_it():
+    import prompt_kinds
+
     real = said_in("abc", "frobnicate", "commit") + said_in("ab", "zugzwang", "review")
     model = prompt_kinds.PromptKinds(Data(OWN.written_prompts[::25], [], [], [], real_prompts=real)).model()
     assert model["word frobnic"]["commit"] > 0
@@ -23,12 +25,16 @@ def test_a_word_gets_a_weight_only_if_three_projects_use_it():
 
 
 def test_a_skills_kinds_are_learned_from_the_labels():
+    from skill_kinds import SkillKinds
+
     data = Data([], [], OWN.skills[:400:2], [])
     model = SkillKinds(data, read_skills(data.skills)).model()
     assert model["kind in the description"]["*"] > 0
 
 
 def test_the_gate_is_learned_from_the_labels():
+    import gate
+
     skills = [skill for skill in OWN.skills if skill["set"] == "own set"]
     examples = list(gate.examples(Data([], [], skills, OWN.own_set_prompts[::3]), read_skills(skills)))
     assert gate.model(examples)["alone"].keys() == kinds.model("gate")["alone"].keys()
