@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from skillstack import config, files
@@ -135,8 +135,19 @@ def change(
         after = now
     _forget(plan, path, record)
     plan.write(path, after, inside=inside)
-    undo = Undo(str(path), purpose, before, after, now if now != before else None, mode)
-    plan.write(record_path(path, purpose), files.to_json({"version": VERSION, **asdict(undo)}), is_record=True)
+    _keep(plan, Undo(str(path), purpose, before, after, now if now != before else None, mode))
+
+
+def _keep(plan: Plan, record: Undo) -> None:
+    text = files.to_json({"version": VERSION, **asdict(record)})
+    plan.write(record_path(Path(record.path), record.purpose), text, is_record=True)
+
+
+def adopt(plan: Plan, path: Path, purpose: str, old: Path) -> None:
+    """Plan to give a file the record of the file `old`, from which it was moved or copied."""
+    if record := load(old, purpose, plan):
+        _forget(plan, path, record)
+        _keep(plan, replace(record, path=str(path)))
 
 
 def edit(

@@ -33,6 +33,19 @@ class Switch(ABC):
     def with_off(self, text: str | None, path: Path, keys: list[str]) -> str | None:
         """Return the file's text with these skills switched off."""
 
+    def missing(self, text: str | None, path: Path, keys: list[str]) -> list[str]:
+        """Return those of the keys that the file's text does not switch off."""
+        # Compare with an empty edit, because any edit may also add an empty table or a `$schema`.
+        unchanged = documents.parsed(self.with_off(text, path, []), path)
+
+        def search(some: list[str]) -> list[str]:
+            if documents.parsed(self.with_off(text, path, some), path) == unchanged:
+                return []
+            half = len(some) // 2  # Each edit parses the whole file, so try many keys at once.
+            return search(some[:half]) + search(some[half:]) if half else some
+
+        return search(keys)
+
     def with_on(self, text: str | None, path: Path, keys: list[str]) -> str | None:
         """Return the file's text without the user's own entries for these skills.
 

@@ -1,9 +1,10 @@
 """Plans for `disable` and `enable`: our own list of skills that are off, and each host's switch.
 
 A settings file is always made anew from its text without our switches, plus those that are still in the list. So
-when the last one goes, the file has its old bytes again.
+when the last one goes, the file has its old bytes again. A switch that the user undid by hand leaves the list.
 """
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -42,7 +43,8 @@ def plan_off(plan: Plan, workspace: Workspace, chosen: Chosen, here: bool, reaso
 def _plan_off_on_host(
     plan: Plan, workspace: Workspace, host: Host, skills: list[Installed], here: bool, reason: str
 ) -> list[Json]:
-    project, entries = workspace.project, _entries(plan)
+    project = workspace.project
+    entries = _entries_after_move(plan, project)
     earlier = {entry.name: entry.was for entry in entries if entry.host == host.name and entry.applies_in(project)}
     chosen_ids = set(map(id, skills))
     namesakes: dict[str, list[Installed]] = {}
@@ -50,18 +52,21 @@ def _plan_off_on_host(
         namesakes.setdefault(skill.name, []).append(skill)
     obstacles: dict[Path | None, str] = {None: "it has no switch for that"}
     outcomes, added = [], []
+    users_own = {skill.name for skill in skills if not skill.record.root.repository}
     for skill in (skill for skill in skills if skill.loaded):
+        # Another project may have a different skill with the same name as this project's.
+        only_here = here or skill.name not in users_own
         outcome: Json = {"skill": skill.name, "host": host.name, "before": skill.visibility, "after": "off"}
-        outcome["unsupported"] = None
+        outcome.update(unsupported=None, here=only_here)
         outcomes.append(outcome)
         if skill.visibility == "off" and skill.name not in earlier:
             continue  # The user's own setting has switched it off already.
         spared = [other for other in namesakes[skill.name] if id(other) not in chosen_ids]
         copy = skill.record.real_path if spared else ""
         was = earlier.get(skill.name, skill.visibility)
-        entry = Disabled(host.name, skill.name, copy, str(project.root) if here else "", reason=reason, was=was)
+        entry = Disabled(host.name, skill.name, copy, str(project.root) if only_here else "", reason=reason, was=was)
         skill.blocker = entry.issue
-        path = host.switch.file(skill, project, here) if host.switch and skill.is_native else None
+        path = host.switch.file(skill, project, only_here) if host.switch and skill.is_native else None
         if path and path not in obstacles:
             obstacles[path] = _prepare(plan, project, host, path)
         if not host.switch or obstacles[path]:
@@ -98,6 +103,7 @@ def _prepare(plan: Plan, project: Project, host: Host, path: Path) -> str:
 def plan_on(plan: Plan, workspace: Workspace, chosen: Chosen, here: bool) -> list[Json]:
     """Plan to switch the skills on, whoever switched them off. Return the outcome for each."""
     outcomes = []
+    projects = _projects(workspace.project, _entries(plan))
     for host, skills in chosen.items():
         with _below_focus(plan, workspace, host):
             before = {id(skill): skill.visibility for skill in skills}
@@ -121,7 +127,9 @@ def plan_on(plan: Plan, workspace: Workspace, chosen: Chosen, here: bool) -> lis
                     outcomes += visibility.plan_states(plan, workspace.project, {host: [skill]}, "implicit", manifest)
         if not here:
             _follow_in_other_projects(plan, workspace.project, host, skills)
-    git_exclude.let_git_see(plan, workspace.project)
+    for project in projects:
+        if project.root == workspace.project.root or any(c.inside == project.root for c in plan.visible):
+            git_exclude.let_git_see(plan, project)
     return outcomes
 
 
@@ -147,7 +155,7 @@ def plan_release(
     plan: Plan, project: Project, host: Host, skills: list[Installed], here: bool = False
 ) -> list[Installed]:
     """Plan to undo `disable` for these skills, and return those that are then on again."""
-    entries = _entries(plan)
+    entries = _entries_after_move(plan, project)
     covering: dict[str, list[Disabled]] = {}
     for entry in entries:
         if entry.host == host.name and entry.applies_in(project):
@@ -161,6 +169,8 @@ def plan_release(
             released.append(skill)
             skill.blocker = None
             base.switch(skill, going[0].was, "it was so before `disable`")
+    names = {skill.name for skill in skills}
+    removed += [entry for entry in entries if entry.host == host.name and entry.name in names and entry.is_left_over]
     gone = set(removed)
     _store(plan, [entry for entry in entries if entry not in gone], removed)
     return released
@@ -168,9 +178,8 @@ def plan_release(
 
 def plan_restore(plan: Plan, project: Project) -> list[str]:
     """Plan to undo every `disable`, in all projects. Return the names of the skills."""
-    entries = _entries(plan)
-    projects = [project, *(Project(Path(entry.inside)) for entry in entries if entry.inside)]
-    projects = list({each.root: each for each in projects}.values())
+    entries = _entries_after_move(plan, project)
+    projects = _projects(project, entries)
     for each in projects:
         for host in HOSTS.values():
             if any(entry.host == host.name for entry in entries) and host.focus_mode(each):
@@ -190,20 +199,60 @@ def _entries(plan: Plan) -> list[Disabled]:
     return disabled.from_text(plan.read(config.disabled_skills()))
 
 
+def _projects(here: Project, entries: list[Disabled]) -> list[Project]:
+    """Return this project and each one that has a switch in its own settings."""
+    projects = [here, *(Project(Path(folder)) for folder in dict.fromkeys(entry.inside for entry in entries) if folder)]
+    return list({each.root: each for each in projects}.values())
+
+
+def _entries_after_move(plan: Plan, project: Project) -> list[Disabled]:
+    """Return the entries. If this project was moved or copied, first plan to give it those of its earlier place."""
+    entries = _entries(plan)
+    old = _earlier_place(plan, project, entries)
+    if not old:
+        return entries
+    moved = {entry: entry.moved(old, project.root) for entry in entries if old in (entry.project, entry.inside)}
+    for old_file, new_file in {entry.file: new.file for entry, new in moved.items() if entry.inside}.items():
+        undo.adopt(plan, Path(new_file), PURPOSE, Path(old_file))
+    if os.path.isdir(old):
+        # A copy must not share a switch in the user's settings, which belongs to the original.
+        entries += [new for new in moved.values() if new.inside or not new.file]
+    else:
+        entries = [moved.get(entry, entry) for entry in entries]
+    plan.write(config.disabled_skills(), disabled.to_text(entries), is_record=True)
+    return entries
+
+
+def _earlier_place(plan: Plan, project: Project, entries: list[Disabled]) -> str:
+    """Return the project whose switches came here with a settings file, or ""."""
+    if any(entry.inside == str(project.root) for entry in entries):
+        return ""
+    for entry in {entry.file: entry for entry in entries if entry.inside}.values():
+        with suppress(SkillstackError):  # That file may be broken, and have nothing to do with this command.
+            record = undo.load(Path(entry.moved(entry.inside, project.root).file), PURPOSE, plan)
+            if record and record.path == entry.file:
+                return entry.inside
+    return ""
+
+
 def _store(plan: Plan, entries: list[Disabled], changed: list[Disabled]) -> None:
     """Stage the new list, and each settings file that a `changed` entry is in."""
     if not changed:
         return
-    entries = list(dict.fromkeys(entries))
+    entries, asked_for = list(dict.fromkeys(entries)), set(changed)
     for file, sample in {entry.file: entry for entry in changed if entry.file}.items():
         path, inside = Path(file), Path(sample.inside) if sample.inside else None
-        keys = list(dict.fromkeys(entry.key for entry in entries if entry.file == file))
         switch = HOSTS[sample.host].switch
+        if switch:
+            others = [entry for entry in entries if entry.file == file and entry not in asked_for]
+            undone = disabled.undone_by_hand(plan, switch, others)
+            entries = [entry for entry in entries if entry not in undone]
+        keys = list(dict.fromkeys(entry.key for entry in entries if entry.file == file))
         if not keys or not switch:
             undo.take_back(plan, path, PURPOSE, inside)
             continue
         record = undo.load(path, PURPOSE, plan)
-        # In a project that was moved or copied, the list does not name the earlier switches. They must stay.
+        # If only the file was copied here, the list does not name its earlier switches. They must stay.
         is_ours = record and record.path == file
         before = undo.original(plan, path, PURPOSE) if is_ours else plan.read(path)
         undo.change(plan, path, PURPOSE, before, switch.with_off(before, path, keys), inside)

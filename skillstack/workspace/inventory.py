@@ -41,8 +41,7 @@ class Inventory:
                     skill.blocker, skill.by_path = None, True
                 base.switch(skill, state, "the visibility manifest says so")
             skill.blocker = skill.blocker or self._unfit(skill)
-        ours = [entry for entry in disabled.load() if entry.host == host.name and entry.applies_in(project)]
-        disabled.block(self.skills, ours)
+        disabled.block(self.skills, disabled.in_force(host.name, project), host.switch)
         self._count_copies_once(vendored_plugins)
         self.candidates = [skill for skill in self.skills if not skill.blocker]
 

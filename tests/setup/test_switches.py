@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from machine import APPLY, add_skill, hosts_with, read_json, snapshot, write
 from samples import BEES, PDF
@@ -155,3 +157,83 @@ def test_enable_gives_back_the_state_from_before(ready):
     ready.run("disable", "pdf-tools", *APPLY)
     ready.run("enable", "pdf-tools", *APPLY)
     assert users_files(ready) == before
+
+
+@with_a_switch
+def test_a_projects_skill_goes_off_in_that_project_only(machine, name):
+    other, host = machine.new_project("other"), ("--host", name)
+    machine.trust(name)
+    for project in (machine.project, other):
+        add_skill(project / (".claude" if name == "claude" else ".agents") / "skills", "bees", BEES)
+    before, listed_there = users_files(machine), machine.listed(*host, cwd=other)
+    assert "in this project" in machine.run("disable", "bees", *host, *APPLY).out
+    assert machine.listed(*host) == []
+    assert machine.listed(*host, cwd=other) == listed_there
+    if listed_there:  # Some hosts load nothing from a project that the user has not trusted.
+        machine.run("disable", "bees", *host, *APPLY, cwd=other)
+    there = snapshot(other)
+    machine.run("enable", "bees", *host, *APPLY)
+    assert machine.listed(*host) == ["bees"]
+    assert snapshot(other) == there and machine.listed(*host, cwd=other) == []
+    if listed_there:
+        machine.run("enable", "bees", *host, *APPLY, cwd=other)
+    assert users_files(machine) == before
+
+
+@pytest.mark.parametrize(("name", "word"), [("claude", "Bees"), ("codex", "*"), ("pi", "b*")])
+def test_an_uninstalled_skill_can_be_enabled(machine, name, word):
+    install(machine, name)
+    machine.run("disable", "bees", "--host", name, *APPLY)
+    shutil.rmtree(HOSTS[name].user_root / "bees")
+    outcomes = machine.json("enable", word, "--host", name, *APPLY)["skills"]
+    assert [outcome["skill"] for outcome in outcomes] == ["bees"]
+    assert not any(b"bees" in data for data in users_files(machine).values() if isinstance(data, bytes))
+    machine.error("enable", "bees", "--host", name)
+
+
+@pytest.mark.parametrize(
+    ("name", "off", "on"),
+    [("claude", '"off"', '"on"'), ("codex", "false", "true"), ("gemini", '"bees"', ""), ("opencode", "deny", "allow")],
+)
+def test_the_users_own_edit_stands(machine, name, off, on):
+    install(machine, name)
+    host, path = ("--host", name), HOSTS[name].switch.user_file()
+    machine.run("disable", "bees", *host, *APPLY)
+    write(path, path.read_text().replace(off, on))
+    assert machine.listed(*host) == ["bees", "pdf-tools"]
+    machine.run("disable", "pdf-tools", *host, *APPLY)
+    assert machine.listed(*host) == ["bees"]
+    machine.run("disable", "bees", *host, *APPLY)
+    assert machine.listed(*host) == []
+    machine.run("enable", "*", *host, *APPLY)
+    assert machine.listed(*host) == ["bees", "pdf-tools"]
+    if on:
+        assert on in path.read_text()
+
+
+@pytest.mark.parametrize("carry", [shutil.move, shutil.copytree])
+def test_enable_here_follows_a_project_to_its_new_place(library, carry):
+    old, new = library.new_project("old"), library.folder / "new"
+    library.run("disable", "pdf-tools", "api-docs", "--here", *APPLY, cwd=old)
+    carry(old, new)
+    local = new / ".claude/settings.local.json"
+    library.run("enable", "pdf-tools", "--here", *APPLY, cwd=new)
+    assert read_json(local) == {"skillOverrides": {"api-docs": "off"}}
+    library.run("enable", "*", "--here", *APPLY, cwd=new)
+    assert not local.exists()
+    if old.exists():
+        assert library.hinted(PDF, cwd=old) == []
+        library.run("enable", "*", "--here", *APPLY, cwd=old)
+        assert not (old / ".claude/settings.local.json").exists()
+    else:
+        assert "settings.local" not in (new / ".git/info/exclude").read_text()
+
+
+def test_enable_removes_a_switch_that_names_a_projects_old_path(machine):
+    old, new = machine.new_project("old"), machine.folder / "new"
+    write(machine.codex / "config.toml", "# Mine\n")
+    add_skill(old / ".agents/skills", "bees", BEES)
+    machine.run("disable", "bees", "--here", "--host", "codex", *APPLY, cwd=old)
+    old.rename(new)
+    machine.run("enable", "bees", "--here", "--host", "codex", *APPLY, cwd=new)
+    assert (machine.codex / "config.toml").read_text() == "# Mine\n"

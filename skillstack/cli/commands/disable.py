@@ -83,7 +83,9 @@ def enable(
     """Switch skills on again."""
     consent, plan = Consent(apply, yes, dry_run, as_json, SHORT_DIFF), Plan()
     workspace = options.preview_workspace(project)
-    chosen = _choose(workspace, skills, pack, unused, here, host, roots)
+    # The pack and the root of an uninstalled skill are unknown, and a manifest needs its file.
+    with_uninstalled = not (pack or roots or manifest)
+    chosen = _choose(workspace, skills, pack, unused, here, host, roots, with_uninstalled)
     if unused:
         idle = {(entry.host, entry.name) for entry in disabled.load() if entry.reason == UNUSED}
         chosen = {each: [s for s in found if (each.name, s.name) in idle] for each, found in chosen.items()}
@@ -106,13 +108,14 @@ def _choose(
     here: bool,
     host: str | None,
     roots: list[Path] | None,
+    with_uninstalled: bool = False,
 ) -> Chosen:
     """Return each host's skills that the arguments name, narrowed by --pack and --root."""
     if not (words or pack or unused):
         raise typer.BadParameter("Name a skill, or pass --pack or --unused.")
     if here:
         workspace.project.require_root()
-    chosen = selection.select(workspace, hooks.hosts_in_use(workspace.project, host), words or [])
+    chosen = selection.select(workspace, hooks.hosts_in_use(workspace.project, host), words or [], with_uninstalled)
     if pack:
         paths = Packs(workspace.project).paths_in(pack, workspace.records)
         chosen = {each: [skill for skill in found if skill.record.path in paths] for each, found in chosen.items()}
@@ -149,15 +152,16 @@ def _change_with_manifest(
 
 def _finish(plan: Plan, outcomes: list[Json], state: Visibility, here: bool, consent: Consent) -> None:
     """Say what will change on which agents, and apply the plan if the user agrees."""
-    names: dict[tuple[str, str | None], dict[str, None]] = {}
+    names: dict[tuple[str, str | None, bool], dict[str, None]] = {}
     for outcome in outcomes:
         if outcome["before"] != state:
-            names.setdefault((outcome["host"], outcome["unsupported"]), {})[outcome["skill"]] = None
-    titles: dict[tuple[str, str | None], list[str]] = {}
-    for (host, obstacle), skills in names.items():
-        titles.setdefault((output.some(list(skills)), obstacle), []).append(HOSTS[host].title)
-    where = " in this project" if here else ""
-    for (listed, obstacle), hosts in titles.items():
+            is_local = outcome.get("here", here)
+            names.setdefault((outcome["host"], outcome["unsupported"], is_local), {})[outcome["skill"]] = None
+    titles: dict[tuple[str, str | None, bool], list[str]] = {}
+    for (host, obstacle, is_local), skills in names.items():
+        titles.setdefault((output.some(list(skills)), obstacle, is_local), []).append(HOSTS[host].title)
+    for (listed, obstacle, is_local), hosts in titles.items():
+        where = " in this project" if is_local else ""
         agents = ", ".join(hosts)
         if not obstacle:
             plan.notes.append(f"{agents}: {listed} will be {'off' if state == 'off' else 'on'}{where}.")

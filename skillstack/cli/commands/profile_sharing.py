@@ -41,12 +41,14 @@ def vendor(
 ) -> None:
     """Copy the profile's skills into the repository, for every agent.
 
-    Run it again to update the copies. One that was edited in the repository stays.
+    Run it again to update the copies. One that was edited in the repository stays. One that matches its pin
+    is updated only if you name it.
     """
     consent, workspace, plan = Consent(apply, yes, dry_run, as_json), options.preview_workspace(project), Plan()
     consent.diff_lines = SHORT_DIFF
     profile, chosen = _draft(workspace, plan, names)
-    planner = vendoring.Vendor(plan, workspace, profile, hooks.hosts_in_use(workspace.project, host))
+    hosts = hooks.hosts_in_use(workspace.project, host)
+    planner = vendoring.Vendor(plan, workspace, profile, hosts, replace_pinned=bool(names))
     skills = _report(planner.plan_skills(chosen), "Left out", as_json)
     result = consent.settle(plan, "Copy these skills?")
     if result["status"] == "applied":

@@ -37,10 +37,17 @@ def without_origin(workspace: Workspace, host: Host, profile: Profile) -> list[s
 
 
 class Vendor:
-    """The planner of copies and links for one profile. An original is looked for on `hosts` first."""
+    """The planner of copies and links for one profile. An original is looked for on `hosts` first.
 
-    def __init__(self, plan: Plan, workspace: Workspace, profile: Profile, hosts: list[Host]) -> None:
+    A copy that matches its pin is replaced only with `replace_pinned`: the skill on this machine may be an older or
+    an unrelated one.
+    """
+
+    def __init__(
+        self, plan: Plan, workspace: Workspace, profile: Profile, hosts: list[Host], replace_pinned: bool = False
+    ) -> None:
         self.plan, self.workspace, self.profile, self.hosts = plan, workspace, profile, hosts
+        self.replace_pinned = replace_pinned
         self.top = Path(os.path.realpath(profile.folder))
         require_inside(self.top / SHARED_FOLDER, self.top)
         self.shared = Path(os.path.realpath(self.top / SHARED_FOLDER))
@@ -50,7 +57,8 @@ class Vendor:
     def plan_skills(self, names: list[str]) -> list[Outcome]:
         """Plan to vendor these skills.
 
-        The states are `new`, `changed`, `unchanged`, `edited`, `refused`, and `in_project` if there is no original.
+        The states are `new`, `changed`, `unchanged`, `edited`, `pinned`, `refused`, and `in_project` if there is no
+        original.
         """
         outcomes = []
         for name in names:
@@ -59,6 +67,11 @@ class Vendor:
             except SkillstackError as error:
                 outcomes.append(Outcome(name, "refused"))
                 self.plan.warnings.append(f"{name} is not copied. {error.message} {error.fix}")
+        if kept := [outcome.name for outcome in outcomes if outcome.state == "pinned"]:
+            host = self.hosts[0].name if len(self.hosts) == 1 else None
+            update = shell.ours("profile vendor", *kept, host=host, apply=True)
+            accept = shell.ours("profile pin", *kept, apply=True)
+            self.plan.warnings.append(f"To take what is on this machine and pin it, run `{update} && {accept}`.")
         if self._unlicensed:
             listed = ", ".join(self._unlicensed)
             self.plan.warnings.append(f"Found no licence for {listed}. Check that you may share what you commit.")
@@ -80,9 +93,20 @@ class Vendor:
             self._plan_links(name, first.real_folder, first.folder)
             return Outcome(name, "in_project")
         folder = first.real_folder if is_in_project else self.shared / _folder_name(original)
-        outcome = self._plan_copy(name, original, folder)
+        if is_in_project and not self.replace_pinned and self._would_break_pin(name, first, original):
+            self.plan.warnings.append(f"{name} matches its pin and stays, though {original.real_folder} differs.")
+            outcome = Outcome(name, "pinned", original)
+        else:
+            outcome = self._plan_copy(name, original, folder)
         self._plan_links(name, folder, folder.name)
         return outcome
+
+    def _would_break_pin(self, name: str, copy: Record, original: Record) -> bool:
+        """Return True if the copy matches its pin and the original does not."""
+        pin = self.profile.pin(name)
+        if not pin or pins.read(copy, self.profile)[1].whole != pin.whole:
+            return False
+        return pins.read(original, self.profile)[1].whole != pin.whole
 
     def _original_of(self, name: str, copy: Record) -> Record | None:
         """Return the installed skill that a copy in the project is updated from, or None."""

@@ -75,6 +75,21 @@ def test_the_preview_writes_nothing_and_names_what_is_left_out(farm):
     assert os.readlink(farm.project / ".claude/skills/bees") == "../../.agents/skills/bees"
 
 
+def test_a_copy_that_matches_its_pin_is_replaced_only_by_name(farm):
+    vendor(farm)
+    farm.run("profile", "pin", *APPLY)
+    before = snapshot(farm.copy), farm.profile.read_bytes()
+    shutil.rmtree(farm.original)
+    add_skill(farm.claude_skills, "bees", "Run a spelling contest.")
+    result = vendor(farm)
+    assert result["skills"][0]["state"] == "pinned"
+    assert (snapshot(farm.copy), farm.profile.read_bytes()) == before
+    for command in result["warnings"][-1].split("`")[1].split(" && "):
+        farm.run(*command.split()[1:], "--yes")
+    assert "spelling contest" in (farm.copy / "SKILL.md").read_text()
+    farm.run("profile", "check")
+
+
 def test_a_changed_original_updates_the_copy_but_not_the_pin(farm):
     vendor(farm)
     farm.run("profile", "pin", *APPLY)
@@ -82,7 +97,7 @@ def test_a_changed_original_updates_the_copy_but_not_the_pin(farm):
     shutil.rmtree(farm.original / "scripts")
     write(farm.original / "scripts", "now a file")
     add_skill(farm.codex_skills, "bees", BEES_DESCRIPTION, "Wear a veil.")
-    shown = farm.run("profile", "vendor", *APPLY).out
+    shown = farm.run("profile", "vendor", "bees", *APPLY).out
     assert "+Wear a veil." in shown and "scripts/count.sh (removed)" in shown and "differs from its pin" in shown
     assert (farm.copy / "scripts").read_text() == "now a file"
     farm.run("profile", "check", code=1)
