@@ -103,7 +103,7 @@ def test_pins_and_vendored_copies_version_1(machine):
     write(machine.profile, {"schema": 1, "active_skills": ["bees"], "pins": entries, "vendored": entries})
     machine.run("profile", "check")
     write(machine.codex_skills / "bees/SKILL.md", text + "More.")
-    machine.run("profile", "vendor", *APPLY)
+    machine.run("profile", "vendor", "bees", *APPLY)
     assert copy.read_text() == text + "More."
     assert "SKILL.md (changed)" in machine.run("profile", "check", code=1).out
 
