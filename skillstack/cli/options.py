@@ -51,6 +51,13 @@ def example(arguments: str) -> str:
     return f"\b\nExample:\n  skillstack {arguments}"
 
 
+def command_group(app: typer.Typer, name: str, summary: str, example_arguments: str) -> typer.Typer:
+    """Add a command that only holds subcommands to `app`, and return it."""
+    group = typer.Typer(no_args_is_help=True)
+    app.add_typer(group, name=name, help=summary, epilog=example(example_arguments))
+    return group
+
+
 def open_workspace(folder: Path | None, index: Path | None = None, roots: list[Path] | None = None) -> Workspace:
     """Open the workspace for a command that only reads, and bring the index up to date."""
     project = Project.at(folder)

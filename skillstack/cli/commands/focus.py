@@ -16,13 +16,7 @@ from skillstack.setup import focus, hooks
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
-commands = typer.Typer(no_args_is_help=True)
-app.add_typer(
-    commands,
-    name="focus",
-    help="Have your agent list only this project's skills.",
-    epilog=options.example("focus on --apply"),
-)
+commands = options.command_group(app, "focus", "Have your agent list only this project's skills.", "focus on --apply")
 
 
 @commands.command(epilog=options.example("focus on --host claude --apply"))

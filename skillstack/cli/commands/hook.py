@@ -18,10 +18,7 @@ from skillstack.project import Project
 from skillstack.setup import focus, hooks, probe
 
 app = typer.Typer()
-hook = typer.Typer(no_args_is_help=True)
-app.add_typer(
-    hook, name="hook", help="Install, inspect and time the prompt hook.", epilog=options.example("hook install --apply")
-)
+hook = options.command_group(app, "hook", "Install, inspect and time the prompt hook.", "hook install --apply")
 
 
 @hook.command(epilog=options.example("hook install --host claude --scope project --apply"))

@@ -21,13 +21,7 @@ from skillstack.workspace import index_file, index_status, roots, visibility_sta
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
-index = typer.Typer(no_args_is_help=True)
-app.add_typer(
-    index,
-    name="index",
-    help="Build the index of all skills, or see what changed.",
-    epilog=options.example("index status"),
-)
+index = options.command_group(app, "index", "Build the index of all skills, or see what changed.", "index status")
 
 
 @index.command(epilog=options.example("index build --root ~/work/team-skills"))

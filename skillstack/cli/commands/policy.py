@@ -21,13 +21,7 @@ from skillstack.workspace import guidance
 from skillstack.workspace.explain.router import Router
 
 app = typer.Typer()
-commands = typer.Typer(no_args_is_help=True)
-app.add_typer(
-    commands,
-    name="policy",
-    help="Set rules that prefer, suppress or forbid skills.",
-    epilog=options.example("policy show"),
-)
+commands = options.command_group(app, "policy", "Set rules that prefer, suppress or forbid skills.", "policy show")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The policy.")]
 RuleId = Annotated[str, typer.Argument(metavar="RULE", help="The rule's id.")]

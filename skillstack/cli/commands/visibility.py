@@ -24,12 +24,8 @@ from skillstack.usage.unused import find_unused
 from skillstack.workspace.workspace import Workspace
 
 app = typer.Typer()
-commands = typer.Typer(no_args_is_help=True)
-app.add_typer(
-    commands,
-    name="visibility",
-    help="Change how visible skills are, or undo the changes.",
-    epilog=options.example("visibility plan manual-only --unused"),
+commands = options.command_group(
+    app, "visibility", "Change how visible skills are, or undo the changes.", "visibility plan manual-only --unused"
 )
 
 SkillName = Annotated[str, typer.Argument(help="The skill's name.", metavar="SKILL")]
