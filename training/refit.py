@@ -2,7 +2,7 @@
 
     python training/refit.py [--data FOLDER] [--report]
 
-docs/routing.md describes the models, and the outside data that the shipped weights were also fitted on.
+docs/routing.md describes the models, and docs/vocabulary.md the outside data that the shipped weights were also fitted on.
 """
 
 import argparse
