@@ -2,7 +2,7 @@
 
     python training/refit.py [--data FOLDER] [--report]
 
-docs/routing.md describes the models, and docs/vocabulary.md the outside data that the shipped weights were also fitted on.
+docs/routing.md describes the models. docs/vocabulary.md describes the outside data that they were also fitted on.
 """
 
 import argparse
