@@ -7,6 +7,7 @@ from skillstack.routing import weights
 from skillstack.routing.decision import Decision, Pick
 from skillstack.routing.hint import fitting
 from skillstack.routing.prompt.request import Request
+from skillstack.routing.signals.similarity import nearest
 from skillstack.routing.stages.candidates import Candidates
 from skillstack.routing.stages.kind_stage import with_generalists
 from skillstack.routing.stages.profile_stage import ProfileStage
@@ -61,7 +62,20 @@ def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0, exami
         decision.candidates = ranked[:top]
         if not decision.picks:
             decision.bypass_reason = _why_silent(candidates, decision.candidates)
+            decision.kept_out = _kept_out(candidates)
     return decision
+
+
+def _kept_out(candidates: Candidates) -> list[int]:
+    """Return the excluded skills that concern this prompt, and so may explain why it got no hint."""
+    excluded = dict.fromkeys(sorted(candidates.excluded))
+    ranked = candidates.ranker.ranking(candidates.ranker.whole, excluded, weights.SHORTLIST)
+    fitting_ids = [match.id for match in ranked if match.kind or match.evidence >= 0]
+    named = candidates.taught_against | candidates.request.mentions.forbidden
+    for lesson in candidates.guidance["lessons"]:
+        if nearest(candidates.ranker.whole.terms, lesson["examples"] + lesson["whole_examples"]) >= weights.SIMILAR:
+            named.add(lesson["skill"])
+    return list(dict.fromkeys([*fitting_ids, *sorted(named & candidates.excluded)]))
 
 
 def _choose(candidates: Candidates) -> Chosen:

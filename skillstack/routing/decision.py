@@ -76,6 +76,7 @@ class Decision:
         self.matched_rules: list[str] = []
         self.policy_reasons: dict[int, list[str]] = {}
         self.excluded: frozenset[int] = frozenset()
+        self.kept_out: list[int] = []  # The excluded skills that concern a prompt with no hint.
         self.taught_against: Collection[int] = ()
         # The skills for which an earlier hint can change this decision. None means all skills.
         self.depends_on: frozenset[str] | None = frozenset()

@@ -73,3 +73,9 @@ def test_a_lesson_against_a_skill_spares_a_prompt_with_few_of_its_words(profiled
     assert "bug-hunt" not in profiled.hinted(reworded)
     assert "A lesson rules out bug-hunt" in profiled.run("route", reworded, "--skill", "bug-hunt").out
     assert profiled.hinted("there's a bug in login") == ["bug-hunt"]
+
+
+def test_a_rule_explains_a_silence_only_if_its_skill_would_fit(profiled):
+    profiled.run("policy", "set-rule", "r", "--in-profile", "--forbid", "skill:pdf-tools", *APPLY)
+    assert "pdf-tools" in profiled.json("route", "merge the PDF pages")["decision_reason"]
+    assert "pdf-tools" not in profiled.json("route", "thanks, that works")["decision_reason"]

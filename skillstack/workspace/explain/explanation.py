@@ -51,8 +51,8 @@ def of_decision(decision: Decision, guidance: "Guidance", skills: dict[int, Inst
             return f"The best match is {leader.skill.name}. {of_match(leader, decision, guidance)}"
     if decision.bypass_reason not in ("no_candidates", "low_confidence", "no_activation_anchor"):
         return REASONS[decision.bypass_reason]
-    if decision.excluded:
-        causes = [_why_excluded(i, skills[i].name, decision) for i in sorted(decision.excluded) if i in skills]
+    if decision.kept_out:
+        causes = [_why_excluded(i, skills[i].name, decision) for i in decision.kept_out if i in skills]
         return " ".join([*causes[:3], "No other skill fits."])
     if decision.kinds:
         label = all_kinds()[decision.kinds[0].name].label
