@@ -8,7 +8,7 @@ CONFLICT = '{\n<<<<<<< HEAD\n"schema": 1,\n=======\n>>>>>>> other\n%s}\n'
 
 
 def reply(machine, prompt, session="one", host="claude"):
-    return json.loads(machine.send_forked(machine.event(prompt, host=host, session_id=session), host).stdout or "{}")
+    return json.loads(machine.send_inline(machine.event(prompt, host=host, session_id=session), host).stdout or "{}")
 
 
 @pytest.mark.parametrize(("host", "sigil"), [("codex", "$"), ("claude", "")])
@@ -33,9 +33,9 @@ def test_a_profile_edit_and_a_new_project_count_at_once(ready):
 
 
 def test_the_user_sees_one_line_unless_that_is_off(ready):
-    assert json.loads(ready.send_forked(ready.event(BUG)).stdout)["systemMessage"] == "skillstack: bug-hunt"
+    assert json.loads(ready.send_inline(ready.event(BUG)).stdout)["systemMessage"] == "skillstack: bug-hunt"
     write(ready.config, "announce = false\n")
-    assert list(json.loads(ready.send_forked(ready.event(BUG)).stdout)) == ["hookSpecificOutput"]
+    assert list(json.loads(ready.send_inline(ready.event(BUG)).stdout)) == ["hookSpecificOutput"]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import itertools
 import os
 import re
 import shutil
+import stat
 import sys
 
 import forks
@@ -25,6 +26,35 @@ def die_at(step, *arguments):
 
     sys.addaudithook(count)
     forks.command(*arguments)
+
+
+def state_of(machine):
+    """Return the mode and the content of each file, link and folder outside the cache."""
+    state = {}
+    for path in [*machine.home.rglob("*"), *machine.project.rglob("*")]:
+        if ".cache" not in path.relative_to(machine.folder).parts:
+            mode = path.lstat().st_mode
+            content = path.read_bytes() if stat.S_ISREG(mode) else None
+            state[path] = (mode, os.readlink(path) if stat.S_ISLNK(mode) else content)
+    return state
+
+
+def go_back(machine, start):
+    """Restore a state. What is unchanged is left alone, or all skills would be indexed again."""
+    now = state_of(machine)
+    for path in sorted((path for path in now if now[path] != start.get(path)), reverse=True):
+        if stat.S_ISDIR(now[path][0]):
+            path.rmdir()
+        else:
+            path.unlink()
+    for path in sorted(path for path in start if start[path] != now.get(path)):
+        mode, content = start[path]
+        if stat.S_ISLNK(mode):
+            path.symlink_to(content)
+        elif stat.S_ISDIR(mode):
+            path.mkdir(stat.S_IMODE(mode))
+        else:
+            write(path, content).chmod(mode)
 
 
 def users_files(machine):
@@ -63,18 +93,12 @@ def test_a_kill_at_any_step_loses_nothing(profiled, earlier, command, undo):
     profiled.install_hooks()
     if earlier:
         profiled.run(*earlier, *APPLY)
-    start = profiled.folder / "start"
-    for folder in (profiled.home, profiled.project):
-        shutil.copytree(folder, start / folder.name, symlinks=True)
+    start = state_of(profiled)
     old = users_files(profiled)
     profiled.run(*command, *APPLY)
     new = users_files(profiled)
     for step in range(50):
-        os.chdir(profiled.folder)
-        for folder in (profiled.home, profiled.project):
-            shutil.rmtree(folder)
-            shutil.copytree(start / folder.name, folder, symlinks=True)
-        os.chdir(profiled.project)
+        go_back(profiled, start)
         status = forks.run(die_at, step, *command, *APPLY).returncode
         if status != 99:
             break

@@ -18,7 +18,7 @@ def ready(ready):
 
 def session_list(machine):
     event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(machine.project), "source": "startup"})
-    done = machine.send_forked(event.encode(), "codex")
+    done = machine.send_inline(event.encode(), "codex")
     return json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
 
 
@@ -229,7 +229,7 @@ def test_pis_script_is_told_only_the_known_names_to_hide(ready):
     add_skill(ready.codex_skills, "skillstack", "It is never hinted, so its name would not be sent.")
     focus_on(ready, "pi")
     ready.run("index", "build")
-    reply = json.loads(ready.send_forked(ready.event("hello", host="pi"), "pi").stdout)
+    reply = json.loads(ready.send_inline(ready.event("hello", host="pi"), "pi").stdout)
     assert {"docker-images", "api-docs", "skillstack"} & set(reply["hidden"].split("\n")) == {"docker-images"}
     assert "api-docs" in reply["listed"].split("\n")  # For a script that an earlier version installed.
 
@@ -265,7 +265,7 @@ def test_only_geminis_own_subagent_gets_the_names_and_only_under_focus(ready):
     def task_of(agent):
         given = {"agent_name": agent, "prompt": "look around"}
         event = {"hook_event_name": "BeforeTool", "cwd": str(ready.project), "tool_name": "invoke_agent"}
-        output = ready.send_forked(json.dumps(event | {"tool_input": given}).encode(), "gemini").stdout
+        output = ready.send_inline(json.dumps(event | {"tool_input": given}).encode(), "gemini").stdout
         return json.loads(output)["hookSpecificOutput"]["tool_input"]["prompt"] if output else None
 
     assert task_of("generalist") is None

@@ -5,7 +5,6 @@ still has its own streams, limits, signals and exit. What depends on how the pro
 """
 
 import os
-import shlex
 import signal
 import subprocess
 import sys
@@ -17,8 +16,6 @@ from skillstack.cli.main import main
 from skillstack.hook import freshness
 from skillstack.hook import main as hook_main
 from skillstack.hook.check import check as check_in_background
-from skillstack.hosts.registry import HOSTS
-from skillstack.setup.hooks import hook_argv
 
 
 def run(function, *arguments, data=b""):
@@ -79,23 +76,3 @@ def hook(host):
     freshness.detach = check_here
     sys.argv = ["skillstack.hook", "--host", host]
     hook_main.main()
-
-
-def hook_line(host):
-    """The hook's command for a shell, as most hosts' settings hold it."""
-    return shlex.join(hook_argv(HOSTS[host])) + "; exit 0"
-
-
-def run_probe(argv, **options):
-    """A stand-in for the probe's `subprocess.run`. Only our own, unaltered command is forked."""
-    host = next((name for name in HOSTS if argv in (hook_argv(HOSTS[name]), ["/bin/sh", "-c", hook_line(name)])), None)
-    if not host:
-        return subprocess.run(argv, **options)
-
-    def start():
-        os.chdir(options["cwd"])
-        os.environ.clear()
-        os.environ.update(options["env"])
-        hook(host)
-
-    return run(start, data=options["input"])

@@ -14,6 +14,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import forks
+import inline_hook
 
 from skillstack import files, locations
 from skillstack.cli.main import main
@@ -98,7 +99,8 @@ class Machine:
 
     def new_project(self, name):
         (self.folder / name).mkdir()
-        self.git("init", "-q", cwd=self.folder / name)
+        self.git("init", "-q", "--template=", cwd=self.folder / name)  # Git's sample hooks would only cost time.
+        write(self.folder / name / ".git/info/exclude", "# Git's own comment.\n")
         return self.folder / name
 
     def git(self, *arguments, cwd=None):
@@ -145,7 +147,7 @@ class Machine:
         return [skill["name"] for skill in self.json("list", *arguments, **options)["skills"]]
 
     def hook_command(self, host="claude"):
-        return forks.hook_line(host)
+        return inline_hook.shell_line(host)
 
     def send(self, data, host="claude", command=None, **options):
         """Run the hook's command line in a shell, as a host does."""
@@ -163,6 +165,11 @@ class Machine:
         os.chdir(self.project)
         return forks.run(forks.hook, host, data=data)
 
+    def send_inline(self, data, host="claude"):
+        """Run the hook in this process, which is quicker still."""
+        os.chdir(self.project)
+        return inline_hook.run(host, data)
+
     def event(self, prompt, cwd=None, host="claude", **more):
         event = {"hook_event_name": HOSTS[host].spec.prompt_event, "cwd": str(cwd or self.project), "prompt": prompt}
         event |= more
@@ -177,7 +184,7 @@ class Machine:
 
     def context(self, event, host, is_real=False, **options):
         """What the hook tells the model. `is_real`, or any option of `send`, runs it as a host does."""
-        done = self.send(event, host, **options) if is_real or options else self.send_forked(event, host)
+        done = self.send(event, host, **options) if is_real or options else self.send_inline(event, host)
         assert (done.returncode, done.stderr) == (0, b"")
         return hook_events.context_of(json.loads(done.stdout)) if done.stdout else ""
 

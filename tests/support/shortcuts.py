@@ -12,7 +12,7 @@ from contextlib import closing
 from functools import cache
 from types import SimpleNamespace
 
-import forks
+import inline_hook
 from machine import EXAMPLES
 
 import skillstack
@@ -69,7 +69,7 @@ def take(monkeypatch, prepared_vocabulary):
     monkeypatch.setattr(parsing, "Traits", _traits)
     monkeypatch.setattr(writing, "json", SimpleNamespace(dumps=_dumps))
     monkeypatch.setattr(LazyCommands, "get_command", _get_command)
-    monkeypatch.setattr(probe, "subprocess", SimpleNamespace(**vars(subprocess) | {"run": forks.run_probe}))
+    monkeypatch.setattr(probe, "subprocess", SimpleNamespace(**vars(subprocess) | {"run": inline_hook.run_probe}))
 
 
 def _get_command(self, context, name):

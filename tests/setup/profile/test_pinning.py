@@ -18,7 +18,7 @@ def pinned(profiled):
 
 
 def answer(machine, session, host="claude"):
-    return machine.send_forked(machine.event(NOTES, host=host, session_id=session), host).stdout.decode()
+    return machine.send_inline(machine.event(NOTES, host=host, session_id=session), host).stdout.decode()
 
 
 def test_a_change_fails_the_check_until_it_is_accepted(pinned):
