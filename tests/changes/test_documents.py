@@ -49,7 +49,7 @@ def test_a_changed_line_does_not_come_back_as_a_comment_does():
     assert documents.edited("# mine\nnew = 1\n", TOML, add) == "# mine\nnew = 2\n"
 
 
-@pytest.mark.parametrize("written", ["[ours]\ntheirs = 1\n", "not = = toml"])
+@pytest.mark.parametrize("written", ["[ours]\ntheirs = 1\n", "theirs = 2\nnew = 2\n", "not = = toml"])
 def test_toml_that_would_mean_something_else_is_refused(monkeypatch, written):
     monkeypatch.setattr("tomlkit.dumps", lambda document: written)
     with pytest.raises(SkillstackError, match="cannot be edited safely"):
@@ -88,6 +88,12 @@ REVERTS = {
     "they took from a list": ({"l": [1]}, {"l": [1, 2]}, {"l": [2]}, {"l": []}),
     "we took from a list": ({"l": [1, 2]}, {"l": []}, {"l": [2]}, {"l": [2, 1]}),
     "they replaced our list": ({}, {"l": [1]}, {"l": "all"}, {"l": "all"}),
+    "they emptied our list to null": ({}, {"l": [1]}, {"l": None}, {"l": None}),
+    "they made our value a list": ({}, {"a": 1}, {"a": [1]}, {"a": [1]}),
+    "they made our value a table": ({"a": "x"}, {"a": "y"}, {"a": {"b": 1}}, {"a": {"b": 1}}),
+    "we wrote a short form out": ({"t": "x"}, {"t": {"*": "x", "a": 1}}, {"t": {"*": "x", "a": 1}}, {"t": "x"}),
+    "they added to it": ({"t": "x"}, {"t": {"*": "x", "a": 1}}, {"t": {"*": "x", "b": 2}}, {"t": {"*": "x", "b": 2}}),
+    "they shortened it again": ({"t": "x"}, {"t": {"*": "x", "a": 1}}, {"t": "y"}, {"t": "y"}),
 }
 
 

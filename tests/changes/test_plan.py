@@ -2,8 +2,10 @@
 
 import errno
 import os
+from contextlib import suppress
 
 import pytest
+from filelock import FileLock, Timeout
 from machine import snapshot, write
 
 from skillstack import config
@@ -192,3 +194,47 @@ def test_the_oldest_backups_go_and_first_those_dated_in_the_future(machine):
         write(folder / name / "file", "")
     (copy,) = back_up({machine.home / "file": b"text"})
     assert set(os.listdir(folder)) == {*past[1:], copy.parent.name, "notes"}
+
+
+def test_a_new_backup_outlives_older_ones(machine):
+    (copy,) = back_up({machine.home / "file": b"text"})
+    for number in range(KEPT_BACKUPS):
+        write(config.state_folder() / f"backups/20000101-{number:06}-x/file", "")
+    back_up({machine.home / "file": b"later"})
+    assert copy.exists()
+
+
+def test_no_other_command_can_write_meanwhile(machine, monkeypatch):
+    def try_the_lock(*_, **__):
+        with pytest.raises(Timeout):
+            FileLock(config.state_folder() / "changes.lock").acquire(timeout=0)
+        tries.append("refused")
+
+    tries = []
+    monkeypatch.setattr(atomic, "write", try_the_lock)
+    staged({machine.home / "file": "new"}).apply()
+    assert tries == ["refused"]
+
+
+@pytest.mark.parametrize("link", ["folder", "folder/file", None])
+def test_the_preview_and_a_refusal_name_where_a_link_leads(machine, monkeypatch, link):
+    real, path = write(machine.home / "dotfiles/folder/file", "old"), machine.home / "folder/file"
+    if link:
+        (machine.home / link).parent.mkdir(exist_ok=True)
+        (machine.home / link).symlink_to(machine.home / "dotfiles" / link)
+    plan = staged({path: "new"})
+    assert plan.changes[0].target == (real if link else None)
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    error = refusal(plan.apply)
+    assert (str(real) in error.message, "permissions" in error.fix) == (bool(link), not link)
+
+
+@pytest.mark.parametrize(("locked", "is_removed"), [("skill", True), ("links", False)])
+def test_a_link_needs_its_own_folder_writable_and_not_its_target(machine, monkeypatch, locked, is_removed):
+    link, plan = write(machine.home / "links/other", "").with_name("link"), Plan()
+    link.symlink_to(write(machine.home / "skill/SKILL.md", "").parent)
+    plan.link(link, None)
+    monkeypatch.setattr(os, "access", lambda path, _: path != machine.home / locked)
+    with suppress(SkillstackError):
+        plan.apply()
+    assert link.is_symlink() != is_removed

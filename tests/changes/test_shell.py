@@ -33,3 +33,16 @@ def test_advice_carries_no_code(library, command):
     for line in advice:
         in_shell(f"PATH={os.defpath}; {line}")
     assert not (library.project / "X").exists()
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "words"),
+    [
+        (["a b"], {"apply": True, "here": False, "host": None}, "'a b' --apply"),
+        ([], {"skill_name": ["a", "b"], "from_": "c"}, "--skill-name a --skill-name b --from c"),
+        (["-a"], {"host": "-b"}, "--host=-b -- -a"),
+        (["a`b\u200c"], {}, "$'a\\x60b\u200c'"),
+    ],
+)
+def test_our_command_keeps_values_and_options_apart(values, options, words):
+    assert shell.run("profile add", *values, **options) == f"Run `skillstack profile add {words}`."

@@ -139,3 +139,39 @@ def test_a_damaged_or_newer_record_is_refused(path, record, words):
     write(undo.record_path(path, "focus"), record)
     with pytest.raises(SkillstackError, match=words):
         take_back(path)
+
+
+@pytest.mark.parametrize(("before", "stays"), [(None, False), ("{}", True), ('{"$version": 3}', True)])
+def test_a_file_with_only_a_hosts_stamp_left_stays_if_it_was_the_users(machine, before, stays):
+    path = machine.home / "settings.json"
+    if before:
+        write(path, before)
+    edit(path, {"ours": 1})
+    write(path, {"ours": 1, "$version": 4})
+    take_back(path)
+    assert path.exists() == stays
+
+
+def test_a_file_that_we_made_for_two_purposes_goes_with_the_last(machine):
+    edit(path := machine.home / "settings.json", {"focus": 1})
+    edit(path, {"hook": 1}, "hook")
+    take_back(path)
+    take_back(path, "hook")
+    assert not path.exists()
+
+
+def test_a_file_that_the_user_moved_behind_a_link_stays(machine):
+    edit(path := machine.home / "settings.json", {"ours": 1})
+    path.unlink()
+    path.symlink_to(write(machine.home / "dotfiles.json", {"ours": 1, "$version": 4}))
+    take_back(path)
+    assert read_json(path) == {"$version": 4}
+
+
+def test_neither_an_edit_nor_its_undo_follows_a_link_out_of_the_project(machine, path):
+    edit(path, OURS)
+    path.symlink_to(path.rename(machine.home / "outside.json"))
+    with pytest.raises(SkillstackError, match="will not write"):
+        edit(path, {"other": 1}, inside=machine.project)
+    with pytest.raises(SkillstackError, match="will not write"):
+        undo.take_back(Plan(), path, "focus", machine.project)

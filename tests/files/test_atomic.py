@@ -90,3 +90,18 @@ def test_a_sweep_takes_only_our_drafts_that_nobody_is_writing(tmp_path):
         os.utime(write(tmp_path / name, ""), (time.time() - 60 * minutes,) * 2)
     atomic.sweep(tmp_path)
     assert set(os.listdir(tmp_path)) == set(kept)
+
+
+def test_a_file_written_in_pieces_is_always_private(tmp_path):
+    path = tmp_path / "a/b/file"
+    for _ in ("new", "replaced"):
+        atomic.write_private(path, [b"one", b"two"])
+        assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"onetwo", 0o600)
+        path.chmod(0o644)
+
+
+def test_only_root_tries_to_keep_the_owner(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.setattr(os, "chown", lambda *_: pytest.fail("A user may not give a file away."))
+    atomic.write(path := write(tmp_path / "file", "old"), b"new")
+    assert path.read_text() == "new"

@@ -91,3 +91,8 @@ def test_one_source_has_several_spellings(other, is_same):
 def test_how_an_origin_is_shown():
     assert str(Origin("git", "a/b", ref="v1", plugin="kit@market")) == "a/b at v1"
     assert str(Origin("claude-plugin", plugin="kit@market")) == "kit@market"
+
+
+def test_only_a_skills_name_may_have_a_colon():
+    given = BARE | dict.fromkeys(["skill", "ref", "path", "plugin"], "kit:trim")
+    assert Origin.checked(given).to_json() == BARE | {"skill": "kit:trim"}

@@ -172,3 +172,24 @@ def test_the_report(machine, monkeypatch):
         3,
     )
     assert host["list_characters"] > host["list_characters_without_unused"]
+
+
+@pytest.mark.parametrize("codex_prompts", [0, 1])
+def test_a_host_with_too_little_history_keeps_its_skills_beside_one_with_enough(machine, codex_prompts):
+    skill(machine.claude_skills, "idle")
+    skill(machine.codex_skills, "untried")
+    talk(machine)
+    if codex_prompts:
+        talk(machine, codex_prompts, writer=Codex)
+    counted = tally(machine)
+    inventory = counted.history.workspace.inventory
+    found = find_unused(counted, {host: inventory(host).skills for host in (CLAUDE, HOSTS["codex"])})
+    ((reason, spared),) = found.spared.items()
+    assert (list(found.unused), spared) == ([CLAUDE], {"untried"}) and "too little" in reason
+
+
+def test_a_damaged_view_in_the_cache_is_passed_over(machine):
+    skill(machine.claude_skills, "idle")
+    write(machine.cache / "view-damaged", "junk")
+    talk(machine)
+    assert verdict(machine) == (["idle"], {})
