@@ -117,3 +117,8 @@ def test_only_our_entries_are_taken_back(before, after, now, expected):
 )
 def test_taking_back_in_other_kinds_of_file(path, before, after, now, expected):
     assert documents.reverted(path, before, after, now) == expected
+
+
+def test_an_empty_table_that_toml_leaves_out_is_no_reason_to_refuse(monkeypatch):
+    monkeypatch.setattr("tomlkit.dumps", lambda document: "new = 2\n")
+    assert documents.edited("", TOML, lambda content: content.update(new=2, outer={"inner": {}})) == "new = 2\n"

@@ -127,3 +127,12 @@ def test_a_moved_project_loses_its_line(machine, exclude):
     moved = machine.project.rename(machine.folder / "moved")
     take_down(moved, NAME)
     assert ((moved / ".git/info/exclude").read_text(), undo.all_records()) == ("*.log", [])
+
+
+def test_the_record_of_a_project_that_is_away_is_kept(machine, exclude):
+    set_up(other := machine.new_project("other"))
+    other.rename(machine.folder / "away")
+    write(exclude, "*.log\n")
+    plan = Plan()
+    let_git_see(plan, Project(machine.project))
+    assert plan.changes == []

@@ -238,3 +238,10 @@ def test_a_link_needs_its_own_folder_writable_and_not_its_target(machine, monkey
     with suppress(SkillstackError):
         plan.apply()
     assert link.is_symlink() != is_removed
+
+
+def test_our_own_backups_count_towards_the_limit(machine, monkeypatch):
+    monkeypatch.setattr("skillstack.changes.plan.KEPT_BACKUPS", 2)
+    for _ in range(3):
+        back_up({machine.home / "file": b"text"})
+    assert len(os.listdir(config.state_folder() / "backups")) == 2

@@ -7,6 +7,7 @@ from samples import BUG
 
 from skillstack.hook import brief
 from skillstack.host_specs import SPECS
+from skillstack.hosts.registry import HOSTS
 
 
 @pytest.mark.parametrize("host", SPECS)
@@ -69,3 +70,9 @@ def test_a_fault_in_the_memory_costs_a_repeated_hint(ready, damage):
     ready.hook(BUG, session="a")
     damage(*ready.cache.glob("conversation-*"))
     assert "bug-hunt" in ready.hook(BUG, session="a")
+
+
+@pytest.mark.parametrize(("host", "event"), [("gemini", "PreCompress"), ("copilot", "preCompact")])
+def test_the_hook_is_installed_for_the_compaction_event(machine, host, event):
+    settings = HOSTS[host].hooks.with_ours(None, machine.home / "hooks.json", ["skillstack-hook"])
+    assert event in json.loads(settings)["hooks"]

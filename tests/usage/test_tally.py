@@ -181,7 +181,7 @@ def test_a_host_with_too_little_history_keeps_its_skills_beside_one_with_enough(
     talk(machine)
     if codex_prompts:
         talk(machine, codex_prompts, writer=Codex)
-    counted = tally(machine)
+    counted = tally(machine, [] if codex_prompts else [CLAUDE])
     inventory = counted.history.workspace.inventory
     found = find_unused(counted, {host: inventory(host).skills for host in (CLAUDE, HOSTS["codex"])})
     ((reason, spared),) = found.spared.items()
