@@ -12,8 +12,10 @@ from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 from machine import Machine
 
+from skillstack.hook.freshness import last_failure
 from skillstack.host_specs import SPECS
 from skillstack.setup import probe
+from skillstack.store.cache_files import refresh_claim
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -44,7 +46,8 @@ def machine(tmp_path, monkeypatch, request, prepared_vocabulary):
     with patch.dict(os.environ, created.environment, clear=True):
         yield created
         with suppress(AssertionError):
-            created.wait_for_refresh(5)
+            # A refresh that failed has ended too, though its claim stays.
+            created.wait_until(lambda: not os.path.exists(refresh_claim()) or last_failure(), 5)
 
 
 @pytest.fixture

@@ -29,6 +29,7 @@ APPLY = ("--apply", "--yes")
 ROOT = Path(__file__).parents[2]
 EXAMPLES = files.bundled("examples")
 PROGRAM = [sys.executable, "-m", "skillstack"]
+_NEW_REPOSITORY = {}  # The bytes of each file in a new `.git`, and None for each folder.
 
 
 @dataclass
@@ -98,9 +99,18 @@ class Machine:
         return config_path()
 
     def new_project(self, name):
-        (self.folder / name).mkdir()
-        self.git("init", "-q", "--template=", cwd=self.folder / name)  # Git's sample hooks would only cost time.
-        write(self.folder / name / ".git/info/exclude", "# Git's own comment.\n")
+        """Make a git repository. Only the first is made by git, and the others are copies of it."""
+        git_dir = self.folder / name / ".git"
+        git_dir.parent.mkdir()
+        if not _NEW_REPOSITORY:
+            self.git("init", "-q", "--template=", cwd=git_dir.parent)  # Git's sample hooks would only cost time.
+            write(git_dir / "info/exclude", "# Git's own comment.\n")
+            _NEW_REPOSITORY.update({os.path.relpath(path, git_dir): data for path, data in snapshot(git_dir).items()})
+        for relative, data in _NEW_REPOSITORY.items():
+            if data is None:
+                (git_dir / relative).mkdir(parents=True, exist_ok=True)
+            else:
+                write(git_dir / relative, data)
         return self.folder / name
 
     def git(self, *arguments, cwd=None):

@@ -9,10 +9,11 @@ import pkgutil
 import sqlite3
 import subprocess
 from contextlib import closing
-from functools import cache
+from functools import cache, lru_cache
 from types import SimpleNamespace
 
 import inline_hook
+import typer
 from machine import EXAMPLES
 
 import skillstack
@@ -29,6 +30,7 @@ _IMPORTED_LATE = ("filelock", "identify.identify", "jsonschema", "questionary", 
 _EXAMPLE_NAMES = set(os.listdir(EXAMPLES / "skills"))
 _example_traits = {}
 _commands = {}
+_program = lru_cache(typer.main.get_command)
 _build_command = LazyCommands.get_command
 
 
@@ -68,8 +70,18 @@ def take(monkeypatch, prepared_vocabulary):
     monkeypatch.setattr(CatalogWriter, "add_vocabulary", copy_vocabulary)
     monkeypatch.setattr(parsing, "Traits", _traits)
     monkeypatch.setattr(writing, "json", SimpleNamespace(dumps=_dumps))
+    # No test cuts the power, so none has to wait for the disk.
+    monkeypatch.setattr(os, "fsync", lambda file: None)
+    monkeypatch.setattr(writing, "sqlite3", SimpleNamespace(connect=_connect_unsynced, Error=sqlite3.Error))
+    monkeypatch.setattr(typer.main, "get_command", _program)
     monkeypatch.setattr(LazyCommands, "get_command", _get_command)
     monkeypatch.setattr(probe, "subprocess", SimpleNamespace(**vars(subprocess) | {"run": inline_hook.run_probe}))
+
+
+def _connect_unsynced(path):
+    connection = sqlite3.connect(path)
+    connection.execute("PRAGMA synchronous = OFF")
+    return connection
 
 
 def _get_command(self, context, name):
