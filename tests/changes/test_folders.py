@@ -1,5 +1,7 @@
 """Only folders that we made are removed, and only when they are empty."""
 
+from pathlib import Path
+
 from machine import write
 
 from skillstack import config
@@ -37,3 +39,8 @@ def test_a_folder_that_the_user_makes_again_is_theirs(machine):
 def test_the_state_folder_and_those_above_it_are_never_ours(machine):
     state = make(config.state_folder())
     assert not any(map(folders.is_ours, [state, *state.parents]))
+
+
+def test_a_stored_marker_is_still_found(machine):
+    write(config.state_folder() / "folders/cb67f5c962407ad591a8", "")
+    assert folders.is_ours(Path("/home/me/.claude"))
