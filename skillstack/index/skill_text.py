@@ -11,8 +11,8 @@ ALIAS_TERMS = 8
 CAPABILITY_TERMS = 120
 HEADINGS = 40
 
-_DISCLAIMER = re.compile(
-    r"""(?ix)
+# It is compiled on first use, because most commands import this module and read no skill.
+_DISCLAIMER = r"""(?ix)
     (?=\b[adefmnosuw]|不) (?:  # Checking the first letter lets most positions skip the list below.
       \b( (do\ not|don['’]t|never)\ (use|trigger|load|invoke|activate)
         | not\ (for|when|intended|meant|suitable|to\ be\ used)
@@ -26,7 +26,6 @@ _DISCLAIMER = re.compile(
     | (不适用|不適用|不要用于|不用于) [^。]*
     )
     """
-)
 _HEADING = re.compile(r"\n(#{1,4} .*)")
 _WHEN = re.compile(r"when to|use when|use this|use cases|trigger|何时|何時|quand")
 _WHEN_NOT = re.compile(r"when not|not to use|not use|n['’]t use|not for|out of scope|不适用")
@@ -40,7 +39,7 @@ _EDGE_CUES = {
 
 def without_disclaimers(description: str) -> str:
     """Return the description without the parts that say what the skill is not for."""
-    return _DISCLAIMER.sub(" ", description)
+    return re.sub(_DISCLAIMER, " ", description)
 
 
 def fields(names: list[str], claims: str, body: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from skillstack import files
+from skillstack.index import names_lexicon
 from skillstack.index.corpus import Overlays
 from skillstack.index.discovery import Found
 from skillstack.index.document import Document
@@ -42,6 +43,7 @@ def parsing(skills: list[tuple[Found, str]], overlays: Overlays) -> Iterator[Ite
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
+    names_lexicon.lexicon()  # Forked workers inherit it, so it is compiled only once.
     try:
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
         pool = ProcessPoolExecutor(count, context, initializer=_follow_parent)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import tempfile
 import time
@@ -9,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from skillstack import files, locations
+from skillstack import locations
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.files.atomic import replacing, sweep
@@ -111,24 +112,25 @@ def prune(in_use: list[str]) -> None:
     """
     with suppress(OSError):
         sweep(Path(locations.cache()))
-        old = [path for path in _files_of("conversation") if time.time() - os.path.getmtime(path) > memory.SECONDS]
+        ours = _files_by_kind()
+        old = [path for path in ours["conversation"] if time.time() - os.path.getmtime(path) > memory.SECONDS]
         for kind, kept in KEPT.items():
-            old += sorted(_files_of(kind), key=os.path.getmtime, reverse=True)[kept:]
+            old += sorted(ours[kind], key=os.path.getmtime, reverse=True)[kept:]
         for path in old:
             is_database = path.name.startswith(("library", "project", "patch", "view"))
             if str(path) not in in_use and os.path.isfile(path) and (not is_database or Database.open(str(path))):
                 path.unlink(missing_ok=True)
-        _remove_idle_locks()
-
-
-def _remove_idle_locks() -> None:
-    """Delete old, empty lock files whose cache file no longer exists."""
-    for kind in KEPT:
-        for lock in _files_of(kind, ".lock"):
+        for lock in ours["lock"]:
             is_idle = time.time() - os.path.getmtime(lock) > LOCK_SECONDS and not os.path.exists(lock.with_suffix(""))
             if is_idle and not lock.stat().st_size:
                 lock.unlink()
 
 
-def _files_of(kind: str, suffix: str = "") -> list[Path]:
-    return list(files.matching(Path(locations.cache()), f"{kind}-" + "[0-9a-f]" * 16 + suffix))
+def _files_by_kind() -> dict[str, list[Path]]:
+    """Return the files that are named like ours, by their kind. Their lock files are under "lock"."""
+    found: dict[str, list[Path]] = {kind: [] for kind in [*KEPT, "lock"]}
+    for name in sorted(os.listdir(locations.cache())):
+        named = re.fullmatch(r"([a-z]+)-[0-9a-f]{16}(\.lock)?", name)
+        if named and named[1] in KEPT:
+            found["lock" if named[2] else named[1]].append(Path(locations.cache(), name))
+    return found
