@@ -51,7 +51,7 @@ def measure(size: int, home: Path) -> list[object]:
     def prompts(argv: list[str], skills: list[Skill]) -> list[str]:
         """Send each skill's prompt to a hook. Return the median milliseconds and how many hints were right."""
         replies = [probe.send(HOSTS["claude"].spec, argv, project, skill.prompt, environment) for skill in skills]
-        right = sum(f"/{skill.name}/SKILL.md" in reply.hint for skill, reply in zip(skills, replies, strict=True))
+        right = sum(f"{skill.name}:" in reply.hint for skill, reply in zip(skills, replies, strict=True))
         return [f"{1000 * statistics.median(reply.seconds for reply in replies):.0f}", f"{right}/{len(skills)}"]
 
     row: list[object] = [size, seconds("index", "build"), seconds("index", "build")]
