@@ -259,10 +259,11 @@ def test_a_disabled_skill_leaves_the_list_and_comes_back(library, host):
     own = library.project / (".claude" if host == "claude" else ".agents") / "skills"
     for name in ("bees", "wasps"):
         add_skill(own, name, f"Inspect the nests of {name}.")
-    library.run("disable", "pdf-tools", "bees", "--host", host, *APPLY)
-    outcomes = library.json("disable", "api-docs", "wasps", "--here", "--host", host, *APPLY)["skills"]
+    outcomes = library.json("disable", "pdf-tools", "bees", "--host", host, *APPLY)["skills"]
+    outcomes += library.json("disable", "api-docs", "wasps", "--here", "--host", host, *APPLY)["skills"]
     stay = {outcome["skill"] for outcome in outcomes if outcome["unsupported"]}
-    assert stay == {"codex": {"api-docs"}, "copilot": {"api-docs", "wasps"}}.get(host, set())
+    # Copilot's only switch holds for all projects, so it is not used for one project's skill.
+    assert stay == {"codex": {"api-docs"}, "copilot": {"api-docs", "bees", "wasps"}}.get(host, set())
     names = {"pdf-tools", "bees", "api-docs", "wasps", "bug-hunt"}
     assert names & names_in(ask(library, host)) == {"bug-hunt"} | stay
     library.run("enable", *names, "--host", host, *APPLY)
