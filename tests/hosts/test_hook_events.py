@@ -5,7 +5,7 @@ from findings import codes
 from samples import BUG, DOCKER
 
 GEMINI = "{}\n--- Content from referenced files ---\nContent from @input.txt:\n{}\n--- End of content ---"
-PI = '<file name="/work/input.txt">\n{1}\n</file>\n{0}'
+PI = '<file name="/project/input.txt">\n{1}\n</file>\n{0}'
 
 
 @pytest.mark.parametrize(("name", "frame"), [("gemini", GEMINI), ("pi", PI)])
