@@ -60,3 +60,13 @@ def stamp(path: str) -> str:
     except (OSError, ValueError):
         return ""
     return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}"
+
+
+def has_ended(process: int) -> bool:
+    """Return True if no process has this id. Outside POSIX there is no check, and the result is False."""
+    try:
+        if os.name == "posix":
+            os.kill(process, 0)
+    except ProcessLookupError:
+        return True
+    return False

@@ -38,6 +38,7 @@ OnlyRoots = Annotated[list[Path] | None, typer.Option("--root", hidden=True)]
 Pack = Annotated[
     str | None, typer.Option("--pack", metavar="SOURCE", help="Only the skills from this repository or plugin.")
 ]
+Unused = Annotated[bool, typer.Option("--unused", help="Only skills that the transcripts show no use of.")]
 Days = Annotated[int | None, typer.Option("--days", min=1, max=36500, metavar="N", help="Only the last N days.")]
 Apply = Annotated[bool, typer.Option("--apply", help="Ask, then write. Without it, only preview.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="With --apply, do not ask.")]

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from skillstack import locations
+
 SUFFIX = ".skillstack-tmp"  # This shows that skillstack made a leftover file.
 
 
@@ -28,27 +30,23 @@ def write(path: Path, data: bytes, *, private: bool = False, drafts: Path | None
 
     An existing file keeps its owner. It also keeps its mode, unless `private` is set.
     """
-    target = Path(os.path.realpath(path))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    old = target.stat() if os.path.exists(target) else None
     try:
-        _write(target, [data], private, old, drafts)
+        _write(path, [data], private, drafts)
     except OSError as error:
         if error.errno != errno.EXDEV:  # EXDEV means that `drafts` is on another file system.
             raise
-        _write(target, [data], private, old, None)
+        _write(path, [data], private, None)
 
 
 def write_private(path: Path, pieces: Iterable[bytes]) -> None:
     """Write a large file atomically, for its owner's eyes only, without holding all of it in memory."""
+    _write(path, pieces, private=True, drafts=None)
+
+
+def _write(path: Path, pieces: Iterable[bytes], private: bool, drafts: Path | None) -> None:
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
-    _write(target, pieces, True, target.stat() if os.path.exists(target) else None, None)
-
-
-def _write(
-    target: Path, pieces: Iterable[bytes], private: bool, old: os.stat_result | None, drafts: Path | None
-) -> None:
+    old = target.stat() if os.path.exists(target) else None
     mode = 0o600 if old or private else 0o666
     with replacing(target, drafts) as temporary:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -67,15 +65,5 @@ def sweep(folder: Path) -> None:
         leftover = folder / name
         with suppress(OSError, ValueError, OverflowError):
             process_id = int(name.split(".")[-2])
-            if _has_ended(process_id) or time.time() - leftover.stat().st_mtime > 3600:
+            if locations.has_ended(process_id) or time.time() - leftover.stat().st_mtime > 3600:
                 leftover.unlink()
-
-
-def _has_ended(process: int) -> bool:
-    """Return True if no process has this id. Outside POSIX there is no check, and the result is False."""
-    try:
-        if os.name == "posix":
-            os.kill(process, 0)
-    except ProcessLookupError:
-        return True
-    return False

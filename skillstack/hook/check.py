@@ -25,6 +25,7 @@ def is_due(host: str, cwd: str) -> bool:
 
 
 def _has_changed(host: str, cwd: str) -> bool:
+    """Return True if a file that the last refresh read has changed, or if its notes cannot be read."""
     try:
         for path in (cache_files.checked(host, cwd), cache_files.checked()):
             with open(path, encoding="utf-8") as note:

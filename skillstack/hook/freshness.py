@@ -36,13 +36,10 @@ def note_process() -> None:
 def _was_killed() -> bool:
     """Return True if the claim names a process that has ended. Only POSIX can tell."""
     process = _claim_text()
-    if os.name != "posix" or not process.isdecimal():
-        return False
     try:
-        os.kill(int(process), 0)
-    except (ProcessLookupError, OverflowError):
+        return process.isdecimal() and locations.has_ended(int(process))
+    except OverflowError:  # No process has so large an id.
         return True
-    return False
 
 
 def back_off() -> None:

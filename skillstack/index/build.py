@@ -1,16 +1,12 @@
 """Bring one catalog up to date with its roots, reading only the skills that changed."""
 
-from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
 
-from skillstack.index.discovery import Found
-from skillstack.index.survey import Survey
+from skillstack.index.survey import Progress, Survey
 from skillstack.store import writing
 from skillstack.store.catalog import Catalog, open_catalog
 from skillstack.store.database import DamagedError
-
-Progress = Callable[[list[Found]], Iterable[Found]]
 
 
 @dataclass

@@ -1,16 +1,19 @@
 """What is on disk under some roots, and how that differs from a catalog."""
 
 import hashlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from skillstack import limits
 from skillstack.errors import SkillstackError
 from skillstack.index.corpus import Overlays
-from skillstack.index.discovery import Walk
+from skillstack.index.discovery import Found, Walk
 from skillstack.index.outline import stored_skills
 from skillstack.index.skill import Root
 from skillstack.store.catalog import Catalog
+
+Progress = Callable[[list[Found]], Iterable[Found]]  # It may show a bar while the skills are looped over.
 
 
 @dataclass

@@ -1,13 +1,12 @@
 """One update of a catalog. A small change becomes a patch, and a large one a new base."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 from skillstack.files import Json
 from skillstack.index import names_lexicon, workers
-from skillstack.index.discovery import Found
 from skillstack.index.document import EXAMPLE_SIGNALS, Document
 from skillstack.index.outline import Stored, stored_skills
-from skillstack.index.survey import Survey
+from skillstack.index.survey import Progress, Survey
 from skillstack.index.workers import Entry
 from skillstack.store.catalog import Catalog
 from skillstack.store.catalog_writer import CatalogWriter
@@ -40,7 +39,7 @@ class Update:
         stamp_for = self.survey.overlays.stamp_for
         return {s.outline.stamp: s for s in skills if s.outline.overlay_stamp == stamp_for(s.outline.spellings)}
 
-    def run(self, path: str, save: bool, progress: Callable[[list[Found]], Iterable[Found]]) -> Catalog:
+    def run(self, path: str, save: bool, progress: Progress) -> Catalog:
         """Make the catalog and return it. With `save`, also write it to `path`."""
         survey = self.survey
         changed = [pair for pair in zip(survey.found, survey.stamps, strict=True) if pair[1] not in self._unchanged]

@@ -14,11 +14,11 @@ from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS, named_or_installed
 from skillstack.index import build, outline, skill_rules, subagents
-from skillstack.index.build import Progress, Refreshed
+from skillstack.index.build import Refreshed
 from skillstack.index.corpus import Overlays
 from skillstack.index.outline import Stored
 from skillstack.index.skill import Installed, Record
-from skillstack.index.survey import Survey
+from skillstack.index.survey import Progress, Survey
 from skillstack.language.typos import unknown
 from skillstack.profile import personal
 from skillstack.profile.model import Profile

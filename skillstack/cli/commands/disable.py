@@ -11,7 +11,7 @@ from skillstack.cli import options, output
 from skillstack.cli.commands import visibility
 from skillstack.cli.commands.visibility import Manifest
 from skillstack.cli.consent import SHORT_DIFF, Consent
-from skillstack.cli.options import Apply, AsJson, Days, DryRun, OneHost, OnlyRoots, Pack, ProjectFolder, Yes
+from skillstack.cli.options import Apply, AsJson, Days, DryRun, OneHost, OnlyRoots, Pack, ProjectFolder, Unused, Yes
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.registry import HOSTS
@@ -36,7 +36,7 @@ Here = Annotated[bool, typer.Option("--here", help="In this project only.")]
 def disable(
     skills: Skills = None,
     pack: Pack = None,
-    unused: Annotated[bool, typer.Option("--unused", help="Only skills that the transcripts show no use of.")] = False,
+    unused: Unused = False,
     days: Days = None,
     here: Here = False,
     host: OneHost = None,

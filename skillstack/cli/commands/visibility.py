@@ -11,7 +11,7 @@ from skillstack.changes.plan import Plan
 from skillstack.cli import options, output
 from skillstack.cli.commands.usage import spared_note
 from skillstack.cli.consent import SHORT_DIFF, Consent
-from skillstack.cli.options import Apply, AsJson, Days, DryRun, OneHost, OnlyRoots, ProjectFolder, Yes
+from skillstack.cli.options import Apply, AsJson, Days, DryRun, OneHost, OnlyRoots, ProjectFolder, Unused, Yes
 from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
@@ -79,7 +79,7 @@ def plan_many(
         list[str] | None, typer.Option(metavar="PATTERN", help="Only names like this, such as 'azure-*'. Repeatable.")
     ] = None,
     keep: Annotated[list[str] | None, typer.Option(metavar="SKILL", help="Leave this one alone. Repeatable.")] = None,
-    unused: Annotated[bool, typer.Option("--unused", help="Only skills that the transcripts show no use of.")] = False,
+    unused: Unused = False,
     days: Days = None,
     host: OneHost = None,
     project: ProjectFolder = None,

@@ -182,7 +182,8 @@ class ListScreen(Screen):
         list_height = max(1, min(room - pane_height, len(self.rows)))
         first = max(0, min(self.cursor - list_height // 2, len(self.shown) - list_height))
         listed = [self._line(row, width) for row in self.shown[first : first + list_height]]
-        listed += [("", "")] * (list_height - len(listed))
+        while len(listed) < list_height:
+            listed.append(("", ""))
         position = f" {self.cursor + 1:,}/{len(self.shown):,}" if len(self.shown) > list_height else ""
         return [*top, *listed, *self._pane(width, pane_height, position)]
 
