@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from fnmatch import translate
 from pathlib import Path
 
+from skillstack.files import matching
 from skillstack.index.technologies import manifests, products
 from skillstack.language import kinds
 
@@ -71,7 +72,8 @@ def read_stack(top: Path) -> Stack:
 
     stack = Stack(technologies_in(top), paths=[*folders, *map(str, listed)])
     stack.main = _main(list(stack.technologies), list(_by_files(tags[top], names[top])))
-    stack.products = products.in_use(set(names[top]).union(*packages.values()))
+    hidden = [path.name for path in matching(top, ".*")]
+    stack.products = products.in_use(set(names[top]).union(hidden, *packages.values()))
     stacks = {top: set(stack.technologies)}
     for folder in sorted(tags, key=lambda folder: len(folder.parts))[1:MAX_PARTS]:
         own = technologies_in(folder)

@@ -17,11 +17,12 @@ _SIGNS = {
     "wordpress": "wp-*.php *wordpress*",
     "expo": "expo expo-*",
     "neon": "@neondatabase/*",
+    "gitlab": ".gitlab*",
 }
 # These are in use if a package or a file has the word in its name.
 _SELF_NAMED = (
     "supabase firebase planetscale prisma drizzle sqlalchemy nuxt redux pinia shadcn symfony ktor "
-    "jest vitest playwright cypress selenium"
+    "jest vitest playwright cypress selenium jenkins circleci bitbucket jira"
 )
 _SIGNS |= {word: f"*{word}*" for word in _SELF_NAMED.split()}
 _SIGNS["shadcn"] += " components.json"

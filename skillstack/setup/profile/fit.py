@@ -6,18 +6,25 @@ from skillstack.index.skill import Installed
 from skillstack.index.technologies.detection import Stack
 from skillstack.index.technologies.products import PRODUCTS, SERVER
 from skillstack.language import kinds
-from skillstack.language.tokens import fold, terms, words
+from skillstack.language.tokens import fold, words
 from skillstack.setup.profile.written_language import ENGLISH, language_of, users_language
 
 # These are subtracted from the probability that a skill is for a kind of work.
 OTHER_LANGUAGE = 0.4
 ENGLISH_AS_OTHER_LANGUAGE = 0.1  # Most programmers can read English.
 OTHER_PRODUCT = 0.4
+OWN_PRODUCT = 0.1  # A skill that fixes Playwright tests is not for all debugging, even where Playwright is in use.
 
 # These words in a name do not narrow a skill: "python-best-practices" is for all Python code.
 _BROAD_WORDS = frozenset(
     "best practices practice patterns style idioms idiomatic conventions standards guidelines guide rules code coding "
-    "development developer dev expert pro specialist modern effective core fundamentals skill".split()
+    "development developer dev expert pro specialist senior modern effective core fundamentals essentials basics "
+    "principles language skill".split()
+)
+# These words narrow a skill a little, to a part of a technology that nearly all work with it touches.
+_DAILY_PARTS = frozenset(
+    "advanced app application architecture clean components design frontend helper hooks management state system "
+    "types".split()
 )
 _SERVER_WORDS = frozenset({"backend", "server", "express", "fastify"})
 _NODE_WORDS = frozenset({"node", "nodejs"})
@@ -59,14 +66,14 @@ class Fit:
             return False
         return bool(PRODUCTS.intersection(_name_words(skill)).difference(self.stack.products, asked_for))
 
-    def drawback(self, skill: Installed) -> float:
-        """Return how much less the skill is worth because of its language, or a product that it is mainly about."""
+    def product_drawback(self, skill: Installed) -> float:
+        """Return how much less the skill is worth because it is mainly about one product."""
         first_sentence = skill.record.summary.partition(". ")[0]
         products = PRODUCTS.intersection(words(fold(first_sentence)))
         # A skill that lists several products is for the work, and not for one of them.
-        if len(products) == 1 and products.isdisjoint(self.stack.products):
-            return self.language_drawback(skill) + OTHER_PRODUCT
-        return self.language_drawback(skill)
+        if len(products) != 1:
+            return 0.0
+        return OWN_PRODUCT if products <= self.stack.products else OTHER_PRODUCT
 
     def language_drawback(self, skill: Installed) -> float:
         """Return how much less the skill is worth because it is not written in the user's language."""
@@ -76,12 +83,12 @@ class Fit:
         return ENGLISH_AS_OTHER_LANGUAGE if language == ENGLISH else OTHER_LANGUAGE
 
     def narrowing_words(self, skill: Installed, technology: str) -> list[str] | None:
-        """Return the words by which a skill's name narrows a technology, or None if it is not named after that."""
+        """Return the words by which a skill's name narrows a technology, or None if it is not about that."""
         name = _name_words(skill)
         own = _technology_words(technology)
         if technology == "javascript" and SERVER in self.stack.products and _NODE_WORDS.intersection(name):
             own = own | _NODE_WORDS | _SERVER_WORDS
-        elif technology not in named_technologies(skill):
+        elif technology not in named_technologies(skill) and not _is_unnamed_guide(skill, technology):
             return None
         if kinds.technologies()[technology].is_service:
             own = own | self.stack.products  # Where Supabase hosts Postgres, its Postgres skill is not a narrow one.
@@ -95,8 +102,11 @@ class Fit:
 
 
 def named_technologies(skill: Installed) -> list[str]:
-    """Return the technologies whose own name is in the skill's name. A tool's name, such as "npm", does not count."""
-    name = f"-{'-'.join(_name_words(skill))}-"
+    """Return the technologies whose own name is in the name of the skill or of its folder.
+
+    A tool's name, such as "npm", does not count.
+    """
+    name = "-".join(["", *_name_words(skill), "/", *_words_of(skill.record.folder), ""])
     found = []
     for key, technology in kinds.technologies().items():
         if f"-{technology.word.replace(' ', '-')}-" in name:
@@ -114,9 +124,15 @@ def says_it_is_broad(skill: Installed) -> bool:
     return not _BROAD_WORDS.isdisjoint(_name_words(skill))
 
 
-def is_general(word: str) -> bool:
-    """Return True if the word is common to all software work."""
-    return kinds.general_terms().issuperset(terms(word))
+def side_subjects(narrowing_words: list[str]) -> list[str]:
+    """Return those of these words that limit a skill to one subject, such as "packaging"."""
+    return [word for word in narrowing_words if word not in _DAILY_PARTS]
+
+
+def _is_unnamed_guide(skill: Installed, technology: str) -> bool:
+    """Return True for a skill such as "frontend-patterns", if its description says that it is for the technology."""
+    narrowing = [word for word in _name_words(skill) if word not in _BROAD_WORDS]
+    return technology in skill.record.technologies and says_it_is_broad(skill) and not side_subjects(narrowing)
 
 
 def _needs(skill: Installed) -> list[str]:
@@ -126,7 +142,11 @@ def _needs(skill: Installed) -> list[str]:
 
 
 def _name_words(skill: Installed) -> list[str]:
-    return words(fold(skill.record.name.replace("_", "-")))
+    return _words_of(skill.record.name)
+
+
+def _words_of(name: str) -> list[str]:
+    return words(fold(name.replace("_", "-")))
 
 
 def _spellings(technology: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Proposals of skills for a user's goals: as few as are needed, each with a reason."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +9,7 @@ from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.index.skill import Installed
 from skillstack.index.technologies.detection import Stack, read_stack
+from skillstack.index.traits import Traits
 from skillstack.language import kinds
 from skillstack.language.rarity import general_rarity
 from skillstack.language.reading import Reading
@@ -17,7 +19,7 @@ from skillstack.routing import weights
 from skillstack.routing.prompt.request import Request
 from skillstack.routing.signals.match import Match
 from skillstack.routing.signals.ranking import Ranker
-from skillstack.setup.profile.fit import Fit, is_general, says_it_is_broad
+from skillstack.setup.profile.fit import OTHER_PRODUCT, Fit, says_it_is_broad, side_subjects
 from skillstack.workspace.guidance import intent_kinds, is_foreign
 from skillstack.workspace.search.relevance import Relevance
 from skillstack.workspace.search_view import SearchView
@@ -33,6 +35,8 @@ MAX_FRAMEWORK_SUBJECTS = 1
 # These are added to the probability that a skill is for a kind of work. They decide only between near equals.
 OWN_TECHNOLOGY = 0.15
 ALREADY_CHOSEN = 0.15
+# This is subtracted for a skill such as "python-patterns", which touches many kinds of work and teaches none.
+GUIDE_TO_A_TECHNOLOGY = 0.4
 
 
 @dataclass
@@ -81,12 +85,21 @@ class Adviser:
         """Return the evidence that the project uses the skill's technology, or "" if there is none."""
         return next((self.stack[name] for name in skill.record.technologies if name in self.stack), "")
 
+    def likelihood(self, skill: Installed, kind: str) -> float:
+        """Return the probability that the skill is a right choice for a kind of work in this project."""
+        likelihood = skill.record.kinds[kind] - self.fit.product_drawback(skill)
+        name = _name_traits(skill)
+        is_for_one_kind = name.named_kinds and name.technologies  # Such as "python-testing-patterns".
+        if skill.record.technologies and says_it_is_broad(skill) and not is_for_one_kind:
+            likelihood -= GUIDE_TO_A_TECHNOLOGY
+        return likelihood
+
     def for_kind(self, kind: str, chosen: set[str]) -> list[Installed]:
         """Return the general skills for a kind of work, best first."""
 
         def merit(skill: Installed) -> float:
-            total = skill.record.kinds[kind] - self.fit.drawback(skill)
-            if self.technology(skill):
+            total = self.likelihood(skill, kind) - self.fit.language_drawback(skill)
+            if self.technology(skill) and _name_traits(skill).technologies:
                 total += OWN_TECHNOLOGY
             if skill.name in chosen:
                 total += ALREADY_CHOSEN
@@ -98,22 +111,24 @@ class Adviser:
     def for_technology(self, technology: str) -> list[Installed]:
         """Return the skills that are for all work with a language, framework or service, the broadest first."""
         known = kinds.technologies()[technology]
+        is_framework = not known.is_language and not known.is_service
         ranked = []
         for skill in self.inventory.candidates:
-            if skill.record.kinds or not (known.is_service or technology in skill.record.technologies):
+            if not known.is_service and technology not in skill.record.technologies:
                 continue
             narrowing = self.fit.narrowing_words(skill, technology)
             if narrowing is None or not self.suits(skill):
                 continue
-            if Reading(" ".join(narrowing), self.view).named_kinds()[0]:
-                continue  # A skill such as "sql-code-review" is for one kind of work only.
-            subjects = [word for word in narrowing if not is_general(word)]
+            subjects = side_subjects(narrowing)
+            if Reading(" ".join(subjects), self.view).named_kinds()[0]:
+                continue  # A skill such as "react-testing-patterns" is for one kind of work only.
             # The patterns for one part of a framework are of daily use. A skill for one of its tools is not.
-            is_framework = not known.is_language and not known.is_service
             allowed = MAX_FRAMEWORK_SUBJECTS if is_framework and says_it_is_broad(skill) else 0
             if len(subjects) <= allowed:
-                ranked.append(((len(subjects), self.fit.drawback(skill), len(narrowing), skill.name), skill))
-        return [skill for _, skill in sorted(ranked, key=lambda pair: pair[0])]
+                is_for_other_product = self.fit.product_drawback(skill) == OTHER_PRODUCT
+                order = (len(subjects), is_for_other_product, self.fit.language_drawback(skill), len(narrowing))
+                ranked.append((order, skill))
+        return [skill for _, skill in sorted(ranked, key=lambda pair: (pair[0], pair[1].name))]
 
     def for_goal(self, goal: str, profile: Profile, keywords: list[str] | None = None) -> list[Proposal]:
         """Return proposals for a goal, best first. With keywords, a skill's name or description must hold one."""
@@ -220,3 +235,8 @@ class Adviser:
         if named:
             return named
         return [match for match in matches if match.evidence > 0 and has_keyword(match.skill.description)]
+
+
+def _name_traits(skill: Installed) -> Traits:
+    """Return the kinds of work and the technologies that the skill's name alone shows."""
+    return Traits(skill.record.name, description="", body="", body_counts=Counter())

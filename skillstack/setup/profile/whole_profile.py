@@ -16,6 +16,7 @@ MAX_OWN = 4  # This limit applies separately to the skills that the project hold
 MAX_FOR_STACK = 4
 FIRST_KINDS = 8  # This many of the most common kinds of work come before the main language and framework.
 EVERYDAY_KINDS = 13  # This many come before the project's other technologies.
+LIKELY = 0.5  # A route binds, so it goes only to a skill that is more likely right than wrong.
 
 
 def propose(adviser: Adviser, profile: Profile) -> list[Proposal]:
@@ -77,7 +78,7 @@ def _for_kinds(
     for name in names:
         if name in served:
             continue
-        ranked = adviser.for_kind(name, set(chosen))
+        ranked = [skill for skill in adviser.for_kind(name, set(chosen)) if adviser.likelihood(skill, name) >= LIKELY]
         if not ranked:
             continue
         kind = kinds.all_kinds()[name]

@@ -6,12 +6,13 @@ from machine import add_skill, write
 from skillstack.setup.profile.written_language import language_of
 
 REVIEW = "Code review: review a pull request or a diff for bugs, and give feedback."
+DEBUG = "Debug a failure systematically and find the root cause of a bug."
 NODE = "Build Node.js backend services with Express: middleware, error handling and best practices."
 
 
 def proposed(machine, skills, packages=(), files=()):
     """Return the names that `profile --suggest` proposes of these skills, in a project with these contents."""
-    add_skill(machine.claude_skills, "bug-hunt", "Debug a failure systematically and find the root cause of a bug.")
+    add_skill(machine.claude_skills, "bug-hunt", DEBUG)
     for name, description in skills.items():
         add_skill(machine.claude_skills, name, description)
     write(machine.project / "package.json", json.dumps({"dependencies": dict.fromkeys(packages, "*")}))
@@ -67,6 +68,46 @@ def test_the_main_language_and_framework_get_their_broad_skills(machine):
 def test_a_skill_for_one_tool_of_the_framework_is_not_proposed(machine):
     skills = {"nextjs-turbopack": "Bundle Next.js with Turbopack."}
     assert proposed(machine, skills, ["next", "react"], ["page.tsx"]) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "is_proposed"),
+    [
+        ("python-patterns", "Idiomatic Python: refactor code, simplify it and remove code smells.", True),
+        ("python-packaging", "Package Python projects.", False),
+        ("python-observability", "Logs, metrics and traces for Python services.", False),
+    ],
+)
+def test_only_a_guide_to_the_whole_language_is_proposed_for_writing_it(machine, name, description, is_proposed):
+    add_skill(machine.claude_skills, name, description)
+    add_skill(machine.claude_skills, "bug-hunt", DEBUG)
+    write(machine.project / "main.py", "")
+    routes = machine.json("profile", "--suggest", "--host", "claude")["profile"]["routes"]
+    intents = [route["intent"] for route in routes if route["primary"] == name]
+    assert intents[:1] == (["write python code"] if is_proposed else [])
+
+
+def test_a_guide_that_names_its_framework_only_in_the_description_is_proposed(machine):
+    skills = {"frontend-patterns": "Patterns for React: components, hooks and state."}
+    assert proposed(machine, skills, ["react"], ["page.jsx"]) == {"frontend-patterns"}
+
+
+def test_a_skill_for_one_product_does_not_get_all_work_of_its_kind(machine):
+    skills = {"debug": "Debug failing Playwright tests and find the root cause of a bug."}
+    assert proposed(machine, skills, ["playwright"], ["main.js"]) == set()
+
+
+@pytest.mark.parametrize(("files", "expected"), [([], set()), ([".gitlab-ci.yml"], {"gitlab-ci"})])
+def test_a_gitlab_skill_needs_gitlab(machine, files, expected):
+    skills = {"gitlab-ci": "Set up CI pipelines and workflows: jobs, caches and runners for continuous integration."}
+    assert proposed(machine, skills, files=["main.js", *files]) == expected
+
+
+@pytest.mark.parametrize(("packages", "count"), [([], 0), (["@angular/core"], 1)])
+def test_a_framework_that_only_the_folder_names_is_needed_too(machine, packages, count):
+    text = "---\nname: performance\ndescription: Profile slow code and optimize its performance.\n---\n"
+    write(machine.claude_skills / "angular-performance/SKILL.md", text)
+    assert len(proposed(machine, {}, packages, ["main.ts"])) == count
 
 
 @pytest.mark.parametrize(
