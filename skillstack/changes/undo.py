@@ -130,7 +130,7 @@ def change(
     is_structured = path.suffix in (".json", ".toml")
     record = load(path, purpose, plan)
     if after == now or (is_structured and documents.parsed(after, path) == documents.parsed(now, path)):
-        if not record or record.mode == mode:
+        if mode == (record.mode if record else ""):
             return
         after = now
     _forget(plan, path, record)

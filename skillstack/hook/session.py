@@ -1,7 +1,6 @@
 """The text that starts a conversation: the brief and, under focus, the skills that the host no longer lists."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 from skillstack import files
@@ -13,10 +12,8 @@ from skillstack.hosts import session_list
 from skillstack.hosts.base import Host
 from skillstack.hosts.hook_events import Event
 from skillstack.hosts.registry import HOSTS
-from skillstack.index.skill import Installed
 from skillstack.project import Project
 from skillstack.store import cache_files, writing
-from skillstack.workspace import safe_names
 from skillstack.workspace.workspace import Workspace
 
 
@@ -33,7 +30,7 @@ def session_context(spec: HostSpec, event: Event) -> str:
     except Exception as error:
         if not mode:
             raise
-        # The host's own list of skills is off, so an old list or a list of folders is better than nothing.
+        # Focus has cut the host's own list, so an old list or a list of folders is better than nothing.
         record_error(error, host.name, event.cwd)
         folders = ", ".join(root.path for root in host.skills.library_roots() if os.path.isdir(root.path))
         pointer = f"The installed skills are in {folders}. When a task fits one, read its SKILL.md first and follow it."
@@ -47,25 +44,10 @@ def _context(host: Host, workspace: Workspace, mode: str | None) -> str:
     """Return the brief, followed by the lists of skills that the focus mode needs."""
     parts = [brief(workspace, host)]
     if mode:
-        inventory = workspace.inventory(host)
+        inventory, controls = workspace.inventory(host), host.require_controls()
         kept = inventory.candidates_among(workspace.profile.skills if workspace.profile else [])
-        if kept and host.require_controls().supplies == "all":
+        if kept and controls.supplies == "all":
             parts.append(session_list.described(sorted(kept, key=lambda skill: skill.name))[0])
-        if (mode != "hide" or not kept) and not host.require_controls().has_written_names(workspace.project):
-            others = [*inventory.candidates, *_never_hinted(workspace, host)]
-            parts.append(session_list.named(others, kept))
+        if mode != "hide" or not kept:
+            parts.append(session_list.named(controls.unnamed(inventory.skills, workspace.project), kept))
     return "\n\n".join(filter(None, parts))
-
-
-def _never_hinted(workspace: Workspace, host: Host) -> list[Installed]:
-    """Return the skills that get no hints but that the host would list, if focus has switched its whole list off."""
-    if host.require_controls().supplies != "all":
-        return []
-    return [
-        replace(skill, blocker=None)
-        for skill in workspace.inventory(host).skills
-        if skill.blocker
-        and skill.blocker.code in ("router_skill", "other_platform")
-        and skill.is_listed
-        and safe_names.may_be_hinted(skill, workspace.project)
-    ]

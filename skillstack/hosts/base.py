@@ -26,6 +26,7 @@ Scope = Literal["user", "project"]
 Keys = list[tuple[str, ...]]
 HOOK_MODULE = "skillstack.hook"
 FOCUS = "focus"
+SURELY_LISTED = 0.95  # A full list can end a little earlier than we estimate.
 NO_SWITCH = "skillstack sets no such switch there"
 
 # Faults that are hard to see in an editor or a file manager.
@@ -81,7 +82,8 @@ def usual_events(spec: HostSpec) -> tuple[str, ...]:
 class Controls(ABC):
     """The host's own settings for hiding skills. The methods add changes to a plan and write nothing."""
 
-    # What the hook must send at session start, because focus removes it from the host's list.
+    # What the hook must send at session start, because focus removes it from the host's list. "all" means names and
+    # the profile's descriptions.
     supplies: Literal["", "names", "all"] = ""
     filters_by_hook = False  # True if skills are hidden by the hook's answer to each prompt, not by a setting.
 
@@ -99,9 +101,9 @@ class Controls(ABC):
     ) -> Listing:
         """Add the changes that turn focus on to the plan, and return the list that the model would then see."""
 
-    def has_written_names(self, project: Project) -> bool:
-        """Return True if the host reads the other skills' names from a file, so that the hook need not send them."""
-        return False
+    def unnamed(self, skills: list[Installed], project: Project) -> list[Installed]:
+        """Return those of the skills whose names the model gets only from the hook while focus is on."""
+        return skills
 
     def without_focus(self, rules: "Skills", skills: list[Installed], project: Project) -> Listing:
         """Estimate the list that these skills would make if the settings that focus has changed were undone."""

@@ -1,4 +1,4 @@
-"""The list of skills that the hook sends in place of the host's own list while focus is on."""
+"""The list of skills that the hook sends to make up for what focus takes out of the host's own list."""
 
 import os
 from collections.abc import Iterable
@@ -47,11 +47,3 @@ def others_than(kept: list[Installed], skills: Iterable[Installed]) -> list[Inst
     """Return the host's own usable skills whose names are not among the kept ones."""
     names = {skill.name for skill in kept}
     return [skill for skill in skills if not skill.blocker and skill.is_native and skill.name not in names]
-
-
-def with_names(listing: Listing, skills: list[Installed], kept: list[Installed], hide: bool) -> Listing:
-    """Add the names of the skills that are not kept to `listing`, unless `hide` is set, and return it."""
-    if not hide:
-        listing.characters += len(named(skills, kept))
-        listing.name_only += [skill.name for skill in others_than(kept, skills)]
-    return listing

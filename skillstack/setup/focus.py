@@ -9,7 +9,7 @@ from skillstack.changes import git_exclude, shell, undo
 from skillstack.changes.plan import Plan
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
-from skillstack.hosts.base import FOCUS, Host, Scope
+from skillstack.hosts.base import FOCUS, SURELY_LISTED, Host, Scope
 from skillstack.hosts.registry import HOSTS
 from skillstack.index.skill import Issue
 from skillstack.profile.model import Profile
@@ -17,7 +17,6 @@ from skillstack.project import Project
 from skillstack.setup import hooks
 from skillstack.workspace.workspace import Workspace
 
-SURELY_LISTED = 0.95  # A full list can end a little earlier than we estimate.
 WORTHWHILE = 0.9  # Focus helps if it makes the list shorter than this share of its length.
 
 
@@ -133,8 +132,8 @@ def warn_of_new_approval(plan: Plan, host: Host, here: Project) -> None:
         return
     if any(change.path == host.require_hooks().file("user", here) for change in plan.visible):
         plan.warnings.append(
-            f"{host.title} must approve the changed hook (/hooks). Until then its model sees no skills "
-            f"where focus is on: {', '.join(focused)}."
+            f"{host.title} must approve the changed hook (/hooks). Until then its model misses what focus "
+            f"takes out of its list of skills, in: {', '.join(focused)}."
         )
 
 

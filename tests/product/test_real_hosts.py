@@ -1,6 +1,7 @@
 """The real programs, against a mock model."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -169,19 +170,32 @@ def test_under_focus_a_subagent_gets_the_list_and_a_fork_only_once(profiled, hos
     own = [request for request in requests if "look around" in request and "\ndelegate\n" not in request]
     assert own and "- api-docs: " in own[0] and "docker-images" in own[0]
     first = min(profiled.codex.glob("sessions/*/*/*/*.jsonl")).stem[-36:]
-    assert ask(profiled, host, "more", "fork", first).count("## Other installed skills") == 1
+    assert ask(profiled, host, "more", "fork", first).count("## Skills for this project") == 1
 
 
 @on("codex")
 def test_a_handler_that_was_approved_earlier_stays_and_all_names_arrive(machine, host):
-    skills = write_library(machine.codex_skills, 600, body_words=30)
+    skills = write_library(machine.codex_skills, 2000, body_words=30)  # More than Codex's own list holds.
     entry = {"hooks": [{"type": "command", "command": machine.hook_command(host), "timeout": 15}]}
     write(machine.codex / "hooks.json", {"hooks": {"UserPromptSubmit": [entry], "SessionStart": [entry]}})
     prepare(machine, host)
     machine.run("profile", "--skill", skills[0].name, *APPLY)
     machine.run("focus", "on", *APPLY)
     request = ask(machine, host)
-    assert all(request.count(f" {skill.name}") == 1 for skill in skills[1:])
+    sent = Counter(re.findall(r"[\w-]+", request))
+    assert all(sent[skill.name] for skill in skills) and "## Other installed skills" in request
+    assert sum(sent[skill.name] > 1 for skill in skills) < 0.05 * len(skills)
+
+
+@on("codex")
+def test_under_focus_codex_still_lists_a_skill_that_skillstack_does_not_know(profiled, host):
+    plugin = profiled.codex / "plugins/cache/shop/kit/1.0.0"
+    write(plugin / ".codex-plugin/plugin.json", {"name": "kit"})
+    add_skill(plugin / "skills", "bees", "Inspect beehives.")
+    prepare(profiled, host)
+    profiled.run("focus", "on", "--host", host, *APPLY)
+    assert "kit:bees" not in profiled.listed()
+    assert "kit:bees" in names_in(ask(profiled, host, "hello", "--config=plugins.kit@shop.enabled=true"))
 
 
 def reading(host, path):

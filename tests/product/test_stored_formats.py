@@ -70,6 +70,18 @@ def test_undo_record_version_1(library):
     assert path.read_text() == '{ "a": 1 }'
 
 
+def test_undo_record_version_1_of_a_codex_list_that_is_off(ready):
+    path = write(ready.project / ".codex/config.toml", "[skills]\ninclude_instructions = false # skillstack focus\n")
+    name = hashlib.sha256(f"focus\0{path}".encode()).hexdigest()[:20]
+    record = {"version": 1, "path": str(path), "purpose": "focus", "before": None, "after": path.read_text()}
+    write(config.state_folder() / f"undo/{name}.json", record | {"replaces": None, "mode": ""})
+    assert "- api-docs: " in (told := ready.start("codex")) and "docker-images" in told
+    ready.run("focus", "on", "--host", "codex", *APPLY)
+    assert "include_instructions" not in path.read_text()
+    ready.run("focus", "off", *APPLY)
+    assert not path.exists()
+
+
 def test_visibility_manifest_version_1(library):
     path = write(library.claude / "settings.json", '{"skillOverrides": {"pdf-tools": "off"}}')
     contents = {

@@ -50,18 +50,49 @@ def test_it_refuses_a_tracked_config_and_an_unusable_profile(ready):
     assert ready.error("focus", "on", "--host", "claude")["code"] == "empty_profile"
 
 
-def test_codex_gets_the_profiles_descriptions_and_every_other_name(ready):
+def test_codex_keeps_its_own_list_of_names_and_gets_the_profiles_descriptions(ready):
     assert "Write reference" not in session_list(ready)
     ready.run("focus", "on", "--host", "codex", *APPLY)
-    assert tomllib.loads(ready.toml.read_text()) == {"skills": {"include_instructions": False}}
+    stored = tomllib.loads(ready.toml.read_text())
+    assert stored["features"] == {"omit_skill_descriptions": True, "compress_skill_paths": True}
+    assert "include_instructions" not in stored["skills"]
     assert "config.toml" not in ready.git("status", "--porcelain", "-uall")
-    assert "- api-docs: Write reference" in session_list(ready)
-    assert "docker-images" in session_list(ready) and "Dockerfile" not in session_list(ready)
-    ready.run("focus", "on", "--host", "codex", "--hide", *APPLY)
+    assert "- api-docs: Write reference" in session_list(ready) and "docker-images" not in session_list(ready)
+    assert "does not know" in ready.run("focus", "on", "--host", "codex", "--hide", *APPLY).out
+    assert tomllib.loads(ready.toml.read_text()) == {"skills": {"include_instructions": False}}
     assert "docker-images" not in session_list(ready)
     assert "$docker-images" in ready.hook(DOCKER, "codex")
     ready.profile.unlink()
     assert "docker-images" in session_list(ready)  # Never no skills at all.
+
+
+def test_an_older_codex_gets_no_setting_that_it_lacks(ready):
+    write(ready.codex / "models_cache.json", {"client_version": "0.169.0"})
+    first = focus_on(ready, "codex")
+    assert tomllib.loads(ready.toml.read_text()) == {"features": {"omit_skill_descriptions": True}}
+    assert first["before"]["whole"] > first["after"]["whole"]
+    assert focus_on(ready, "codex")["before"] == first["before"]
+    write(ready.codex / "models_cache.json", {"client_version": "0.177.3"})
+    assert drift(ready) == ["focus_drift"]
+
+
+def test_codex_gets_the_names_from_the_hook_if_the_user_has_switched_its_list_off(ready):
+    user_config = ready.codex / "config.toml"
+    write(user_config, "skills.include_instructions = false\n" + user_config.read_text())
+    focus_on(ready, "codex")
+    assert "docker-images" in session_list(ready) and "Dockerfile" not in session_list(ready)
+
+
+@pytest.mark.parametrize("flags", [(), ("--hide",)])
+def test_codexs_focus_goes_on_and_off_after_its_undo_record_is_lost(ready, flags):
+    write(ready.toml, "model = 'x'\n[features]\nomit_skill_descriptions = true\n")
+    focus_on(ready, "codex", *flags)
+    shutil.rmtree(config.state_folder() / "undo")
+    focus_on(ready, "codex", *flags)
+    assert "- api-docs: " in session_list(ready)
+    ready.run("focus", "off", *APPLY)
+    left = {"model": "x", "features": {"omit_skill_descriptions": True}, "skills": {}}
+    assert tomllib.loads(ready.toml.read_text()) == left
 
 
 def test_any_profile_fits_codexs_limit(ready):
@@ -295,10 +326,3 @@ def test_qwen_gets_the_other_names_once(ready):
     assert not rules.exists() and "docker-images" not in ready.start("qwen")
     ready.run("focus", "off", *APPLY)
     assert ".qwen" not in (ready.project / ".git/info/exclude").read_text()
-
-
-def test_codex_keeps_the_name_of_a_skill_that_is_never_hinted(ready):
-    add_skill(ready.codex_skills, "skill-router", "Choose skills.")
-    ready.run("index", "build")
-    focus_on(ready, "codex")
-    assert "skill-router" in session_list(ready)

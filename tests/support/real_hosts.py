@@ -91,7 +91,7 @@ def skill_list(request):
 
 
 def names_in(request):
-    found = re.findall(r"(?m)^- ([\w.:-]+?)(?:: | \(|$)|<name>\s*(.*?)\s*</name>", skill_list(request))
+    found = re.findall(r"(?m)^- ([\w.:-]+?)(?:: | [(\[]|$)|<name>\s*(.*?)\s*</name>", skill_list(request))
     return {"".join(groups) for groups in found}
 
 

@@ -51,18 +51,22 @@ def untrusted(project: Project) -> Issue:
     return Issue("project_untrusted", message, "Start Codex in the project and answer that you trust it.")
 
 
-def layers(project: Project | None) -> list[Json]:
-    """Return the content of each config file, lowest priority first. An untrusted project's files are left out."""
+def layers(project: Project | None, instead: dict[Path, Json] | None = None) -> list[Json]:
+    """Return the content of each config file, lowest priority first. An untrusted project's files are left out.
+
+    `instead` replaces the content of some files, to show what a change would do.
+    """
     trusted_project = project if project and trusts(project) else None
-    return [files.peek_settings(path) for path in config_files(trusted_project)]
+    contents = {path: files.peek_settings(path) for path in config_files(trusted_project)}
+    return list((contents | (instead or {})).values())
 
 
-def setting(project: Project, *keys: str) -> object:
-    """Return the value at `keys` from the file with the highest priority that sets it, or None."""
-    for layer in reversed(layers(project)):
-        value = table(layer, *keys[:-1]).get(keys[-1])
-        if value is not None:
-            return value
+def value(layers: list[Json], *keys: str) -> object:
+    """Return the value at `keys` from the layer with the highest priority that sets it, or None."""
+    for layer in reversed(layers):
+        found = table(layer, *keys[:-1]).get(keys[-1])
+        if found is not None:
+            return found
     return None
 
 

@@ -11,18 +11,10 @@ from skillstack.files import Json, table
 from skillstack.hosts import base
 from skillstack.hosts.base import Keys, Listing, Skills
 from skillstack.hosts.codex import settings
-from skillstack.hosts.codex.version import installed_version
+from skillstack.hosts.codex.listing import ListSettings, estimate
 from skillstack.index.discovery import plugin_manifest
 from skillstack.index.skill import Installed, Issue, Record, Root
 from skillstack.project import Project
-
-DESCRIPTION_CHARS = 1024
-_LIST_TOKENS = 5440  # This is 2% of the default context of 272k tokens.
-_MAX_LIST_TOKENS = 10_000
-_BYTES_PER_TOKEN = 4
-_PREAMBLE_CHARS = 400
-_LIST_ORDER = {"bundled": 0, "admin": 1, "project": 2}  # All other skills come after these.
-_OMITS_FROM = (0, 170, 0)  # From this version on, Codex lists no descriptions by default.
 
 
 class CodexSkills(Skills):
@@ -132,7 +124,7 @@ class CodexSkills(Skills):
 
     def load(self, records: list[Record], project: Project) -> list[Installed]:
         plugins = self._plugins(project)
-        has_bundled = settings.setting(project, "skills", "bundled", "enabled") is not False
+        has_bundled = settings.value(settings.layers(project), "skills", "bundled", "enabled") is not False
         switches = _user_switches()
         skills = []
         for record in sorted(records, key=lambda record: record.root.origin != "project"):
@@ -153,38 +145,7 @@ class CodexSkills(Skills):
         return skills
 
     def listing(self, skills: list[Installed], project: Project) -> Listing:
-        """Estimate the list that the model sees. Names come first, and descriptions share the rest of the budget."""
-        tokens = settings.setting(project, "skills", "max_context_tokens")
-        if not isinstance(tokens, int) or tokens <= 0:
-            tokens = _LIST_TOKENS
-        budget = _BYTES_PER_TOKEN * min(tokens, _MAX_LIST_TOKENS)
-        listing = Listing(_PREAMBLE_CHARS, budget)
-        shown = []
-        for skill in sorted(skills, key=lambda skill: (_LIST_ORDER.get(skill.record.root.origin, 3), skill.name)):
-            if not skill.is_listed:
-                continue
-            line = len(f"- {skill.name}: (file: r0/{skill.record.folder}/SKILL.md)\n")
-            if line <= budget:
-                budget -= line
-                listing.characters += line
-                shown.append(skill)
-            else:
-                listing.dropped.append(skill.name)
-        listing.characters += sum(len(f"- `r0` = `{root}`\n") for root in {skill.record.root.path for skill in shown})
-        if _omits_descriptions(project):
-            listing.name_only, listing.has_descriptions = [skill.name for skill in shown], False
-            return listing
-        lengths = [min(len(skill.record.description), DESCRIPTION_CHARS) + 1 for skill in shown]
-        share = _even_share(lengths, budget)
-        for skill, length in zip(shown, lengths, strict=True):
-            if len(skill.record.description) < min(share, DESCRIPTION_CHARS + 1):
-                listing.whole.append(skill.name)
-            elif share > 1:
-                listing.cut.append(skill.name)
-            else:
-                listing.name_only.append(skill.name)
-            listing.characters += min(length, share)
-        return listing
+        return estimate(skills, ListSettings.of(settings.layers(project)))
 
 
 def _user_switches() -> dict[str, tuple[int, object]]:
@@ -204,24 +165,6 @@ def _is_switched_off(skill: Installed, switches: dict[str, tuple[int, object]]) 
         return False
     _, enabled = max(matching)
     return enabled is False
-
-
-def _even_share(lengths: list[int], budget: int) -> int:
-    """Return the largest length limit at which all the descriptions together fit in the budget."""
-    for taken, length in enumerate(sorted(lengths)):
-        if length * (len(lengths) - taken) > budget:
-            return max(0, budget // (len(lengths) - taken))
-        budget -= length
-    return max(lengths, default=0)
-
-
-def _omits_descriptions(project: Project) -> bool:
-    """Return True if Codex lists skills without descriptions. An unknown version is taken to be recent."""
-    chosen = settings.setting(project, "features", "omit_skill_descriptions")
-    if isinstance(chosen, bool):
-        return chosen
-    version = installed_version()
-    return version is None or version >= _OMITS_FROM
 
 
 def switch_key(entry: Json) -> str:

@@ -15,6 +15,12 @@ _HEAD_BYTES = 500_000
 _DATED_NAME_CHARS = len("rollout-2000-01-01T00-00-00")
 
 
+def is_at_least(wanted: tuple[int, int, int]) -> bool:
+    """Return True if Codex has this version or a later one. An unknown version is taken to be the newest."""
+    version = installed_version()
+    return version is None or version >= wanted
+
+
 def installed_version() -> tuple[int, ...] | None:
     """Return Codex's version from the newest file that records it, or None."""
     for _, version in sorted(_recorded_versions(), reverse=True):

@@ -41,9 +41,10 @@ class QwenControls(SettingsControls):
     Subagents get the rules too. The built-in ones get nothing from a hook, not even from `SubagentStart`.
     """
 
-    def has_written_names(self, project: Project) -> bool:
+    def unnamed(self, skills: list[Installed], project: Project) -> list[Installed]:
         path = self._names_file(project)
-        return os.path.isfile(path) and bool(undo.load(path, FOCUS))
+        has_rules = os.path.isfile(path) and undo.load(path, FOCUS)
+        return [] if has_rules else skills
 
     def plan_focus(
         self, plan: Plan, project: Project, skills: list[Installed], kept: list[Installed], hide: bool

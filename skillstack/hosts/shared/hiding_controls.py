@@ -38,4 +38,7 @@ class HidingControls(Controls):
         undo.edit(plan, path, FOCUS, lambda content: self.hide(content, project, kept, others), project.root, mode)
         hidden = {skill.name for skill in others}
         listing = self.skills.in_full([skill for skill in skills if skill.is_listed and skill.name not in hidden])
-        return session_list.with_names(listing, skills, kept, hide)
+        if not hide:
+            listing.characters += len(session_list.named(skills, kept))
+            listing.name_only += [skill.name for skill in others]
+        return listing
