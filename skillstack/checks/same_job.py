@@ -7,15 +7,16 @@ import re
 from collections.abc import Iterator
 
 from skillstack.checks.descriptions import Descriptions
-from skillstack.index.skill_text import without_disclaimers
+from skillstack.index.skill_text import skills_for_other_work, without_disclaimers
 from skillstack.language.sentences import sentences
-from skillstack.language.tokens import split_humps, terms
+from skillstack.language.tokens import fold, split_humps, terms, words
 from skillstack.workspace.search.listing import Entry
 
 # The least cosine similarity of two descriptions. The less the names agree, the more is needed.
 SAME_SUBJECT = 0.2  # Both names have the same subject.
-MUTUAL_SUBJECTS = 0.45  # Each description opens with the whole subject of the other's name.
-NARROWER_SUBJECT = 0.65  # One name adds words to the other.
+MUTUAL_SUBJECTS = 0.45  # Each description's first clause holds the whole subject of the other's name.
+LISTED_SUBJECTS = 0.55  # The same for its first sentence, which may only list that subject among many.
+NARROWER_SUBJECT = 0.7  # One name adds words to the other.
 # These words say what sort of text a skill is, but not what it is about.
 FILLER = frozenset(
     terms(
@@ -25,6 +26,7 @@ FILLER = frozenset(
         """
     )
 )
+_JOINING_WORDS = frozenset("a an and as for from in my of on the to with".split())
 
 
 def groups(entries: list[Entry]) -> list[list[Entry]]:
@@ -41,13 +43,25 @@ def groups(entries: list[Entry]) -> list[list[Entry]]:
 def _subject(name: str) -> set[str]:
     """Return the terms of a name that say what the skill is about."""
     name = name.removesuffix("-skill")  # Anywhere else, as in `skill-creator`, the word is the subject.
-    named = set(terms(name if "-" in name else split_humps(name)))
-    return {term for term in named - FILLER if not re.fullmatch(r"v\d+", term)} or named
+    named = []
+    for word in words(fold(name if "-" in name else split_humps(name))):
+        if word not in _JOINING_WORDS and not word.isdigit():
+            named += terms(word) or [word]  # A search ignores words such as "r" and "before", but a name means them.
+    telling = [at for at, term in enumerate(named) if term not in FILLER and not re.fullmatch(r"v\d+", term)]
+    if not telling:
+        return set(named)
+    # Between other words, as in `agent-workflow-designer`, a filler word is part of the subject.
+    return set(named[telling[0] : telling[-1] + 1])
 
 
-def _opening(description: str) -> set[str]:
-    """Return the terms of a description's first sentence. Later sentences often point to related skills."""
-    return set(terms(next(iter(sentences(without_disclaimers(description))), "")))
+def _first_sentence(description: str) -> str:
+    """Return a description's first sentence. Later sentences often point to related skills."""
+    return next(iter(sentences(without_disclaimers(description))), "")
+
+
+def _first_clause(description: str) -> str:
+    """Return the start of a description, up to where a list of details can begin."""
+    return re.split(r"[,;:(]| including ", _first_sentence(description), maxsplit=1)[0]
 
 
 class _Library:
@@ -61,9 +75,7 @@ class _Library:
             for number, record in enumerate(self.records)
         }
         self.descriptions = Descriptions(self.words)
-        self.openings = [
-            _opening(record.description) | subject for record, subject in zip(self.records, self.subjects, strict=True)
-        ]
+        self.openings = [set(terms(_first_sentence(record.description))) for record in self.records]
 
     def pairs(self) -> Iterator[tuple[int, int]]:
         """Yield the pairs of skills that have the same body, or that describe the same job."""
@@ -79,14 +91,35 @@ class _Library:
     def _is_same_job(self, first: int, second: int) -> bool:
         """Return True if the second skill covers the subject of the first, and the descriptions are alike."""
         subject, other_subject = self.subjects[first], self.subjects[second]
-        if not subject <= self.openings[second]:
+        if not subject <= self.openings[second] | other_subject:
             return False
         needs, other_needs = set(self.records[first].technologies), set(self.records[second].technologies)
         if needs and other_needs and needs.isdisjoint(other_needs):
             return False
         likeness = self.descriptions.likeness(first, second)
+        least = SAME_SUBJECT if subject == other_subject else MUTUAL_SUBJECTS
+        if likeness < least or self._points_to(first, second) or self._points_to(second, first):
+            return False
         if subject == other_subject:
-            return likeness >= SAME_SUBJECT
-        if other_subject <= self.openings[first]:
-            return likeness >= MUTUAL_SUBJECTS
+            return self._agree_beyond_the_name(first, second)
+        if self._leads_with(first, other_subject) and self._leads_with(second, subject):
+            return True
+        if other_subject <= self.openings[first] | subject:
+            return likeness >= LISTED_SUBJECTS
         return subject < other_subject and needs == other_needs and likeness >= NARROWER_SUBJECT
+
+    def _points_to(self, number: int, other: int) -> bool:
+        """Return True if a skill's author names the other skill as the one for different work."""
+        return self.records[other].name in skills_for_other_work(self.records[number].description)
+
+    def _leads_with(self, number: int, subject: set[str]) -> bool:
+        """Return True if a skill's name and the first clause of its description hold the whole subject."""
+        return subject <= self.subjects[number].union(terms(_first_clause(self.records[number].description)))
+
+    def _agree_beyond_the_name(self, first: int, second: int) -> bool:
+        """Return True if two skills of one name share more than the name, or if one of them says nothing more.
+
+        A rare name, such as `init`, makes two short descriptions alike all by itself.
+        """
+        said, other_said = (self.words[number] - self.subjects[number] - FILLER for number in (first, second))
+        return not said or not other_said or not said.isdisjoint(other_said)

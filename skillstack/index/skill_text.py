@@ -42,6 +42,12 @@ def without_disclaimers(description: str) -> str:
     return re.sub(_DISCLAIMER, " ", description)
 
 
+def skills_for_other_work(description: str) -> set[str]:
+    """Return the names to which the description sends the work that the skill is not for."""
+    disclaimers = " ".join(found[0] for found in re.finditer(_DISCLAIMER, description))
+    return set(re.findall(r"\b(?:use|see) `?([\w-]+)", disclaimers))
+
+
 def fields(names: list[str], claims: str, body: str) -> dict[str, str]:
     """Return the terms of each search field. Sections about when not to use the skill are left out.
 
