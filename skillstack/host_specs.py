@@ -16,6 +16,7 @@ class HostSpec:
         project_folders: tuple[str, ...],
         home_variable: str,
         under_variable: str = "",
+        system_folder: str = "",
         variables: tuple[str, ...] = (),
         switch_variables: tuple[str, ...] = (),
         commented_files: tuple[str, ...] = (),
@@ -37,6 +38,7 @@ class HostSpec:
         self.project_folders = project_folders  # Everything that the host reads in a project's folder.
         self.home_variable = home_variable
         self.under_variable = under_variable  # The host's subfolder in the folder that `home_variable` names.
+        self.system_folder = system_folder  # The folder in /etc with an administrator's settings.json.
         self.variables = variables  # Other environment variables that say where its skills are.
         self.switch_variables = switch_variables  # Environment variables that switch its skills on or off.
         self.commented_files = commented_files  # Its JSON files that may hold comments.
@@ -87,8 +89,10 @@ _ROWS = (
         home_variable="GEMINI_CLI_HOME",
         under_variable=".gemini",
         home_folder=".gemini",
+        system_folder="gemini-cli",
         project_folders=(".agents", ".gemini"),
-        commented_files=("settings.json",),
+        variables=("GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
+        commented_files=("settings.json", "system-defaults.json", "trustedFolders.json"),
         switch_variables=("GEMINI_CLI_TRUST_WORKSPACE", "GEMINI_CLI_TRUSTED_FOLDERS_PATH", "GEMINI_RESTRICTED_MODE"),
         prompt_event="BeforeAgent",
         compaction_event="PreCompress",
@@ -103,8 +107,11 @@ _ROWS = (
         installer_name="qwen-code",
         home_variable="QWEN_HOME",
         home_folder=".qwen",
+        system_folder="qwen-code",
         project_folders=(".agents", ".qwen"),
-        commented_files=("settings.json",),
+        variables=("QWEN_CODE_SYSTEM_SETTINGS_PATH", "QWEN_CODE_SYSTEM_DEFAULTS_PATH"),
+        switch_variables=("QWEN_CODE_TRUSTED_FOLDERS_PATH",),
+        commented_files=("settings.json", "system-defaults.json", "trustedFolders.json"),
         sigil="/",
         keeps_start=False,
         looks_up=False,

@@ -124,7 +124,7 @@ def allows_comments(path: Path) -> bool:
         return True
     return any(
         path.name.startswith(spec.name)
-        or path.parent.name == spec.home_folder
+        or path.parent.name in (spec.home_folder, spec.system_folder or spec.home_folder)
         or str(path.parent) == locations.host_home(spec)
         for spec in SPECS.values()
         if path.name in spec.commented_files

@@ -133,7 +133,8 @@ def _has(workspace: Workspace, host: Host, name: str, record: Record) -> bool:
     A second copy would undo the user's choice, or be listed twice.
     """
     inventory = workspace.inventory(host)
-    namesakes = filter(None, map(inventory.find, (name, record.name)))
+    found = filter(None, map(inventory.find, (name, record.name)))
+    namesakes = [skill for skill in found if not skill.blocker or skill.blocker.code != "folder_not_read"]
     same_file = (skill for skill in inventory.skills if skill.record.real_path == record.real_path and skill.loaded)
     return any(
         skill.is_native and not skill.record.issue(frozenset({"broken_link"})) for skill in [*namesakes, *same_file]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 
 import pytest
 import real_hosts
@@ -29,6 +30,44 @@ def test_we_list_what_the_agent_sends(machine, monkeypatch, host, seed):
     if has_own_layout and layout.rival in ours:  # Each copy of this skill has another description.
         sent = re.findall(rf"<name>\s*{layout.rival}\s*</name>\s*<description>\s*(gen-\d+)", request)
         assert sent == [ours[layout.rival]["summary"]]
+
+
+@pytest.mark.parametrize("host", ["copilot", "opencode"], indirect=True)
+def test_in_a_folder_of_the_home_without_git(machine, host):
+    for owner in (".agents", ".claude", ".github", "work/.agents"):
+        add_skill(machine.home / owner / "skills", f"gen-{owner.replace('/', '').replace('.', '')}", owner)
+    write(machine.home / "opencode.json", {"permission": {"skill": {"gen-agents": "deny"}}})
+    request = real_hosts.model_requests(host, machine.home, machine.home / "work", "hello")[0]
+    theirs = {name for name in real_hosts.names_in(request) if "gen-" in name}
+    assert theirs and set(machine.listed("--host", host, cwd=machine.home / "work")) == theirs
+
+
+@pytest.mark.parametrize("host", ["pi"], indirect=True)
+def test_a_package_in_npms_global_folder(machine, host):
+    prefix = machine.home / "npm"
+    add_skill(prefix / "lib/node_modules/kit/skills", "bees", "Keep bees.")
+    write(prefix / "lib/node_modules/kit/package.json", {"name": "kit", "version": "1.0.0"})
+    write(machine.home / ".pi/agent/settings.json", {"packages": ["npm:kit"]})
+    write(prefix / "bin/pi", "").chmod(0o755)
+    os.environ["PATH"] += f"{os.pathsep}{prefix}/bin"
+    if not Path(real_hosts.NODE).with_name("npm").exists():
+        pytest.skip("Pi asks npm for its global folder, and this Node has no npm")
+    variables = {"npm_config_prefix": str(prefix)}
+    request = real_hosts.model_requests(host, machine.home, machine.project, "hello", variables=variables)[0]
+    assert set(machine.listed("--host", host)) == real_hosts.names_in(request) == {"bees"}
+
+
+@pytest.mark.parametrize("host", ["gemini"], indirect=True)
+def test_a_folder_that_gemini_is_told_not_to_trust(machine, host):
+    """Without a terminal, Gemini CLI takes no prompt in such a folder. So this asks its own command for the list."""
+    for root, name in ((machine.codex_skills, "ants"), (machine.project / ".agents/skills", "bees")):
+        add_skill(root, name, f"Keep {name}.")
+    write(machine.project / ".gemini/settings.json", {"skills": {"disabled": ["ants"]}})
+    answers = f'{{"{machine.folder}": "TRUST_FOLDER", /* A clone. */ "{machine.project}": "DO_NOT_TRUST"}}'
+    write(machine.home / ".gemini/trustedFolders.json", answers)
+    variables = {"GEMINI_CLI_TRUST_WORKSPACE": ""}
+    said = real_hosts.manage(host, machine.home, machine.project, "skills", "list", variables=variables)
+    assert machine.listed("--host", host) == re.findall(r"(?m)^(\S+) \[Enabled\]", said) == ["ants"]
 
 
 @pytest.mark.parametrize("host", ["gemini", "qwen", "copilot", "pi"], indirect=True)

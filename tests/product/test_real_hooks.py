@@ -118,12 +118,16 @@ def test_under_focus_a_subagent_gets_the_other_names(profiled, host):
         assert request.count("## Other installed skills") == 1 and "docker-images" in request
 
 
-@on("pi")
-def test_under_focus_pi_keeps_a_skill_that_we_do_not_know(profiled, host):
-    unknown = add_skill(profiled.folder / "elsewhere", "bees", BEES)
-    prepare(profiled, host, "on")
-    names = listed(requests(profiled, host, "hello", "--skill", str(unknown))[0])
-    assert {"bees", "api-docs"} <= names and "docker-images" not in names
+@on("claude", "gemini", "qwen", "opencode", "pi")
+@pytest.mark.parametrize("flags", [[], ["--hide"]])
+def test_under_focus_a_skill_that_we_do_not_know_stays_listed(profiled, host, flags):
+    prepare(profiled, host, "on", *flags)
+    # Pi's hook names the skills to hide anew for each prompt, so there only a flag can add one that we do not know.
+    usual = profiled.claude_skills if host == "claude" else profiled.codex_skills
+    unknown = add_skill(profiled.folder / "elsewhere" if host == "pi" else usual, "bees", BEES)
+    request = requests(profiled, host, "hello", *(["--skill", str(unknown)] if host == "pi" else []))[0]
+    assert BEES in real_hosts.skill_list(request) and "api-docs" in real_hosts.names_in(request)
+    assert profiled.json("show", "docker-images")["description"] not in request
 
 
 @on("qwen")

@@ -1,12 +1,13 @@
 """Seeded layouts with each later agent's own extensions, packages, added folders, switches and variables."""
 
+import json
 import shutil
 
 import real_hosts
 from layouts import Layout
 from machine import add_skill, read_json, write
 
-from skillstack import files
+from skillstack.files import commented_json
 
 
 class AgentLayout(Layout):
@@ -103,15 +104,28 @@ class AgentLayout(Layout):
         self._fill(own / "skills")
         self._fill(self.cwd / ".qwen/skills")
         self._extensions(own)
-        users = [f"~/{self._added(self.home).name}", self._added(self.cwd).name]
+        home = self.random.choice(["~", "$HOME", "${HOME}"])
+        users = [f"{home}/{self._added(self.home).name}", self._added(self.cwd).name]
         for folder, added in ((own, users), (self.cwd / ".qwen", [self._added(self.cwd).name])):
             off = self._some_names(10)
             skills = {"directories": added, "disabled": self._some_names(), "defaultDisabled": off, "enabled": off[:4]}
             levels = self._some(["user", "project", "extension"], 0.1)
             write(folder / "settings.json", {"skills": skills | {"disabledLevels": levels}})
+        self.variables["QWEN_CODE_SYSTEM_SETTINGS_PATH"] = str(self.home / "admin/settings.json")
+        for name in self._some(["settings.json", "system-defaults.json"]):
+            write(self.home / "admin" / name, {"skills": {"disabled": self._some_names()}})
+        if self._maybe():
+            asking = {"security": {"folderTrust": {"enabled": True}}}
+            write(own / "settings.json", read_json(own / "settings.json") | asking)
+            answers = ["TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST"]
+            folders = self._some([self.top, self.cwd, self.cwd / "src"])
+            write(own / "trustedFolders.json", {str(folder): self.random.choice(answers) for folder in folders})
 
     def _copilot(self):
         own, market = self.home / ".copilot", self.machine.folder / "store/shop"
+        if self._maybe(0.3):
+            self.variables["COPILOT_HOME"] = str(own := self.home / "moved")
+        self._fill(self.home / ".github/skills")
         roots = [own / "skills", self.top / ".github/skills", self.machine.folder / ".github/skills"]
         for root in roots:
             self._fill(root)
@@ -124,7 +138,7 @@ class AgentLayout(Layout):
         catalog = {"name": "shop", "owner": {"name": "t"}, "plugins": [{"name": live, "source": f"./{live}"}]}
         write(market / ".claude-plugin/marketplace.json", catalog)
         self._manage("plugin", "install", market / direct)
-        config = files.read_settings(own / "config.json")
+        config = json.loads(commented_json.plain((own / "config.json").read_text()))
         config["installedPlugins"][0]["enabled"] = self._maybe(0.7)
         entry = {"name": copied, "marketplace": "far", "installed_at": "2026-01-01T00:00:00Z", "enabled": self._maybe()}
         config["installedPlugins"].append(entry | {"cache_path": str(own / "installed-plugins/far" / copied)})
@@ -157,11 +171,15 @@ class AgentLayout(Layout):
         for path in paths:
             content = {"$schema": "https://opencode.ai/config.json", "permission": self._permission()}
             if self._maybe():
-                users = [f"~/{self._added(self.home).name}"] if path.is_relative_to(self.home) else []
+                home = self.random.choice(["~", "{env:HOME}"])
+                users = [f"{home}/{self._added(self.home).name}"] if path.is_relative_to(self.home) else []
                 content["skills"] = {"paths": [*users, f"./{self._added(self.cwd).name}"]}
             if self._maybe(0.3):
                 content["agent"] = {self.random.choice(["build", "plan"]): {"permission": self._permission()}}
             write(path, content | ({"tools": {"skill": False}} if self._maybe(0.15) else {}))
+        for folder in self._some([own, self.top / ".opencode"]):
+            path = folder / self.random.choice(["agent", "agents"]) / "build.md"
+            write(path, f"---\npermission: {json.dumps(self._permission())}\n---\nWork.\n")
 
     def _permission(self):
         patterns = self._some(["gen-1*", "gen-?", "gen-*2", *self._some_names()])

@@ -10,7 +10,7 @@ from skillstack.hosts import base
 from skillstack.hosts.base import Keys, Listing
 from skillstack.hosts.copilot import plugins
 from skillstack.hosts.copilot.plugins import in_home
-from skillstack.hosts.shared.added_folders import AddedFolder, is_within, paths_in, with_home
+from skillstack.hosts.shared.added_folders import AddedFolder, is_within, paths_in, search_reaches_home, with_home
 from skillstack.hosts.shared.folder_skills import NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills, plugin_off
 from skillstack.index.skill import Installed, Issue, Record, Root
 from skillstack.project import Project
@@ -24,6 +24,13 @@ _SETTINGS = ("disabledSkills", "skillDirectories", "ignoredSkillsLocations", "en
 def _setting(key: str) -> object:
     """Return a value from the user's settings. A project's settings do not change which skills the model is sent."""
     return files.peek_settings(in_home("settings.json")).get(key)
+
+
+def _inherited_from_home() -> list[str]:
+    """Return the home's folders that Copilot CLI reads only if its search for a project's skills passes the home."""
+    is_moved = locations.host_home(SPEC) != os.path.join(locations.home(), SPEC.home_folder)
+    owners = (".github", ".agents") if is_moved else (".github",)
+    return [os.path.join(locations.home(), owner, "skills") for owner in owners]
 
 
 class CopilotSkills(FolderSkills):
@@ -43,6 +50,15 @@ class CopilotSkills(FolderSkills):
         home = Path(locations.home())
         is_below_home = project.cwd.is_relative_to(home)
         return [folder for folder in project.ancestors if not (is_below_home and folder in home.parents)]
+
+    def library_roots(self) -> list[Root]:
+        inherited = _inherited_from_home()
+        usual = [root for root in super().library_roots() if root.path not in inherited]
+        # They count as "configured", so that `link` puts nothing into them.
+        return [*(Root(path, "configured", SPEC.name, "nested") for path in inherited), *usual]
+
+    def rank(self, root: Root) -> int:
+        return self.precedence.index("project") if root.path in _inherited_from_home() else super().rank(root)
 
     def added_folders(self, project: Project | None) -> list[AddedFolder]:
         # Copilot CLI does not take `~` for the home in either of these.
@@ -86,8 +102,14 @@ class CopilotSkills(FolderSkills):
         off = {plugin.id for plugin in plugins.installed() if not plugin.is_on}
         found = {root: plugin_off("see `copilot plugin list`") for root in roots if root.plugin_id in off}
         ignored = [os.path.normpath(with_home(folder)) for folder in paths_in(_setting("ignoredSkillsLocations"))]
+        unread = set() if search_reaches_home(project) else set(_inherited_from_home())
+        unread -= {folder.path_in(project) for folder in self.added_folders(project)}
         for root in roots:
-            if root.layout != "commands" and any(is_within(root.path, folder) for folder in ignored):
+            if root.path in unread:
+                message = f"Copilot CLI reads {root.path} only in a folder of your home that has no git repository."
+                fix = f"Add it to `skillDirectories` in {in_home('settings.json')}."
+                found[root] = Issue("folder_not_read", message, fix)
+            elif root.layout != "commands" and any(is_within(root.path, folder) for folder in ignored):
                 message = f"{in_home('settings.json')} has Copilot CLI ignore {root.path}."
                 found[root] = Issue("skills_off", message, "See `ignoredSkillsLocations` there.")
         return found

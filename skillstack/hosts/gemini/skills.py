@@ -8,7 +8,6 @@ from skillstack import files, locations
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import Keys
 from skillstack.hosts.gemini import trust
-from skillstack.hosts.shared import settings_json
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
 from skillstack.hosts.shared.settings_json import SettingsSkills
 from skillstack.index.skill import Issue, Record, Root
@@ -34,9 +33,7 @@ class GeminiSkills(SettingsSkills):
         return re.sub(r'[:\\/<>*?"|]', "-", record.name)
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        found = super().deciding_files(project)
-        found[settings_json.user_file(SPEC)].append(("security", "folderTrust"))
-        return {**found, trust.decisions_file(): []}
+        return {**super().deciding_files(project), trust.decisions_file(): []}
 
     def distrusts(self, project: Project) -> Issue | None:
         return trust.distrust(project)

@@ -3,10 +3,8 @@
 import os
 from pathlib import Path
 
-from skillstack import files, locations
 from skillstack.host_specs import SPECS
-from skillstack.hosts.shared import settings_json
-from skillstack.hosts.shared.added_folders import is_inside, paths_in
+from skillstack.hosts.shared import settings_json, trusted_folders
 from skillstack.index.skill import Issue
 from skillstack.project import Project
 
@@ -14,8 +12,7 @@ SPEC = SPECS["gemini"]
 
 
 def decisions_file() -> Path:
-    default = os.path.join(locations.host_home(SPEC), "trustedFolders.json")
-    return Path(locations.folder_from("GEMINI_CLI_TRUSTED_FOLDERS_PATH", default))
+    return trusted_folders.file(SPEC, "GEMINI_CLI_TRUSTED_FOLDERS_PATH")
 
 
 def distrust(project: Project) -> Issue | None:
@@ -33,12 +30,8 @@ def _refused_in(project: Project) -> str:
         return "GEMINI_RESTRICTED_MODE"
     if (forced := os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")) in ("true", "false"):
         return "GEMINI_CLI_TRUST_WORKSPACE" if forced == "false" else ""
-    settings = files.peek_settings(settings_json.user_file(SPEC))
-    if files.table(settings, "security", "folderTrust").get("enabled") is False:
+    if settings_json.setting(SPEC, None, "security", "folderTrust", "enabled") is False:
         return ""
-    decisions = files.peek_settings(decisions_file())
-    for path in sorted(paths_in(list(decisions)), key=len, reverse=True):  # The longest path that matches decides.
-        decision = decisions.get(path)
-        if is_inside(project.cwd, os.path.dirname(path) if decision == "TRUST_PARENT" else path):
-            return str(decisions_file()) if decision == "DO_NOT_TRUST" else ""
-    return ""
+    answers = trusted_folders.answers_for(project, decisions_file())
+    longest = max(answers, key=lambda answer: len(answer.path), default=None)
+    return str(decisions_file()) if longest and not longest.is_trusted else ""

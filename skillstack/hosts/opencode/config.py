@@ -1,15 +1,17 @@
 """OpenCode's configuration, which it merges from several files and variables."""
 
 import os
+import re
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from skillstack import files, locations
+from skillstack import files, limits, locations
 from skillstack.errors import SkillstackError
-from skillstack.files import Json, table
+from skillstack.files import Json, safe_yaml, table
 from skillstack.host_specs import SPECS
+from skillstack.hosts.shared.added_folders import search_reaches_home
 from skillstack.project import Project
 
 SPEC = SPECS["opencode"]
@@ -51,25 +53,69 @@ def user_files() -> list[Path]:
 
 
 def all_files(project: Project | None) -> dict[Path, bool]:
-    """Map each config file to True if it is the project's. Later files override earlier ones."""
-    nearest_first = project.ancestors if project and not is_set("OPENCODE_DISABLE_PROJECT_CONFIG") else []
-    own = [*reversed(nearest_first), *(folder / ".opencode" for folder in nearest_first)]
-    first = [Path(locations.host_home(SPEC), "config.json"), *user_files(), *_path_in("OPENCODE_CONFIG")]
-    last = [Path(locations.home(), ".opencode"), *added_folder()]
-    return {
-        **dict.fromkeys(first, False),
-        **{folder / name: True for folder in own for name in _NAMES},
-        **{folder / name: False for folder in last for name in _NAMES},
-    }
+    """Map each file with settings to True if it is the project's. Later files override earlier ones."""
+    agent = _first_agent(_layers_of(_files(project, [])))
+    # An agent can also be defined in a Markdown file. A repository may have chosen its name.
+    is_plain = re.fullmatch(r"\w[\w -]*", agent)
+    return _files(project, [f"agent/{agent}.md", f"agents/{agent}.md"] if is_plain else [])
+
+
+def _files(project: Project | None, agent_files: list[str]) -> dict[Path, bool]:
+    """Return `all_files`, with these relative paths of an agent's definition."""
+    home, own = Path(locations.home()), Path(locations.host_home(SPEC))
+    searched, nearest_first = [], []
+    if project and not is_set("OPENCODE_DISABLE_PROJECT_CONFIG"):
+        nearest_first = project.ancestors
+        searched = [*nearest_first, home] if search_reaches_home(project) else nearest_first
+    found = dict.fromkeys([own / "config.json", *user_files(), *_path_in("OPENCODE_CONFIG")], False)
+    for folder in sorted(searched, key=lambda folder: len(folder.parts)):
+        found |= {folder / name: folder != home for name in _NAMES}
+    found |= {own / name: False for name in agent_files}
+    for folder in nearest_first:
+        found |= {folder / ".opencode" / name: True for name in (*_NAMES, *agent_files)}
+    for folder in (home / ".opencode", *added_folder()):
+        found |= {folder / name: False for name in (*_NAMES, *agent_files)}
+    return found
 
 
 def layers(project: Project | None) -> list[Layer]:
     """Return all layers. Later ones override earlier ones."""
-    found = [Layer(str(path), files.peek_settings(path), is_own) for path, is_own in all_files(project).items()]
+    return _layers_of(all_files(project))
+
+
+def _layers_of(paths: dict[Path, bool]) -> list[Layer]:
+    """Return the layers of these files, and then those of the variables."""
+    found = []
+    for path, from_project in paths.items():
+        content = _agent_in(path) if path.suffix == ".md" else files.peek_settings(path)
+        found.append(Layer(str(path), content, from_project))
     found.append(Layer("OPENCODE_CONFIG_CONTENT", _json_in("OPENCODE_CONFIG_CONTENT")))
     if permission := _json_in("OPENCODE_PERMISSION"):
         found.append(Layer("OPENCODE_PERMISSION", {"permission": permission}))
     return found
+
+
+def _agent_in(path: Path) -> Json:
+    """Return an agent's Markdown file as the settings that say the same, or {} if it cannot be read."""
+    if not os.path.exists(path):
+        return {}
+    from skillstack.index import frontmatter  # Few users have such a file, so the others do not pay for the import.
+
+    try:
+        return {"agent": {path.stem: frontmatter.split(files.read_bytes(path, limits.FILE_BYTES), path).fields}}
+    except SkillstackError:
+        return {}
+
+
+def _first_agent(given: list[Layer]) -> str:
+    """Return the name of the agent that OpenCode starts with."""
+    names = [layer.content.get("default_agent") for layer in given]
+    return next((name for name in reversed(names) if isinstance(name, str)), "build")
+
+
+def with_variables(text: str) -> str:
+    """Return a setting's text with each `{env:NAME}` replaced by that variable's value."""
+    return re.sub(r"\{env:(\w+)\}", lambda found: os.environ.get(found[1], ""), text)
 
 
 def _json_in(variable: str) -> Json:
@@ -81,8 +127,7 @@ def _json_in(variable: str) -> Json:
 
 def skill_rules(given: list[Layer]) -> list[Rule]:
     """Return the rules for skills that hold for the agent which OpenCode starts with. The last match decides."""
-    agents = [layer.content.get("default_agent") for layer in given]
-    agent = next((name for name in reversed(agents) if isinstance(name, str)), "build")
+    agent = _first_agent(given)
     of_agent = [Layer(layer.source, table(layer.content, "agent", agent)) for layer in given]
     return [*_merged_rules(given), *_merged_rules(of_agent)]
 
@@ -91,7 +136,8 @@ def _merged_rules(given: list[Layer]) -> list[Rule]:
     """Merge `tools` and `permission`. As in OpenCode, a key keeps the position at which it first appeared."""
     by_tool: dict[str, dict[str, Rule]] = {}
     for layer in given:
-        for tool, is_on in table(layer.content, "tools").items():
+        for tool, value in table(layer.content, "tools").items():
+            is_on = safe_yaml.flag(value) if isinstance(value, str) else value  # Frontmatter gives text.
             by_tool[tool] = {"*": Rule("*", "allow" if is_on else "deny", layer.source)}
     short = set(by_tool)  # The tools that have one action for everything. A table replaces that action.
     for layer in given:

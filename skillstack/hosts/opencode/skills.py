@@ -55,12 +55,14 @@ class OpenCodeSkills(FolderSkills):
         found = [AddedFolder(str(top / name), "OPENCODE_CONFIG_DIR") for top in config.added_folder() for name in names]
         for layer in reversed(config.layers(project)):  # A later list replaces an earlier one.
             if (paths := table(layer.content, "skills").get("paths")) is not None:
-                folders = map(with_home, paths_in(paths))
+                # A variable may hold a secret, which a repository must not get into our paths.
+                expanded = paths_in(paths) if layer.from_project else map(config.with_variables, paths_in(paths))
+                folders = map(with_home, paths_in(list(expanded)))
                 return [*found, *(AddedFolder(path, layer.source, from_project=layer.from_project) for path in folders)]
         return found
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        found: dict[Path, Keys] = dict.fromkeys(config.all_files(project), config.DECIDING_KEYS)
+        found = {path: [] if path.suffix == ".md" else config.DECIDING_KEYS for path in config.all_files(project)}
         if project:
             found[undo.record_path(focus_file_of(project), FOCUS)] = []
         return found

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from functools import cached_property
 from pathlib import Path
 
@@ -33,6 +34,8 @@ class Package:
             self.id = f"{npm['name'].removeprefix('@')}@npm"
             self.origin = {"ref": npm["ref"]}
             folder = base / "npm" / "node_modules" / npm["name"]
+            if not limit and not os.path.exists(folder):
+                folder = _installed_globally(npm["name"]) or folder
         elif git := _GIT.fullmatch(self.source):
             path = git["path"].strip("/").removesuffix(".git")
             self.id = f"{git['host']}/{path}"
@@ -81,6 +84,19 @@ class Package:
             if is_within(path, self.folder) and (not self.limit or is_inside(path, self.limit)):
                 found[entry] = path
         return found
+
+
+def _installed_globally(name: str) -> Path | None:
+    """Return a package's folder in npm's global one, where older versions of Pi installed it.
+
+    Pi asks npm for that folder. We start no program, so we look beside the programs that npm has installed.
+    """
+    for program in filter(None, map(shutil.which, ("pi", "npm"))):
+        programs = Path(program).parent
+        folder = (programs if os.name == "nt" else programs.parent / "lib") / "node_modules" / name
+        if folder.is_absolute() and os.path.isdir(folder):
+            return folder
+    return None
 
 
 def listed_in(content: Json, settings_file: Path, limit: str = "") -> list[Package]:

@@ -21,7 +21,8 @@ class Settings:
         content = files.peek_settings(path)
         self.path, self.limit = path, limit
         self.packages = packages.listed_in(content, path, limit)
-        entries = paths_in(content.get("skills"))
+        # Older versions of Pi had a table here.
+        entries = paths_in(files.table(content, "skills").get("customDirectories") or content.get("skills"))
         self.patterns = [entry for entry in entries if patterns.is_pattern(entry)]
         named = (path.parent / with_home(entry) for entry in entries if not patterns.is_pattern(entry))
         self.skill_paths = [os.path.normpath(each) for each in named]

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from skillstack.changes import git_exclude, undo
 from skillstack.changes.plan import Plan
+from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts import command_line, session_list
 from skillstack.hosts.base import FOCUS, Handler, Host, Listing, usual_events
+from skillstack.hosts.qwen import trust
 from skillstack.hosts.qwen.skills import SPEC, QwenSkills
 from skillstack.hosts.shared import settings_json
 from skillstack.hosts.shared.settings_json import SettingsControls, SettingsHooks, SettingsSwitch
@@ -28,7 +30,10 @@ class QwenHooks(SettingsHooks):
         return keys
 
     def obstacle(self, handler: Handler, project: Project) -> Issue | None:
-        if settings_json.setting(SPEC, project, "disableAllHooks") is True:
+        distrust = trust.distrust(project)
+        if distrust and handler.scope == "project":
+            return distrust
+        if settings_json.setting(SPEC, None if distrust else project, "disableAllHooks") is True:
             return Issue(
                 "hooks_off", "Qwen Code has hooks switched off.", "Remove `disableAllHooks` from its settings."
             )
@@ -49,6 +54,8 @@ class QwenControls(SettingsControls):
     def plan_focus(
         self, plan: Plan, project: Project, skills: list[Installed], kept: list[Installed], hide: bool
     ) -> Listing:
+        if fault := trust.distrust(project):
+            raise SkillstackError(fault.code, fault.message, fault.fix)
         path, names = self._names_file(project), "" if hide else session_list.named(skills, kept)
         if names:
             git_exclude.keep_out_of_git(plan, project, path)

@@ -9,7 +9,8 @@ from skillstack.files import items, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts import base
 from skillstack.hosts.base import Keys
-from skillstack.hosts.shared import extensions, settings_json
+from skillstack.hosts.qwen import trust
+from skillstack.hosts.shared import extensions
 from skillstack.hosts.shared.added_folders import AddedFolder, paths_in, with_home
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
 from skillstack.hosts.shared.settings_json import SettingsSkills
@@ -23,15 +24,6 @@ _LEVELS = {"project": "project", "user": "user", "configured": "user", "plugin":
 
 def _extension_state_file() -> Path:
     return Path(locations.host_home(SPEC), "extension-store", "state.json")
-
-
-def _listed(project: Project, key: str) -> dict[str, Path]:
-    """Map each entry of a list under `skills`, in lower case, to its file. The user's and the project's add up."""
-    return {
-        str(entry).strip().lower(): path
-        for _, path in settings_json.sources(SPEC, project)
-        for entry in items(table(files.peek_settings(path), "skills").get(key))
-    }
 
 
 def _off_in_extensions(project: Project) -> dict[str, Path]:
@@ -56,13 +48,27 @@ class QwenSkills(SettingsSkills):
     drops = NEVER_LOADS | NEEDS_FRONTMATTER | {"missing_name"}
     finds_hidden_folders = True
     fixed_chars = 5900
+    deciding_keys = (*SettingsSkills.deciding_keys, ("permissions", "deny"))
+
+    def ignores_settings(self, project: Project) -> bool:
+        return bool(trust.distrust(project))
+
+    def _listed(self, project: Project, key: str, section: str = "skills") -> dict[str, Path]:
+        """Map each entry of a list in the settings, in lower case, to its file. The lists of all files add up."""
+        return {
+            str(entry).strip().lower(): path
+            for _, path in self.settings_files(project)
+            for entry in items(table(files.peek_settings(path), section).get(key))
+        }
 
     def added_folders(self, project: Project | None) -> list[AddedFolder]:
-        return [
-            AddedFolder(with_home(folder), path, from_project=scope == "project")
-            for scope, path in settings_json.sources(SPEC, project)
-            for folder in paths_in(table(files.peek_settings(path), "skills").get("directories"))
-        ]
+        found = []
+        for scope, path in self.settings_files(project):
+            for folder in paths_in(table(files.peek_settings(path), "skills").get("directories")):
+                # A variable may hold a secret, which a repository must not get into our paths.
+                expanded = folder if scope == "project" else os.path.expandvars(folder)
+                found.append(AddedFolder(with_home(expanded), path, from_project=scope == "project"))
+        return found
 
     def name_of(self, record: Record) -> str:
         return f"{record.plugin}:{record.name}" if record.root.plugin_id else record.name
@@ -79,11 +85,24 @@ class QwenSkills(SettingsSkills):
             base.refuse(skill, "dropped", message, "Give it a folder of its own.")
         return skill
 
+    def load(self, records: list[Record], project: Project) -> list[Installed]:
+        skills, rules = super().load(records, project), self._listed(project, "deny", "permissions")
+        for skill in skills:
+            # Qwen Code still lists such a skill, but its tool refuses it.
+            if path := rules.get("skill") or rules.get(f"skill({skill.name.lower()})"):
+                message = f"`permissions.deny` in {path} keeps the model from loading it."
+                skill.blocker = skill.blocker or Issue("denied", message, "Remove that rule.")
+        return skills
+
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        return {**super().deciding_files(project), _extension_state_file(): [("extensions",)]}
+        return {
+            **super().deciding_files(project),
+            _extension_state_file(): [("extensions",)],
+            trust.decisions_file(): [],
+        }
 
     def skipped_roots(self, project: Project, roots: list[Root]) -> dict[Root, Issue]:
-        found, levels = super().skipped_roots(project, roots), _listed(project, "disabledLevels")
+        found, levels = super().skipped_roots(project, roots), self._listed(project, "disabledLevels")
         for root in roots:
             if path := levels.get(_LEVELS[root.origin]):
                 message = f"Qwen Code has all {_LEVELS[root.origin]} skills switched off in {path}."
@@ -91,8 +110,8 @@ class QwenSkills(SettingsSkills):
         return found
 
     def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, str]:
-        enabled = _listed(project, "enabled")
-        by_default = _off_in_extensions(project) | _listed(project, "defaultDisabled")
+        enabled = self._listed(project, "enabled")
+        by_default = _off_in_extensions(project) | self._listed(project, "defaultDisabled")
         off = {name: path for name, path in by_default.items() if name not in enabled}
         found = {}
         for skill in skills:

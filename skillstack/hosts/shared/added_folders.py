@@ -48,6 +48,12 @@ def with_home(path: str) -> str:
     return locations.home() + path[1:] if path == "~" or path.startswith(("~/", "~" + os.sep)) else path
 
 
+def search_reaches_home(project: Project) -> bool:
+    """Return True if a search from the working directory up to the git root, or to the top, passes the home."""
+    home = Path(locations.home()).resolve()
+    return project.cwd.is_relative_to(home) and (not project.git_root or home.is_relative_to(project.git_root))
+
+
 def is_inside(path: str | Path, folder: str | Path) -> bool:
     """Return True if the path is at or below the folder, even after following links."""
     return is_within(os.path.realpath(path), os.path.realpath(folder))

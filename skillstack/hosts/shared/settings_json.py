@@ -1,6 +1,6 @@
 """The code shared by Gemini CLI and its fork Qwen Code.
 
-Both read one settings.json for the user, and one in the folder where they start.
+Both read one settings.json for the user, one in the folder where they start, and two files of an administrator.
 """
 
 from pathlib import Path
@@ -10,7 +10,7 @@ from skillstack.changes import documents, undo
 from skillstack.files import Json, items, table
 from skillstack.host_specs import HostSpec
 from skillstack.hosts import command_line
-from skillstack.hosts.base import FOCUS, Handler, Keys, Scope
+from skillstack.hosts.base import FOCUS, Handler, Keys, Scope, system_folder
 from skillstack.hosts.shared import extensions
 from skillstack.hosts.shared.folder_skills import FolderSkills, plugin_off
 from skillstack.hosts.shared.hiding_controls import HidingControls
@@ -19,25 +19,36 @@ from skillstack.hosts.switches import ListSwitch
 from skillstack.index.skill import Installed, Issue, Root
 from skillstack.project import Project
 
+_NAME = "settings.json"
+
 
 def user_file(spec: HostSpec) -> Path:
-    return Path(locations.host_home(spec), "settings.json")
+    return Path(locations.host_home(spec), _NAME)
 
 
 def project_file(spec: HostSpec, project: Project) -> Path:
-    return project.cwd / spec.home_folder / "settings.json"
+    return project.cwd / spec.home_folder / _NAME
 
 
 def sources(spec: HostSpec, project: Project | None) -> list[tuple[Scope, Path]]:
-    """Return the settings files with their scopes. Later files override earlier ones."""
+    """Return the settings files that the user may edit, with their scopes. Later files override earlier ones."""
     if project and project.cwd in project.ancestors:
         return [("user", user_file(spec)), ("project", project_file(spec, project))]
     return [("user", user_file(spec))]
 
 
-def setting(spec: HostSpec, project: Project, *keys: str) -> object:
+def all_sources(spec: HostSpec, project: Project | None) -> list[tuple[Scope, Path]]:
+    """Return `sources` between the administrator's defaults and the administrator's overrides."""
+    prefix = spec.system_folder.upper().replace("-", "_")
+    overrides_variable, defaults_variable = f"{prefix}_SYSTEM_SETTINGS_PATH", f"{prefix}_SYSTEM_DEFAULTS_PATH"
+    overrides = Path(locations.folder_from(overrides_variable, str(system_folder() / spec.system_folder / _NAME)))
+    defaults = Path(locations.folder_from(defaults_variable, str(overrides.parent / "system-defaults.json")))
+    return [("user", defaults), *sources(spec, project), ("user", overrides)]
+
+
+def setting(spec: HostSpec, project: Project | None, *keys: str) -> object:
     """Return the value at `keys` from the file with the highest priority that sets it, or None."""
-    for _, path in reversed(sources(spec, project)):
+    for _, path in reversed(all_sources(spec, project)):
         value = table(files.peek_settings(path), *keys[:-1]).get(keys[-1])
         if value is not None:
             return value
@@ -58,6 +69,7 @@ class SettingsSkills(FolderSkills):
     """The skills of a host that switches them off with `skills.disabled` in settings.json, and has extensions."""
 
     max_depth = 1
+    deciding_keys: tuple[tuple[str, ...], ...] = (("skills",), ("security", "folderTrust"))
 
     def plugin_roots(self) -> list[Root]:
         # On a name clash, the later extension wins.
@@ -69,16 +81,20 @@ class SettingsSkills(FolderSkills):
     def plugin_commands(self, plugin_id: str, source: str, ref: str) -> list[list[str]]:
         return extensions.install_commands(self.spec, source, ref)
 
-    def settings_files(self, project: Project) -> list[tuple[Scope, Path]]:
-        """Return the settings files that the host obeys. It ignores those of a project that it distrusts."""
-        return sources(self.spec, None if self.distrusts(project) else project)
+    def ignores_settings(self, project: Project) -> bool:
+        """Return True if the host ignores the project's settings, because it does not trust the project."""
+        return bool(self.distrusts(project))
+
+    def settings_files(self, project: Project | None) -> list[tuple[Scope, Path]]:
+        """Return the settings files that the host obeys."""
+        return all_sources(self.spec, None if project and self.ignores_settings(project) else project)
 
     def skipped_roots(self, project: Project, roots: list[Root]) -> dict[Root, Issue]:
         off = extensions.names_off(self.spec, project)
         return {root: plugin_off(extensions.switch_file(self.spec)) for root in roots if root.plugin_id in off}
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        found: dict[Path, Keys] = {path: [("skills",)] for _, path in sources(self.spec, project)}
+        found: dict[Path, Keys] = {path: list(self.deciding_keys) for _, path in all_sources(self.spec, project)}
         found[extensions.folder(self.spec)] = found[extensions.switch_file(self.spec)] = []
         for extension in extensions.present(self.spec):
             found[extension.manifest_file] = []
@@ -96,6 +112,8 @@ class SettingsSkills(FolderSkills):
         return found
 
     def hidden_by_focus(self, project: Project, skills: list[Installed]) -> set[str]:
+        if self.ignores_settings(project):
+            return set()
         ours = self._disabled_by_focus(project) & _disabled(files.peek_settings(project_file(self.spec, project)))
         return {skill.name for skill in skills if is_named(skill, ours)}
 

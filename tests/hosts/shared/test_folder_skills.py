@@ -17,6 +17,8 @@ SKILL = f"---\nname: bees\ndescription: {json.dumps(BEES)}\n---\n{BEES}\n"
 GEMINI, QWEN, COPILOT, PI = (f"~/{name}/settings.json" for name in (".gemini", ".qwen", ".copilot", ".pi/agent"))
 OPENCODE = "~/.config/opencode/opencode.jsonc"
 SHARED, TEAM = {"~/.agents/skills/bees/SKILL.md": SKILL}, {"~/team/bees/SKILL.md": SKILL}
+BEES_OFF, ASKS_FOR_TRUST = {"skills": {"disabled": ["bees"]}}, {"security": {"folderTrust": {"enabled": True}}}
+MOVED_COPILOT = {"$COPILOT_HOME": "~/moved"}
 
 
 def extension(host):
@@ -74,12 +76,18 @@ SOURCES = [
     ("gemini", {"$GEMINI_CLI_HOME": "HOME/moved", "~/moved/.agents/skills/bees/SKILL.md": SKILL}),
     ("qwen", TEAM | {QWEN: {"skills": {"directories": ["~/team"]}}}),
     ("qwen", SHARED | {QWEN: {"skills": {"defaultDisabled": ["bees"], "enabled": ["Bees"]}}}),
+    ("qwen", TEAM | {QWEN: '{"skills": {"directories": ["${TEAM}"]}}', "$TEAM": "HOME/team"}),
+    ("qwen", TEAM | {"../etc/qwen-code/system-defaults.json": '{"skills": {"directories": ["~/team"]}} // all'}),
+    ("qwen", SHARED | {QWEN: ASKS_FOR_TRUST, ".qwen/settings.json": BEES_OFF}),
+    ("copilot", SHARED | {"$COPILOT_HOME": "~/.copilot"}),
+    ("copilot", SHARED | MOVED_COPILOT | {"~/moved/settings.json": {"skillDirectories": ["HOME/.agents/skills"]}}),
     ("copilot", COPILOT_PLUGIN),
     ("copilot", TEAM | {COPILOT: {"skillDirectories": ["HOME/team"]}}),
     ("copilot", TEAM | {"$COPILOT_SKILLS_DIRS": "HOME/none,HOME/team"}),
     ("copilot", {COPILOT: {}, ".claude/skills/kit/.claude-plugin/a": "", ".claude/skills/kit/bees/SKILL.md": SKILL}),
     ("copilot", {".claude/commands/other-name.md": SKILL}),
     ("opencode", TEAM | {OPENCODE: '{"skills": {"paths": ["~/team"]}} // ours'}),
+    ("opencode", TEAM | {OPENCODE: {"skills": {"paths": ["{env:TEAM}", "{env:UNSET}"]}}, "$TEAM": "HOME/team"}),
     ("opencode", {"team/bees/SKILL.md": SKILL, "opencode.json": {"skills": {"paths": ["team"]}}}),
     ("opencode", {"$OPENCODE_CONFIG_DIR": "HOME/more", "~/more/skill/bees/SKILL.md": SKILL}),
     ("opencode", {"~/.opencode/skill/bees/SKILL.md": SKILL}),
@@ -88,6 +96,7 @@ SOURCES = [
     ("opencode", SHARED | {OPENCODE: {"permission": {"skill": "deny", "*": "allow"}}}),
     ("pi", NPM_PACKAGE),
     ("pi", GIT_PACKAGE),
+    ("pi", TEAM | {PI: {"skills": {"customDirectories": ["~/team"]}}}),
     ("pi", {PI: {"packages": ["../../kit"]}, "~/kit/skills/bees/SKILL.md": SKILL}),
     ("pi", {PI: {"skills": ["~/.claude/skills"]}, "~/.claude/skills/bees/SKILL.md": SKILL}),
     ("pi", {"~/.pi/agent/skills/notes.md": SKILL, "~/.pi/agent/skills/README.md": "# My skills\n"}),
@@ -116,6 +125,51 @@ def test_without_git_the_parent_folders_are_searched(machine, host):
     assert candidates(host, machine.project) == ([] if host == "gemini" else ["bees"])
 
 
+@pytest.mark.parametrize("repository", ["", "~/.git", "~/work/.git"])
+def test_a_search_that_passes_the_home_takes_its_project_files(machine, repository):
+    layout = {
+        "~/.github/skills/ants/SKILL.md": SKILL.replace("bees", "ants"),
+        "~/opencode.json": {"permission": "deny"},
+    }
+    lay_out(machine, SHARED | MOVED_COPILOT | layout | {"~/work/a.py": ""})
+    if repository:
+        shutil.copytree(machine.project / ".git", os.path.expanduser(repository))
+    passes = repository != "~/work/.git"
+    assert sorted(candidates("copilot", machine.home / "work")) == (["ants", "bees"] if passes else [])
+    assert candidates("opencode", machine.home / "work") == ([] if passes else ["bees"])
+
+
+def test_link_reaches_a_copilot_whose_folder_is_moved(machine):
+    lay_out(machine, SHARED | MOVED_COPILOT | {"~/moved/settings.json": {}})
+    assert "skillDirectories" in str(machine.json("doctor", "bees", "--host", "copilot", code=None))
+    machine.run("link", "bees", "--host", "copilot", *APPLY)
+    assert candidates("copilot", machine.project) == ["bees"]
+
+
+def test_a_pi_package_in_npms_global_folder_is_read_unless_pi_has_its_own_copy(machine):
+    kit = "~/npm/lib/node_modules/kit/skills/bees/SKILL.md"
+    lay_out(machine, {PI: {"packages": ["npm:kit"]}, kit: SKILL, "~/npm/bin/pi": "", "$PATH": "HOME/npm/bin"})
+    (machine.home / "npm/bin/pi").chmod(0o755)
+    assert candidates("pi", machine.project) == ["bees"]
+    add_skill(machine.home / ".pi/agent/npm/node_modules/kit/skills", "ants", "Keep ants.")
+    assert candidates("pi", machine.project) == ["ants"]
+
+
+def test_qwen_takes_no_focus_or_project_hook_in_a_folder_that_it_distrusts(profiled):
+    answers = {str(profiled.project / "src"): "TRUST_PARENT", str(profiled.project): "DO_NOT_TRUST"}
+    lay_out(profiled, {QWEN: ASKS_FOR_TRUST, "~/.qwen/trustedFolders.json": answers})
+    profiled.run("hook", "install", "--host", "qwen", "--scope", "project", *APPLY)
+    assert "project_untrusted" in str(profiled.json("doctor", "--host", "qwen", code=1))
+    profiled.run("hook", "install", "--host", "qwen", *APPLY)
+    assert profiled.error("focus", "on", "--host", "qwen", *APPLY)["code"] == "project_untrusted"
+
+
+def test_a_repositorys_settings_get_no_variable_expanded(machine):
+    settings = {"skills": {"directories": ["$TOKEN"], "paths": ["{env:TOKEN}"]}}
+    lay_out(machine, {"$TOKEN": "hunter2", ".qwen/settings.json": settings, "opencode.json": settings})
+    assert "hunter2" not in str(Workspace(Project(machine.project), save=False).project_roots)
+
+
 ALL_OFF = {"kit": {"overrides": ["/*", "!/*"]}}
 SWITCHES = [
     ("gemini", SHARED, {GEMINI: {"skills": {"disabled": ["Bees"]}}}),
@@ -123,6 +177,16 @@ SWITCHES = [
     ("gemini", extension("gemini"), {"~/.gemini/extensions/extension-enablement.json": ALL_OFF}),
     ("gemini", {".agents/skills/bees/SKILL.md": SKILL}, {"~/.gemini/trustedFolders.json": {"/": "DO_NOT_TRUST"}}),
     ("qwen", SHARED, {QWEN: {"skills": {"disabled": ["bees"], "enabled": ["bees"]}}}),
+    ("gemini", {".agents/skills/bees/SKILL.md": SKILL}, {"~/.gemini/trustedFolders.json": '{"/": "DO_NOT_TRUST"} //'}),
+    ("gemini", SHARED, {"../etc/gemini-cli/settings.json": BEES_OFF}),
+    ("qwen", SHARED | {"$QWEN_CODE_SYSTEM_SETTINGS_PATH": "~/all.json"}, {"~/all.json": BEES_OFF}),
+    ("qwen", SHARED, {QWEN: {"permissions": {"deny": ["Skill(bees)"]}}}),
+    ("qwen", SHARED, {".qwen/settings.json": {"permissions": {"deny": ["Skill"]}}}),
+    (
+        "qwen",
+        SHARED | {QWEN: ASKS_FOR_TRUST, ".qwen/settings.json": BEES_OFF},
+        {"~/.qwen/trustedFolders.json": {"/": "TRUST_FOLDER"}},
+    ),
     ("qwen", SHARED, {".qwen/settings.json": {"skills": {"defaultDisabled": ["bees"]}}}),
     ("qwen", SHARED, {QWEN: {"skills": {"disabledLevels": ["user"]}}}),
     ("qwen", extension("qwen"), {QWEN: {"skills": {"disabled": ["bees"]}}}),
@@ -133,6 +197,12 @@ SWITCHES = [
     ("opencode", SHARED, {OPENCODE: {"permission": {"skill": {"*": "allow", "be*": "deny"}}}}),
     ("opencode", SHARED, {OPENCODE: {"tools": {"skill": False}}}),
     ("opencode", SHARED, {"opencode.json": {"agent": {"build": {"permission": {"skill": "deny"}}}}}),
+    ("opencode", SHARED, {"~/.config/opencode/agents/build.md": "---\npermission:\n  skill:\n    bees: deny\n---\n"}),
+    (
+        "opencode",
+        SHARED | {OPENCODE: {"default_agent": "mine"}},
+        {".opencode/agent/mine.md": "---\r\ntools:\r\n  skill: false\r\n---\r\nWork.\r\n"},
+    ),
     ("opencode", SHARED, {"$OPENCODE_DISABLE_EXTERNAL_SKILLS": "true"}),
     ("opencode", {"~/.claude/skills/bees/SKILL.md": SKILL}, {"$OPENCODE_DISABLE_CLAUDE_CODE": "1"}),
     ("opencode", {".claude/skills/bees/SKILL.md": SKILL}, {"$OPENCODE_DISABLE_CLAUDE_CODE_SKILLS": "1"}),
