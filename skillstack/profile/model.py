@@ -213,27 +213,23 @@ class Profile:
     def _stored_route(self, intent: str) -> Json | None:
         return next((route for route in self._routes if route["intent"].casefold() == intent.casefold()), None)
 
-    def set_route(self, route: Route, replacing: str = "") -> None:
-        """Add a route, or update the one with the same intent. With `replacing`, update the one with that intent."""
-        stored = self._stored_route(replacing or route.intent)
-        if replacing:
-            same_intent = self._stored_route(route.intent)
-            if same_intent and same_intent is not stored:
-                self.drop_route(route.intent)
+    def set_route(self, route: Route) -> None:
+        """Add a route, or give its skills to the one with the same intent."""
+        stored = self._stored_route(route.intent)
         if stored is None:
-            stored = {}
+            stored = {"intent": route.intent}
             self.data.setdefault("routes", []).append(stored)
-        if replacing or not stored:
-            stored["intent"] = route.intent
         stored["primary"] = route.primary
         self.add_skill(route.primary)
         self._set_helpers(stored, {name: words for name, words in route.helpers.items() if name != route.primary})
 
-    def set_handoff(self, helper: str, words: str) -> None:
-        """Set the words that bring in a helper, in every route that has this helper."""
-        for stored, route in zip(self._routes, self.routes, strict=True):
-            if helper in route.helpers:
-                stored.setdefault("handoffs", {})[helper] = words
+    def reword(self, old: str, new: str) -> None:
+        """Give a route another intent, and keep all else of it. It replaces a route that already has that intent."""
+        stored = self._stored_route(old) or {}
+        same_intent = self._stored_route(new)
+        if same_intent and same_intent is not stored:
+            self.drop_route(new)
+        stored["intent"] = new
 
     def drop_route(self, intent: str) -> None:
         self.data["routes"].remove(self._stored_route(intent))

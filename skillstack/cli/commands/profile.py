@@ -11,6 +11,7 @@ from skillstack.cli.commands import profile_setup, profile_sharing, teach
 from skillstack.cli.commands.profile_setup import Wishes
 from skillstack.cli.consent import Consent
 from skillstack.cli.options import Apply, AsJson, DryRun, OneHost, ProjectFolder, Yes
+from skillstack.cli.wizard import offers
 from skillstack.files import Json
 from skillstack.profile import templates
 from skillstack.setup import hooks
@@ -34,8 +35,11 @@ def profile(
     route: Annotated[
         list[str] | None, typer.Option(metavar="ROUTE", help='Add "intent=primary[,helper]". Repeatable.')
     ] = None,
+    reword: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help='Change a route\'s intent: "old=new". Repeatable.')
+    ] = None,
     handoff: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help='When a helper joins: "helper=words". Repeatable.')
+        list[str] | None, typer.Option(metavar="TEXT", help='When a helper joins: "[intent=]helper=words". Repeatable.')
     ] = None,
     goal: Annotated[
         list[str] | None, typer.Option(metavar="TEXT", help="Add a route to the skill that fits best. Repeatable.")
@@ -55,6 +59,12 @@ def profile(
     start_cases: Annotated[
         bool, typer.Option("--start-cases", help="Also create or update the generated prompts for recall-check.")
     ] = False,
+    with_: Annotated[
+        list[str] | None, typer.Option("--with", metavar="OFFER", help=f"Also set up: {', '.join(offers.KEYS)}.")
+    ] = None,
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="OFFER", help="Neither set this up nor advise it.")
+    ] = None,
     host: OneHost = None,
     apply: Apply = False,
     yes: Yes = False,
@@ -76,6 +86,7 @@ def profile(
         name=name,
         skills=skill or [],
         routes=route or [],
+        rewordings=reword or [],
         handoffs=handoff or [],
         removals=remove or [],
         route_removals=remove_route or [],
@@ -85,6 +96,7 @@ def profile(
         replace=replace,
         start_cases=start_cases,
         suggest=suggest,
+        accepted=offers.answers_from_flags(with_ or [], without or []),
     )
     result = profile_setup.set_up(options.preview_workspace(project), host, wishes, consent, project)
     if as_json:

@@ -9,6 +9,7 @@ from skillstack.changes.plan import Plan
 from skillstack.checks.recall import cases, generated
 from skillstack.cli import options, output
 from skillstack.cli.consent import SHORT_DIFF, Consent, has_terminal
+from skillstack.cli.wizard import offers
 from skillstack.cli.wizard.follow_up import follow_up
 from skillstack.cli.wizard.restore import restoring_command
 from skillstack.errors import SkillstackError
@@ -38,6 +39,7 @@ class Wishes:
     name: str | None = None
     skills: list[str] = field(default_factory=list)
     routes: list[str] = field(default_factory=list)
+    rewordings: list[str] = field(default_factory=list)
     handoffs: list[str] = field(default_factory=list)
     removals: list[str] = field(default_factory=list)
     route_removals: list[str] = field(default_factory=list)
@@ -47,10 +49,11 @@ class Wishes:
     replace: bool = False
     start_cases: bool = False
     suggest: bool = False
+    accepted: dict[str, bool] = field(default_factory=dict)  # The answer to each of the wizard's offers, by its key.
 
     @property
     def names_skills(self) -> bool:
-        edits = [self.skills, self.routes, self.handoffs, self.removals, self.route_removals]
+        edits = [self.skills, self.routes, self.rewordings, self.handoffs, self.removals, self.route_removals]
         return any([*edits, self.goals, self.template, self.suggest])
 
 
@@ -77,7 +80,8 @@ def set_up(
     profile = draft(workspace, plan, wishes.replace)
     host = workspace.pick_host(profile, host_name)
     existed = os.path.exists(profile.path)
-    is_small_edit = existed and (consent.yes or wishes.start_cases or wishes.strict is not None or wishes.name)
+    has_small_wish = wishes.start_cases or wishes.strict is not None or wishes.name or wishes.accepted
+    is_small_edit = existed and (consent.yes or has_small_wish)
     asks = not wishes.names_skills and not is_small_edit and has_terminal() and not consent.as_json
     if not asks and not wishes.names_skills and not existed:
         fix = "Run it in a terminal, or pass --suggest, --skill NAME or --goal TEXT."
@@ -87,8 +91,9 @@ def set_up(
     if asks:
         return _run_wizard(change, profile, {"replace": wishes.replace, "host": host_name, "project": folder})
     plan = change.plan_for(profile)
-    if not wishes.start_cases:
+    if not wishes.start_cases and offers.CASES not in wishes.accepted:
         _update_cases(plan, change, profile)
+    plan = _with_wanted_offers(plan, change, profile)
     if wishes.suggest:
         consent.diff_lines = SHORT_DIFF
     result = consent.settle(plan, "Write this profile?")
@@ -99,7 +104,7 @@ def set_up(
         else:
             result["status"] = "updated" if existed else "created"
     if consent.apply and result["status"] != "declined":
-        result |= follow_up(options.open_workspace(workspace.project.cwd), host, consent.as_json)
+        result |= follow_up(options.open_workspace(workspace.project.cwd), host, consent.as_json, wishes.accepted)
     return result
 
 
@@ -148,6 +153,18 @@ def _update_cases(plan: Plan, change: _ProfileChange, profile: Profile) -> None:
         plan.warnings.append(f"The recall cases are not updated. {error.message}")
 
 
+def _with_wanted_offers(plan: Plan, change: _ProfileChange, profile: Profile) -> Plan:
+    """Return the plan with the offers that `--with` names."""
+    wanted = [key for key, is_accepted in change.wishes.accepted.items() if is_accepted]
+    if not wanted:
+        return plan
+    offered = [offer for offer in offers.offers(change.workspace, change.host, profile) if offer.key in wanted]
+    for key in wanted:
+        if key not in [offer.key for offer in offered]:
+            plan.notes.append(f"--with {key} changes nothing: it is in place already, or is not on offer here.")
+    return offers.with_accepted(plan, offered)[0]
+
+
 def _run_wizard(change: _ProfileChange, profile: Profile, flags: Json) -> Json:
     """Ask the user, and write what they confirm. If their answers are not written, show how to get them back."""
     from skillstack.cli.wizard.dialogue import Dialogue
@@ -158,7 +175,7 @@ def _run_wizard(change: _ProfileChange, profile: Profile, flags: Json) -> Json:
         fix = "Install some, or add their folder with `skillstack index build --root DIR`."
         raise SkillstackError("no_skills", "Found no skills to choose from.", fix)
     wizard = Wizard(_adviser(workspace, host), profile)
-    dialogue = Dialogue(workspace, host, wizard, change.plan_for, consent)
+    dialogue = Dialogue(workspace, host, wizard, change.plan_for, consent, dict(change.wishes.accepted))
     status = "declined"
     try:
         plan = dialogue.run()
@@ -173,11 +190,13 @@ def _run_wizard(change: _ProfileChange, profile: Profile, flags: Json) -> Json:
         status = result["status"]
     finally:
         answers = wizard.answers()
-        if status != "applied" and wizard.has_answers and answers.data != change.before.data:
+        has_changes = answers.data != change.before.data or any(dialogue.accepted.values())
+        if status != "applied" and wizard.has_answers and has_changes:
             output.say("Your answers are not lost. This command restores them:")
-            output.verbatim(restoring_command(change.before, answers, **flags), "cyan")
+            command = restoring_command(change.before, answers, wizard.rewordings, dialogue.accepted, flags)
+            output.verbatim(command, "cyan")
     if consent.apply and status != "declined":
-        result |= follow_up(options.open_workspace(workspace.project.cwd), host, False, dialogue.declined)
+        result |= follow_up(options.open_workspace(workspace.project.cwd), host, False, dialogue.accepted)
     return result
 
 
@@ -189,6 +208,8 @@ def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, pl
         profile.data["profile_name"] = wishes.name.strip()
     for name in wishes.skills:
         editor.add(name)
+    for rewording in wishes.rewordings:
+        editor.reword(rewording)
     for route in wishes.routes:
         editor.add_route(route)
     if wishes.template or wishes.goals:

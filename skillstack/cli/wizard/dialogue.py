@@ -1,8 +1,7 @@
 """The wizard's screens in order: the routes, the offers, and one confirmation. Esc goes back by one screen."""
 
-import copy
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from prompt_toolkit.input import create_input
@@ -10,10 +9,9 @@ from prompt_toolkit.input import create_input
 from skillstack.changes.plan import Change, CopyChange, LinkChange, Plan
 from skillstack.cli import output
 from skillstack.cli.consent import Consent
-from skillstack.cli.wizard.offers import Offer, offers
+from skillstack.cli.wizard.offers import Offer, offers, with_accepted
 from skillstack.cli.wizard.screens import DIM, ENTER, ESCAPE, GREEN, RED, YELLOW, Line, ListScreen, Row, TextScreen
 from skillstack.cli.wizard.steps import Wizard
-from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.profile.model import Profile
 from skillstack.workspace.workspace import Workspace
@@ -31,11 +29,7 @@ class Dialogue:
     wizard: Wizard
     plan_for: Callable[[Profile], Plan]
     consent: Consent
-    accepted: dict[str, bool] = field(default_factory=dict)  # The answer to each offer, by its key.
-
-    @property
-    def declined(self) -> set[str]:
-        return {key for key, is_accepted in self.accepted.items() if not is_accepted}
+    accepted: dict[str, bool]  # The answer to each offer, by its key.
 
     def run(self) -> Plan | None:
         """Return the plan that the user confirmed, or None if they quit. Nothing is written."""
@@ -48,9 +42,9 @@ class Dialogue:
         while self.wizard.run():
             profile = self.wizard.answers()
             plan = self.plan_for(profile)
-            if self.consent.yes:
-                return plan
             offered = offers(self.workspace, self.host, profile) if self.consent.apply else []
+            if self.consent.yes:
+                return self._with_offers(plan, profile, offered)[0]
             while not offered or self._ask_offers(offered):
                 whole, purposes = self._with_offers(plan, profile, offered)
                 if not whole.changes or self._confirm(whole, purposes):
@@ -65,29 +59,20 @@ class Dialogue:
         for offer in offered:
             is_ticked = self.accepted.get(offer.key, offer.is_default)
             rows.append(Row(offer.title, heading=offer.title, details=offer.details, is_ticked=is_ticked))
-        key = ListScreen("Set these up too?", rows, _OFFER_KEYS).ask()
-        for offer, row in zip(offered, rows, strict=True):
-            self.accepted[offer.key] = key == "a" or bool(row.is_ticked)
+        key = ""
+        try:
+            key = ListScreen("Set these up too?", rows, _OFFER_KEYS).ask()
+        finally:  # The ticks are answers after Ctrl-C too.
+            for offer, row in zip(offered, rows, strict=True):
+                self.accepted[offer.key] = key == "a" or bool(row.is_ticked)
         return key != ESCAPE
 
     def _with_offers(self, plan: Plan, profile: Profile, offered: list[Offer]) -> tuple[Plan, dict[Path, str]]:
         """Return a copy of the plan with the accepted offers, and the purpose of each file that it changes."""
-        whole = copy.deepcopy(plan)
-        purposes = {change.path: "Keep focus in step with the profile" for change in plan.visible}
+        whole, titles = with_accepted(plan, [offer for offer in offered if self.accepted.get(offer.key)])
+        purposes = {change.path: "Keep focus in step with the profile" for change in plan.visible} | titles
         size = f"{output.count(len(profile.routes), 'route')}, {output.count(len(profile.skills), 'skill')}"
         purposes[profile.path] = f"Save the profile: {size}"
-        for offer in offered:
-            if not self.accepted[offer.key]:
-                continue
-            attempt = copy.deepcopy(whole)  # An offer that fails halfway must leave nothing in the plan.
-            try:
-                offer.stage(attempt)
-            except SkillstackError as error:
-                whole.warnings.append(f'"{offer.title}" is left out. {error.message} {error.fix}')
-                continue
-            whole = attempt
-            for change in whole.visible:
-                purposes.setdefault(change.path, offer.title)
         return whole, purposes
 
     def _confirm(self, plan: Plan, purposes: dict[Path, str]) -> bool:

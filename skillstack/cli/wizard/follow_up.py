@@ -18,7 +18,7 @@ from skillstack.workspace.workspace import Workspace
 CHECKED_CASES = 100  # `recall-check` runs them all.
 
 
-def follow_up(workspace: Workspace, host: Host, as_json: bool, declined: Collection[str] = ()) -> Json:
+def follow_up(workspace: Workspace, host: Host, as_json: bool, accepted: dict[str, bool]) -> Json:
     """Run a recall check, and show the next steps except for the offers that were declined.
 
     The profile is already written, so a failure here is only a warning.
@@ -33,7 +33,7 @@ def follow_up(workspace: Workspace, host: Host, as_json: bool, declined: Collect
             _check_written_cases(workspace, host)
     except SkillstackError as error:
         output.say(f"The recall check did not run. {error.message} {error.fix}", "yellow", stderr=True)
-    steps = _next_steps(workspace, declined)
+    steps = _next_steps(workspace, declined=[key for key in accepted if not accepted[key]])
     if not as_json:
         output.say()
         output.heading("Next")

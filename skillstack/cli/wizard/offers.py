@@ -4,6 +4,7 @@ import copy
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from skillstack.changes.plan import Plan
 from skillstack.checks.recall import cases, generated
@@ -11,13 +12,15 @@ from skillstack.cli import output
 from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import installed_hosts
+from skillstack.language.typos import unknown
 from skillstack.profile.digests import describe
 from skillstack.profile.model import Profile
 from skillstack.setup import focus, hooks, links
 from skillstack.setup.profile import vendoring
 from skillstack.workspace.workspace import Workspace
 
-HOOK, FOCUS, OWN_SKILL, CASES, VENDOR = "hook", "focus", "own skill", "cases", "vendor"
+HOOK, FOCUS, OWN_SKILL, CASES, VENDOR = "hook", "focus", "own-skill", "cases", "vendor"
+KEYS = (HOOK, CASES, FOCUS, OWN_SKILL, VENDOR)
 
 
 @dataclass
@@ -41,6 +44,36 @@ def offers(workspace: Workspace, host: Host, profile: Profile) -> list[Offer]:
         _vendor(workspace, host, profile),
     ]
     return [offer for offer in found if offer and _has_effect(offer)]
+
+
+def with_accepted(plan: Plan, accepted: list[Offer]) -> tuple[Plan, dict[Path, str]]:
+    """Return a copy of the plan with these offers, and for each file that they add to it the offer's title."""
+    whole = copy.deepcopy(plan)
+    titles: dict[Path, str] = {}
+    for offer in accepted:
+        attempt = copy.deepcopy(whole)  # An offer that fails halfway must leave nothing in the plan.
+        try:
+            offer.stage(attempt)
+        except SkillstackError as error:
+            whole.warnings.append(f'"{offer.title}" is left out. {error.message} {error.fix}')
+            continue
+        earlier = {change.path for change in whole.visible}
+        titles |= {change.path: offer.title for change in attempt.visible if change.path not in earlier}
+        whole = attempt
+    return whole, titles
+
+
+def answers_from_flags(wanted: list[str], unwanted: list[str]) -> dict[str, bool]:
+    """Return the answer to each offer that `--with` or `--without` names. A value may name several, with commas."""
+    answers: dict[str, bool] = {}
+    for values, is_wanted in ((wanted, True), (unwanted, False)):
+        for name in ",".join(values).replace(",", " ").split():
+            key = name.lower()
+            if key not in KEYS:
+                raise unknown("offer", name, KEYS, f"Choose from {', '.join(KEYS)}.")
+            if answers.setdefault(key, is_wanted) != is_wanted:
+                raise SkillstackError("invalid_offer", f"--with and --without both name {key}.", "Remove one.")
+    return answers
 
 
 def _has_effect(offer: Offer) -> bool:

@@ -38,7 +38,8 @@ class Wizard:
         self.inventory = adviser.inventory
         self._profile = copy.deepcopy(profile)
         self._replaced: set[str] = set()  # These skills lost a route. They stay only if something else needs them.
-        self._history: list[tuple[Profile, set[str]]] = []
+        self.rewordings: list[tuple[str, str]] = []  # The old and the new intent of each route that was reworded.
+        self._history: list[tuple[Profile, set[str], list[tuple[str, str]]]] = []
         self._choices: dict[str, list[Route]] = {}  # The routes that the arrow keys go through, by intent.
         self._reasons: dict[tuple[str, str], str] = {}  # The key is an intent and a skill's name.
         self._was_accepted = False
@@ -79,9 +80,9 @@ class Wizard:
             if key == "u":
                 self._undo()
                 continue
-            before = (copy.deepcopy(self._profile), set(self._replaced))
+            before = copy.deepcopy((self._profile, self._replaced, self.rewordings))
             self._act(key, entries[screen.cursor] if entries else None)
-            if before != (self._profile, self._replaced):
+            if before != (self._profile, self._replaced, self.rewordings):
                 self._history.append(before)
 
     def _act(self, key: str, entry: Route | str | None) -> None:
@@ -128,15 +129,15 @@ class Wizard:
 
     def _undo(self) -> None:
         if self._history:
-            self._profile, self._replaced = self._history.pop()
+            self._profile, self._replaced, self.rewordings = self._history.pop()
         else:
             self._notice = "There is nothing to undo."
 
-    def _set_route(self, route: Route, old: Route | None = None) -> None:
-        """Add a route, or put it in place of an old one."""
-        for replaced in filter(None, [old, self._profile.route_for(route.intent)]):
-            self._replaced.update(replaced.skills)
-        self._profile.set_route(route, replacing=old.intent if old else "")
+    def _set_route(self, route: Route) -> None:
+        """Add a route, or put it in place of the one with the same intent."""
+        if old := self._profile.route_for(route.intent):
+            self._replaced.update(old.skills)
+        self._profile.set_route(route)
         self._cursor = [other.intent.casefold() for other in self._profile.routes].index(route.intent.casefold())
 
     def _drop(self, entry: Route | str) -> None:
@@ -166,7 +167,7 @@ class Wizard:
         if len(choices) == 1:
             self._notice = "No other skill fits. Press / to find one."
         else:
-            self._set_route(choices[(choices.index(route) + step) % len(choices)], route)
+            self._set_route(choices[(choices.index(route) + step) % len(choices)])
 
     def _skill_rows(self, first: list[str], ticked: list[str] | None = None) -> list[Row]:
         """Return a row for every skill. The named skills come first, then those that suit the project."""
@@ -188,7 +189,7 @@ class Wizard:
 
     def _find_skill(self, route: Route) -> None:
         if name := self._pick_skill(route.intent):
-            self._set_route(replace(route, primary=name), route)
+            self._set_route(replace(route, primary=name))
 
     def _add_task(self) -> None:
         intent: str | None = ""
@@ -213,8 +214,14 @@ class Wizard:
             list(actions.values())[menu.cursor]()
 
     def _reword(self, route: Route) -> None:
-        if intent := ask_text("The request, in a few words:", route.intent):
-            self._set_route(replace(route, intent=intent), route)
+        intent = ask_text("The request, in a few words:", route.intent)
+        if not intent or intent == route.intent:
+            return
+        if self._profile.route_for(intent) not in (None, self._profile.route_for(route.intent)):
+            self._notice = "Another route has those words already."
+            return
+        self._profile.reword(route.intent, intent)
+        self.rewordings.append((route.intent, intent))
 
     def _choose_helpers(self, route: Route) -> None:
         current = list(route.helpers)
@@ -230,7 +237,7 @@ class Wizard:
             if words is None:
                 return
             helpers[name] = words
-        self._set_route(replace(route, helpers=helpers), route)
+        self._set_route(replace(route, helpers=helpers))
 
     def _choose_skills(self) -> None:
         """Let the user tick skills. Ask for a new skill for each route that loses its own."""
@@ -244,7 +251,7 @@ class Wizard:
                 rows = [row for row in self._skill_rows(self._proposed_names(route.intent)) if row.name not in gone]
                 picked = SkillPicker(f'Which skill takes "{route.intent}"? Esc drops it.', rows, ticks=False).choose()
                 if picked:
-                    self._set_route(replace(route, primary=picked[0]), route)
+                    self._set_route(replace(route, primary=picked[0]))
         for name in gone:
             self._profile.remove_skill(name)
         for name in ticked:

@@ -1,6 +1,7 @@
 """The changes to a profile that command-line flags ask for."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from skillstack.errors import SkillstackError
 from skillstack.hosts.registry import HOSTS
@@ -71,20 +72,58 @@ class Editor:
         handoffs = existing.helpers if existing else {}
         self.profile.set_route(Route(intent, skills[0], {name: handoffs.get(name, "") for name in skills[1:]}))
 
+    def reword(self, text: str) -> None:
+        """Give a route another intent, from text written as `old=new`."""
+        found = self._routes_at_start(text)
+        if not found and "=" in text:
+            raise self._unknown_route(text.partition("=")[0].strip())
+        if not found or not found[0][1]:
+            raise SkillstackError("invalid_route", f"Cannot read the rewording {text!r}.", "Write old intent=new one.")
+        route, intent = found[0]
+        self.profile.reword(route.intent, intent)
+
     def remove_route(self, intent: str) -> None:
         """Remove a route. Its skills stay in the profile."""
         if not self.profile.route_for(intent):
-            known = [route.intent for route in self.profile.routes]
-            raise unknown("route", intent, known, "`skillstack profile show` lists the routes.")
+            raise self._unknown_route(intent)
         self.profile.drop_route(intent)
 
     def add_handoff(self, text: str) -> None:
-        """Set a helper's hand-off words from text written as `helper=words`."""
-        name, _, phrase = (part.strip() for part in text.partition("="))
-        if not phrase:
+        """Set a helper's hand-off words, from `helper=words` in all its routes or `intent=helper=words` in one."""
+        for route, rest in self._routes_at_start(text):
+            name, equals_sign, words = (part.strip() for part in rest.partition("="))
+            if equals_sign:
+                with suppress(SkillstackError):
+                    name = self.spelling(name)
+                if name in route.helpers:
+                    self._set_words(route, name, words)
+                    return
+        name, _, words = (part.strip() for part in text.partition("="))
+        if not words:
             raise SkillstackError("invalid_route", f"Cannot read the hand-off {text!r}.", "Write helper=words.")
         helper = self.spelling(name)
-        known = [other for route in self.profile.routes for other in route.helpers]
-        if helper not in known:
+        routes = [route for route in self.profile.routes if helper in route.helpers]
+        if not routes:
+            known = [other for route in self.profile.routes for other in route.helpers]
             raise unknown("helper", name, known, "Make it one with --route intent=primary,helper.")
-        self.profile.set_handoff(helper, phrase)
+        for route in routes:
+            self._set_words(route, helper, words)
+
+    def _set_words(self, route: Route, helper: str, words: str) -> None:
+        self.profile.set_route(replace(route, helpers=route.helpers | {helper: words}))
+
+    def _routes_at_start(self, text: str) -> list[tuple[Route, str]]:
+        """Return each route whose intent stands before a `=` of the text, with the rest. The longest comes first.
+
+        An intent may itself hold a `=`, so the text cannot be split at a fixed place.
+        """
+        parts = text.split("=")
+        found = []
+        for count in reversed(range(1, len(parts))):
+            if route := self.profile.route_for("=".join(parts[:count]).strip()):
+                found.append((route, "=".join(parts[count:]).strip()))
+        return found
+
+    def _unknown_route(self, intent: str) -> SkillstackError:
+        known = [route.intent for route in self.profile.routes]
+        return unknown("route", intent, known, "`skillstack profile show` lists the routes.")

@@ -27,7 +27,7 @@ def wizard(*steps):
 def restore(machine, terminal):
     shown = terminal.child.before
     command = shown[shown.index("skillstack profile --") :].splitlines()[0].partition("\x1b")[0]
-    machine.run(*shlex.split(command)[1:], "--yes")
+    return machine.run(*shlex.split(command)[1:], "--yes")
 
 
 def routes(machine):
@@ -97,6 +97,25 @@ def test_after_ctrl_c_the_command_restores_additions_and_removals(profiled):
     assert routes(profiled)["chart y=x"] == "chart-maker" and dropped not in routes(profiled)
 
 
+def test_after_ctrl_c_the_command_restores_the_ticks_and_all_of_a_reworded_route(library):
+    route = {"intent": "fix bugs", "primary": "bug-hunt", "supporting": [], "examples": ["it crashes"], "owner": "qa"}
+    write(library.profile, {"schema": 1, "active_skills": ["bug-hunt"], "routes": [route]})
+    reword = [(ROUTES, "m"), ("What else?", ENTER), ("few words", CLEAR_LINE + "debug" + ENTER), (ROUTES, ENTER)]
+    terminal = wizard(*reword, (OFFERS, " " + DOWN + " " + CTRL_C))
+    assert terminal.finish() == 130
+    told = restore(library, terminal).out
+    assert read_json(library.profile)["routes"] == [route | {"intent": "debug"}]
+    assert library.cases.exists() and not (library.claude / "settings.json").exists()
+    assert "hook install" not in told
+
+
+def test_ticks_alone_are_restored_too(profiled):
+    terminal = wizard((ROUTES, ENTER), (OFFERS, ENTER), (CONFIRMATION, CTRL_C))
+    assert terminal.finish() == 130
+    restore(profiled, terminal)
+    assert "skillstack" in (profiled.claude / "settings.json").read_text()
+
+
 def test_a_profile_that_changed_meanwhile_is_kept_and_so_are_the_answers(library):
     terminal = wizard((ROUTES, ENTER), (OFFERS, ENTER))
     terminal.child.expect_exact(CONFIRMATION)
@@ -117,6 +136,14 @@ def test_a_route_is_reworded_and_gets_a_helper(profiled):
     helping = {"supporting": ["plain-prose"], "handoffs": {"plain-prose": "polish the tone"}}
     expected["routes"][1] |= {"intent": "describe the API", **helping}
     assert read_json(profiled.profile) == expected
+
+
+def test_a_rewording_does_not_overwrite_another_route(profiled):
+    before = routes(profiled)
+    taken = list(before)[1].upper()
+    reword = [(ROUTES, "m"), ("What else?", ENTER), ("few words", CLEAR_LINE + taken + ENTER)]
+    assert wizard(*reword, ("Another route has", ENTER), (OFFERS, ENTER), (CONFIRMATION, ENTER)).finish() == 0
+    assert routes(profiled) == before
 
 
 def test_a_route_outlives_its_unticked_skill(library):

@@ -1,0 +1,88 @@
+"""The restoring command, run as the user would run it."""
+
+import copy
+import random
+import shlex
+from dataclasses import replace
+
+import pytest
+from machine import APPLY, read_json, write
+
+from skillstack.cli.wizard.restore import restoring_command
+from skillstack.profile.model import Profile, Route
+
+SKILLS = ["bug-hunt", "api-docs", "pdf-tools", "plain-prose"]
+INTENTS = ["fix bugs", "Fix Bugs", "plot y=x", "plot y", "-v flags", "l'été $HOME", "plain-prose"]
+WORDS = ["", "polish it", "bug-hunt=yes"]
+
+
+def saved(machine):
+    routes = [
+        {"intent": "fix bugs", "primary": "bug-hunt", "supporting": ["plain-prose"], "examples": ["it crashes"]},
+        {"intent": "plot y", "primary": "api-docs", "supporting": ["plain-prose"], "owner": "team"},
+    ]
+    routes[0]["handoffs"] = {"plain-prose": "word it well"}
+    write(machine.profile, {"schema": 1, "active_skills": SKILLS, "routes": routes})
+    return Profile.load(machine.profile)
+
+
+def restore(machine, before, after, rewordings):
+    machine.run(*shlex.split(restoring_command(before, after, rewordings, {}, {}))[1:], "--yes")
+    return Profile.load(machine.profile)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_edits_come_back(library, seed):
+    draw, before = random.Random(seed), saved(library)
+    after, rewordings = copy.deepcopy(before), []
+    for _ in range(6):
+        route, intent = draw.choice(after.routes), draw.choice(INTENTS)
+        helpers = {name: draw.choice(WORDS) for name in draw.sample(SKILLS, 2)}
+        action = draw.choice(["reword", "helpers", "add"])
+        if action == "reword" and after.route_for(intent) in (None, route):
+            after.reword(route.intent, intent)
+            rewordings.append((route.intent, intent))
+        elif action == "helpers":
+            after.set_route(replace(route, helpers=helpers))
+        else:
+            after.set_route(Route(intent, draw.choice(SKILLS), helpers))
+    restored = restore(library, before, after, rewordings)
+    assert {route.intent: route for route in restored.routes} == {route.intent: route for route in after.routes}
+
+
+def test_it_still_runs_after_someone_else_removed_the_same_things(library):
+    before = saved(library)
+    before.add_skill("uninstalled")
+    after = copy.deepcopy(before)
+    after.drop_route("plot y")
+    after.remove_skill("uninstalled")
+    after.reword("fix bugs", "debug")
+    write(library.profile, {"schema": 1, "active_skills": ["csv-cleanup"]})
+    restored = restore(library, before, after, [("fix bugs", "debug")])
+    assert [(route.intent, route.handoffs) for route in restored.routes] == [("debug", {"plain-prose": "word it well"})]
+    assert "csv-cleanup" in restored.skills
+
+
+def test_flags_give_the_answers_to_the_offers(library):
+    library.run("profile", "--route", "fix bugs=bug-hunt", "--host", "claude", "--with", "Hook, cases", *APPLY)
+    assert "skillstack" in (library.claude / "settings.json").read_text()
+    cases = library.cases.read_bytes()
+    library.run("profile", "--route", "fix bugs=flaky-tests", "--without", "cases", *APPLY)
+    assert library.cases.read_bytes() == cases and read_json(library.profile)["routes"][0]["primary"] == "flaky-tests"
+    assert "--with hook changes nothing" in library.run("profile", "--with", "hook").out
+
+
+@pytest.mark.parametrize(
+    ("flags", "code"),
+    [
+        (["--with", "hoook"], "unknown_offer"),
+        (["--with", "hook", "--without", "hook"], "invalid_offer"),
+        (["--reword", "fix bug=debug"], "unknown_route"),
+        (["--reword", "fix bugs="], "invalid_route"),
+        (["--reword", "fix bugs"], "invalid_route"),
+    ],
+)
+def test_a_mistyped_flag_changes_nothing(library, flags, code):
+    before = saved(library)
+    assert library.error("profile", *flags, *APPLY)["code"] == code
+    assert read_json(library.profile) == before.data
