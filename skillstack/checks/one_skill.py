@@ -55,6 +55,10 @@ def _listed(workspace: Workspace, host: Host, skill: Installed) -> Finding:
     loads = f"{host.title} loads {skill.record.path}"
     if not skill.is_native:
         return Finding("added_root", "ok", f"{host.title} does not list {skill.record.path}; hints point to the file.")
+    if skill.is_out_of_reach:
+        root = skill.record.root.path
+        message = f"{host.title} stops searching {root} before it finds {skill.record.path}; hints point to the file."
+        return Finding("out_of_reach", "warning", message, f"Move the folders that you do not need out of {root}.")
     in_profile = profile is not None and skill in inventory.candidates_among(profile.skills)
     mode = host.focus_mode(workspace.project)
     if mode and (skill.focus_state or host.require_controls().supplies):

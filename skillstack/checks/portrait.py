@@ -49,11 +49,12 @@ def _on_host(entry: Entry, host: Host) -> Json:
     note = None
     if skill.blocker:
         note = skill.blocker.code
-    elif not skill.is_native:
+    elif not skill.is_native or skill.is_out_of_reach:
         note = "hinted_by_path"
     elif skill.visibility != "implicit":
         note = skill.visibility.replace("-", "_")
-    return {"host": host.name, "loads": skill.loaded and skill.is_native and skill.visibility != "off", "note": note}
+    loads = skill.loaded and skill.is_native and not skill.is_out_of_reach and skill.visibility != "off"
+    return {"host": host.name, "loads": loads, "note": note}
 
 
 def _use(workspace: Workspace, entry: Entry, hosts: list[Host], progress: Progress) -> Json | None:

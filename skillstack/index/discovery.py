@@ -21,6 +21,7 @@ CORPUS = os.path.join("evals", "scenarios.json")
 SKILL_SPEC = "skill.spec.yml"
 MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
 NESTED_DEPTH = 6
+EARLY_FOLDERS, EARLY_ENTRIES = 2000, 20_000  # Codex stops its search of a root at either number.
 
 _SIDE_FILES = {"agents": POLICY_FILE, "evals": CORPUS, SKILL_SPEC: SKILL_SPEC}
 _NEAR_NAMES = ("skill.md", "skill.md.txt")
@@ -38,6 +39,7 @@ class Found:
     plugin: str = ""
     side_files: list[str] = field(default_factory=list)
     issues: list[Issue] = field(default_factory=list)
+    is_found_late: bool = False
 
     @property
     def stamp(self) -> str:
@@ -45,6 +47,8 @@ class Found:
         text = f"{self.path}|{stamp(self.path)}|{self.plugin}"
         if self.real_path != self.path:
             text += f"|{self.real_path}"
+        if self.is_found_late:
+            text += "|late"
         for issue in self.issues:
             text += f"|{issue.code}"
         for path in self.side_files:
@@ -82,6 +86,7 @@ class Walk:
             return
         queue = deque([top])
         seen = {top.real_path}
+        entry_count = 0
         while queue:
             folder = queue.popleft()
             self.folders.append(folder.path)
@@ -92,6 +97,9 @@ class Walk:
                 yield self._unusable(folder.path, "unreadable", f"Cannot open the folder: {error.strerror}.")
                 continue
             skills = list(self._skills_in(folder, entries))
+            for found in skills:
+                found.is_found_late = len(self.folders) > EARLY_FOLDERS or entry_count >= EARLY_ENTRIES
+            entry_count += len(entries)
             yield from skills
             if self._stops_at(folder, entries, has_skills=bool(skills)):
                 continue

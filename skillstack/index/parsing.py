@@ -47,6 +47,7 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> ParsedSkill:
     spec = _side_yaml(found, SKILL_SPEC, markdown)
     record.manual_in_policy = safe_yaml.flag(table(policy, "policy").get("allow_implicit_invocation")) is False
     record.has_skill_spec = bool(spec)
+    record.is_found_late = found.is_found_late
 
     record.tags = _authored(markdown, "tags", "keywords") + phrases_of(table(spec, "activation").get("keywords"))
     triggers = _authored(markdown, "triggers")

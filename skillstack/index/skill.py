@@ -90,6 +90,7 @@ class Record:
     references: dict[str, str] = field(default_factory=dict)
     has_boundary: bool = False
     has_skill_spec: bool = False
+    is_found_late: bool = False  # Its root has so many folders or files before it that a host may give up first.
     manual_in_frontmatter: bool = False
     manual_in_policy: bool = False
     needs_paths: bool = False
@@ -166,6 +167,7 @@ class Installed:
     loaded: bool = True
     focus_state: Visibility | None = None  # The visibility that focus mode gave it. It can still be hinted.
     by_path: bool = False
+    is_out_of_reach: bool = False  # The host stops searching before it finds the skill. Hints still give its path.
     blocker: Issue | None = None  # Why it is never hinted.
 
     @property

@@ -13,6 +13,7 @@ from real_hosts import names_in, skill_list
 
 from skillstack.hosts.registry import HOSTS
 from skillstack.project import Project
+from skillstack.workspace.workspace import Workspace
 
 HAIKU = "claude-haiku-4-5"  # A context of 200k tokens; the others have five times the room for their list.
 NOTES = "write release notes"
@@ -185,6 +186,20 @@ def test_a_handler_that_was_approved_earlier_stays_and_all_names_arrive(machine,
     sent = Counter(re.findall(r"[\w-]+", request))
     assert all(sent[skill.name] for skill in skills) and "## Other installed skills" in request
     assert sum(sent[skill.name] > 1 for skill in skills) < 0.05 * len(skills)
+
+
+@on("codex")
+@pytest.mark.parametrize(("make", "count"), [(Path.mkdir, 1980), (Path.touch, 19_960)])
+def test_where_codex_stops_searching(machine, host, make, count):
+    filler = machine.codex_skills / "a-filler"
+    filler.mkdir(parents=True)
+    for number in range(count):
+        make(filler / str(number))
+    names = {add_skill(machine.codex_skills / "pack", f"late-{n}", "Late.").parent.name for n in range(10, 40)}
+    listed = names_in(ask(machine, host)) & names
+    skills = Workspace(Project.at(machine.project)).inventory(HOSTS[host]).skills
+    assert {skill.name for skill in skills if not skill.is_out_of_reach} & names == listed
+    assert 0 < len(listed) < len(names)
 
 
 @on("codex")

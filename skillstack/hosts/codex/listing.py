@@ -60,7 +60,7 @@ def estimate(skills: list[Installed], chosen: ListSettings) -> Listing:
             continue
         line = _line(skill, chosen.has_short_paths)
         whole_tokens = math.ceil(len(line.encode(errors="replace")) / _BYTES_PER_TOKEN)
-        if whole_tokens * _BYTES_PER_TOKEN <= budget:
+        if whole_tokens * _BYTES_PER_TOKEN <= budget and not skill.is_out_of_reach:
             budget -= whole_tokens * _BYTES_PER_TOKEN
             listing.characters += len(line)
             shown.append(skill)

@@ -141,7 +141,9 @@ class CodexSkills(Skills):
         callable_copies = {(s.name, s.record.real_path) for s in skills if s.loaded and s.visibility != "off"}
         copies = Counter(name for name, _ in callable_copies)
         for skill in skills:
-            skill.by_path = copies[skill.name] > 1  # If several copies share a name, `$name` loads none of them.
+            skill.is_out_of_reach = skill.record.is_found_late
+            # If several copies share a name, `$name` loads none of them.
+            skill.by_path = skill.is_out_of_reach or copies[skill.name] > 1
         return skills
 
     def listing(self, skills: list[Installed], project: Project) -> Listing:

@@ -21,3 +21,15 @@ def test_whether_codex_lists_descriptions(library, version, config, is_described
     write(library.codex / "models_cache.json", {"client_version": version})
     write(library.codex / "config.toml", config)
     assert (library.json("audit")["budgets"]["codex"]["characters"] > 3000) == is_described
+
+
+def test_a_skill_past_the_end_of_codexs_search_is_hinted_by_path(library):
+    path = add_skill(library.codex_skills / "zoo", "bees", "Inspect beehives for varroa mites.")
+    write(library.profile, {"schema": 1, "active_skills": ["bees"]})
+    library.run("index", "build")
+    assert str(path) not in library.start("codex")
+    for number in range(2000):
+        (library.codex_skills / "api-docs" / f"page-{number}").mkdir()
+    assert "stops searching" in library.run("doctor", "bees", "--host", "codex", code=None).out
+    assert str(path) in library.start("codex")
+    assert library.hinted("inspect the beehives for mites", "--host", "codex") == ["bees"]
