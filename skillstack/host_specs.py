@@ -142,8 +142,9 @@ _ROWS = (
         under_variable="opencode",
         home_folder=".config/opencode",
         project_folders=(".agents", ".claude", ".opencode", "opencode.json", "opencode.jsonc"),
-        variables=("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR", "OPENCODE_CONFIG_CONTENT"),
+        variables=("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"),
         switch_variables=(
+            "OPENCODE_CONFIG_CONTENT",
             "OPENCODE_DISABLE_CLAUDE_CODE",
             "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS",
             "OPENCODE_DISABLE_EXTERNAL_SKILLS",

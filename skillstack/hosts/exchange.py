@@ -63,7 +63,7 @@ class Exchange:
             self.hints += [SkillRef(name, path) for name, path in _HINT_LINE.findall(hint_text)]
 
     def note_call(self, call: object, tool: object, arguments: Json, cwd: object = None) -> None:
-        """Record each SKILL.md that a tool call reads or edits. `call` is the call's id."""
+        """Record each Markdown file that a tool call reads or edits. `call` is the call's id."""
         reads = []
         for use in skill_files(str(tool), arguments, str(cwd or self.cwd)):
             if use.is_read:

@@ -18,6 +18,7 @@ from skillstack.hosts.exchange import Exchange, SkillRef
 from skillstack.hosts.registry import installed_hosts
 from skillstack.hosts.transcripts import COMPRESSED, UNREADABLE, UNRECOGNISED, Transcript, Transcripts
 from skillstack.project import Project
+from skillstack.routing.prompt.pasted import own_part
 from skillstack.workspace.workspace import Workspace
 
 DAY = 86400
@@ -152,6 +153,8 @@ class History:
                 coverage.last = max(coverage.last, exchange.time)
             if any(call.name.startswith("/") and not self.name_of(host, call) for call, _ in exchange.loads):
                 exchange.prompt = None  # This is one of the host's own commands, not a prompt.
+            if exchange.prompt:  # An attached file must be neither shown as the prompt nor kept in a lesson.
+                exchange.prompt = own_part(exchange.prompt).strip()
             if exchange.prompt is not None and self.is_new("prompt", exchange.key):
                 coverage.prompts += 1
                 if self._is_here(exchange.cwd):
@@ -166,6 +169,8 @@ class History:
         inventory, path = self.workspace.inventory(host), reference.path
         if path and (name := self._by_path(host).get(os.path.realpath(path))):
             return name
+        if not reference.name and os.path.basename(path) != "SKILL.md":
+            return ""
         folder = os.path.basename(os.path.dirname(path))
         if not reference.name and ("skills" not in Path(path).parts or set("*?${") & set(folder)):
             return ""

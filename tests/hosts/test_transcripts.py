@@ -128,6 +128,22 @@ def test_opencodes_database_is_left_as_it_is_and_read_while_in_use(machine):
         assert [each.prompt for each in exchanges(talk)] == ['say "hello"', "again"]
 
 
+@pytest.mark.parametrize(("writer", "folder"), [(Pi, ".pi/agent/skills"), (Claude, ".claude/commands")])
+def test_reading_a_skill_that_is_a_single_file_is_a_use(machine, skill, writer, folder):
+    bees, ants, _ = (
+        write(machine.home / folder / f"{name}.md", f"---\nname: {name}\ndescription: Keep {name}.\n---\n")
+        for name in ("bees", "ants", "wasps")
+    )
+    notes = write(skill("moths").with_name("commands.md"), "Notes")
+    talk = writer(machine.home, machine.project)
+    talk.prompt("hello")
+    for path in (bees, notes):
+        talk.tool("Read", {"file_path": str(path)})
+    talk.tool("Bash", {"command": f"cd {ants.parent} && cat ants.md"})
+    usage = machine.json("usage")
+    assert [row["name"] for row in usage["skills"]] == ["ants", "bees"] and "wasps" in usage["unused"]
+
+
 def test_codexs_older_rollouts(machine, skill):
     talk = Codex(machine.home, machine.project)
     calls = [
@@ -185,7 +201,11 @@ def test_a_shell_command_that_failed_after_the_read_still_counts(machine, skill)
         ("cd a && cat SKILL.md; cd ../b\nhead -5 ./SKILL.md", ["/p/a/SKILL.md", "/p/b/SKILL.md"], []),
         ("(cd '/my skills/a' && /bin/cat SKILL.md 2>/dev/null)", ["/my skills/a/SKILL.md"], []),
         ('nl "$HOME"/my\\ skills/SKILL.md | less', ["/home/me/my skills/SKILL.md"], []),
-        ("cd a; cat draft.md >> SKILL.md; sed -i.bak s/a/b/ /b/SKILL.md", [], ["/p/a/SKILL.md", "/b/SKILL.md"]),
+        (
+            "cd a; cat draft.md >> SKILL.md; sed -i.bak s/a/b/ /b/SKILL.md",
+            ["/p/a/draft.md"],
+            ["/p/a/SKILL.md", "/b/SKILL.md"],
+        ),
         ("git add a/SKILL.md && concat b/SKILL.md", [], []),
     ],
 )

@@ -62,6 +62,8 @@ def test_a_resumed_conversation_is_told_nothing_twice(profiled, host):
     # Gemini CLI leaves the whole first turn of a `--prompt` run out of what it resumes.
     assert request.count("relevant to the request") == (host != "gemini")
     assert request.count("This project prefers") == 1
+    if host == "opencode":  # Its settings for the mock differ in each run, and that must not silence the hook.
+        assert "- docker-images" in ask(profiled, host, "shrink the Dockerfile layers", "--continue")
 
 
 @on(*hosts_with("hooks"))

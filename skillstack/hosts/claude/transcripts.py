@@ -8,6 +8,8 @@ from skillstack.hosts.transcripts import LineTranscripts, Transcript, inside, of
 
 # The user did not type a message that starts with one of these.
 _NOT_TYPED = ("<local-command-", "<task-notification", "<bash-", "[Request inter")
+# An editor or the host puts a block that starts with one of these beside what the user typed.
+_ADDED = ("<ide_", "<terminal", "<browser", "<system-reminder>")
 _MARKS = (
     b"SKILL.md",
     b"[skillstack]",
@@ -33,7 +35,8 @@ class ClaudeTranscripts(LineTranscripts):
 
     def matters(self, line: bytes) -> bool:
         is_user_message = (b'"type":"user"' in line or b'"type": "user"' in line) and b'"tool_result"' not in line
-        return is_user_message or any(mark in line for mark in _MARKS)
+        may_use_command = b'"tool_use"' in line and b"commands" in line and b".md" in line
+        return is_user_message or may_use_command or any(mark in line for mark in _MARKS)
 
     def note(self, conversation: Conversation, record: Json) -> None:
         kind, attachment = record.get("type"), table(record, "attachment")
@@ -49,7 +52,8 @@ class ClaudeTranscripts(LineTranscripts):
             if not attachment.get("isMeta"):
                 _begin(conversation, attachment | running | record, text_of(attachment.get("prompt")))
         elif any(texts) and not (body or record.get("isMeta") or record.get("isCompactSummary")):
-            _begin(conversation, record, "\n".join(texts))
+            typed = [text for text in texts if not text.startswith(_ADDED)]
+            _begin(conversation, record, "\n".join(typed or texts))
         if not conversation.exchanges:
             _begin(conversation, record, "")
         _note_skills(conversation.last, record, body)

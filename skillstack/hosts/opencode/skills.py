@@ -57,8 +57,12 @@ class OpenCodeSkills(FolderSkills):
             if (paths := table(layer.content, "skills").get("paths")) is not None:
                 # A variable may hold a secret, which a repository must not get into our paths.
                 expanded = paths_in(paths) if layer.from_project else map(config.with_variables, paths_in(paths))
-                folders = map(with_home, paths_in(list(expanded)))
-                return [*found, *(AddedFolder(path, layer.source, from_project=layer.from_project) for path in folders)]
+                is_passing = layer.source in SPEC.switch_variables
+                for path in map(with_home, paths_in(list(expanded))):
+                    found.append(
+                        AddedFolder(path, layer.source, from_project=layer.from_project, is_passing=is_passing)
+                    )
+                break
         return found
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:

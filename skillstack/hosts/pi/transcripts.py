@@ -30,7 +30,7 @@ class PiTranscripts(LineTranscripts):
         return list(map(Transcript.of_file, dict.fromkeys(paths)))
 
     def matters(self, line: bytes) -> bool:
-        return b"SKILL.md" in line or bool(_WANTED.search(line))
+        return (b'"toolCall"' in line and b".md" in line) or bool(_WANTED.search(line))
 
     def note(self, conversation: Conversation, record: Json) -> None:
         kind, message = record.get("type"), table(record, "message")

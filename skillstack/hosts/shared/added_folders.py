@@ -11,10 +11,11 @@ from skillstack.project import Project
 class AddedFolder:
     """A folder as a setting spells it. A relative path starts at the folder where the host was started."""
 
-    def __init__(self, path: str, source: object, *, from_project: bool = False) -> None:
+    def __init__(self, path: str, source: object, *, from_project: bool = False, is_passing: bool = False) -> None:
         self.path = path
         self.source = str(source)  # The file or the variable that names it.
         self.from_project = from_project
+        self.is_passing = is_passing  # True if it is named for one run, so that it must stay out of the user's catalog.
 
     @property
     def is_relative(self) -> bool:
@@ -23,7 +24,7 @@ class AddedFolder:
     @property
     def users_path(self) -> str | None:
         """Return the folder if it holds the user's skills, which are the same in every project."""
-        return None if self.from_project or self.is_relative else os.path.normpath(self.path)
+        return None if self.from_project or self.is_relative or self.is_passing else os.path.normpath(self.path)
 
     def projects_path(self, project: Project) -> str | None:
         """Return the folder if it holds skills for this project alone, and may be read."""

@@ -1,4 +1,7 @@
-"""Find the SKILL.md files that a tool call reads or writes. The hosts' tools differ in little more than their names."""
+"""Find the Markdown files that a tool call reads or writes. The hosts' tools differ in little more than their names.
+
+Any such file may be a skill, since commands and some of Pi's skills are single files with a name of their own.
+"""
 
 import os
 import re
@@ -26,7 +29,7 @@ _HOME = re.compile(r"^\$(?:HOME|\{HOME\})(?=/)")
 
 
 class FileUse(NamedTuple):
-    """One read or write of a SKILL.md."""
+    """One read or write of a Markdown file."""
 
     path: str
     is_read: bool
@@ -34,26 +37,26 @@ class FileUse(NamedTuple):
 
 
 def skill_files(tool: str, arguments: Json, cwd: str) -> Iterator[FileUse]:
-    """Yield each SKILL.md that a tool call reads or writes, with its full path."""
+    """Yield each Markdown file that a tool call reads or writes, with its full path."""
     path, tool = _first_text(arguments, _PATH_KEYS), tool.lower()
-    if path.endswith("SKILL.md") and (tool in _READING_TOOLS or tool in _WRITING_TOOLS):
+    if path.endswith(".md") and (tool in _READING_TOOLS or tool in _WRITING_TOOLS):
         yield FileUse(_full_path(cwd, path), tool in _READING_TOOLS)
     for patched in _PATCHED.findall(_first_text(arguments, _PATCH_KEYS)):
         yield FileUse(_full_path(cwd, patched), False)
     command = _first_text(arguments, _COMMAND_KEYS)[:_COMMAND_CHARS]
-    if "SKILL.md" in command:
+    if ".md" in command:
         yield from _in_command(command, _full_path(cwd, _first_text(arguments, _FOLDER_KEYS)))
 
 
 def _in_command(command: str, cwd: str) -> Iterator[FileUse]:
-    """Yield each SKILL.md that a shell command reads or writes, following its changes of folder."""
+    """Yield each Markdown file that a shell command reads or writes, following its changes of folder."""
     for step in _STEP.finditer(command):
         words = [_unquoted(word) for word in _WORD.findall(step["arguments"])]
         if step["enters"]:
             cwd = _full_path(cwd, words[-1] if words else "~")
             continue
         for word in words:
-            if word.endswith("SKILL.md"):
+            if word.endswith(".md"):
                 yield FileUse(_full_path(cwd, word), bool(step["reads"]), by_shell=True)
 
 

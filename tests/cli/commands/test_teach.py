@@ -4,7 +4,7 @@ import os
 import stat
 
 import pytest
-from generated_transcripts import Claude
+from generated_transcripts import Claude, Codex
 from later_transcripts import Pi
 from machine import APPLY, read_json, snapshot, write
 from samples import PDF
@@ -41,6 +41,27 @@ def test_last_not_means_the_skill_that_was_just_hinted(past):
     talk.hint(past.skill("pdf-tools"))
     assert past.json(*TEACH, "--last", "--not", *APPLY)["skill"] == "pdf-tools"
     assert past.hinted(PDF) == []
+
+
+@pytest.mark.parametrize(
+    ("writer", "prompt"),
+    [
+        (Pi, f'<file name="/tmp/pay.csv">\nsalaries\n</file>\n{DIGEST}'),
+        (
+            Codex,
+            f"# Context from my IDE setup:\n\n## Active selection:\nsalaries\n## My request for Codex:\n{DIGEST}\n",
+        ),
+        (Claude, [{"type": "text", "text": text} for text in ("<ide_selection>salaries</ide_selection>", DIGEST)]),
+    ],
+)
+def test_what_the_agent_attached_is_neither_shown_nor_kept(library, writer, prompt):
+    talk = writer(library.home, library.project)
+    talk.prompt(prompt) if isinstance(prompt, str) else talk.record("user", prompt)
+    talk.load(library.codex_skills / "release-notes/SKILL.md")
+    result = library.json(*TEACH, "--last", "release-notes")
+    assert result["prompt"] == DIGEST and "salaries" not in str(result)
+    shown = library.run("replay", "--verbose").out
+    assert DIGEST in shown and "salaries" not in shown
 
 
 def test_a_long_paste_is_left_out_of_a_lesson(library):

@@ -139,6 +139,17 @@ def test_a_search_that_passes_the_home_takes_its_project_files(machine, reposito
     assert candidates("opencode", machine.home / "work") == ([] if passes else ["bees"])
 
 
+def test_opencodes_settings_for_one_run_need_no_new_index(machine):
+    lay_out(machine, TEAM)
+    add_skill(machine.codex_skills, "ants", "Keep ants.")
+    machine.run("index", "build")
+    lay_out(machine, {"$OPENCODE_CONFIG_CONTENT": {"model": "other", "skills": {"paths": ["~/team"]}}})
+    assert "bees" in machine.hook(BEES, "opencode")
+    machine.wait_for_refresh()
+    del os.environ["OPENCODE_CONFIG_CONTENT"]
+    assert machine.hook(BEES, "opencode") == ""
+
+
 def test_link_reaches_a_copilot_whose_folder_is_moved(machine):
     lay_out(machine, SHARED | MOVED_COPILOT | {"~/moved/settings.json": {}})
     assert "skillDirectories" in str(machine.json("doctor", "bees", "--host", "copilot", code=None))
