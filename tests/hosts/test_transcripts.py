@@ -206,6 +206,11 @@ def test_a_shell_command_that_failed_after_the_read_still_counts(machine, skill)
             ["/p/a/draft.md"],
             ["/p/a/SKILL.md", "/b/SKILL.md"],
         ),
+        ("sed -ne 1,9p a/SKILL.md; sed -e s/a/b/ -i b/SKILL.md", ["/p/a/SKILL.md"], ["/p/b/SKILL.md"]),
+        ("cd /a 2>/dev/null && cat SKILL.md", ["/a/SKILL.md"], []),
+        ("cat /s/{a,b}/SKILL.md", ["/s/a/SKILL.md", "/s/b/SKILL.md"], []),
+        ('D="$HOME/s"; for s in a b; do cat "$D/${s}/SKILL.md"; done', [f"/home/me/s/{s}/SKILL.md" for s in "ab"], []),
+        ("cat $UNSET/a/SKILL.md", ["/p/$UNSET/a/SKILL.md"], []),
         ("git add a/SKILL.md && concat b/SKILL.md", [], []),
     ],
 )

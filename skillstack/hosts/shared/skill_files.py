@@ -6,6 +6,7 @@ Any such file may be a skill, since commands and some of Pi's skills are single 
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from skillstack.files import Json, items
@@ -21,9 +22,14 @@ _COMMAND_CHARS = 2000
 _PATCHED = re.compile(r"\*\*\* (?:Update|Add|Delete) File: (.{0,1000}?SKILL\.md)")
 # This matches one step of a shell command that changes folder, reads or writes, and its arguments.
 _STEP = re.compile(
-    r"(?:(?<![\w.-])(?:(?P<enters>cd|pushd)|(?P<reads>cat|head|tail|less|bat|nl|sed -n|Get-Content)|sed -i\S*|tee)\s"
-    r"|>)(?P<arguments>[^|;&>\n]*)"
+    r"(?:(?<![\w.-])(?:(?P<enters>cd|pushd)|sed(?=[^|;&\n]{0,200} (?:-i|--in-place))|tee"
+    r"|(?P<reads>cat|head|tail|less|bat|nl|sed|Get-Content))\s|>)(?P<arguments>(?:(?! \d>)[^|;&>\n])*)"
 )
+# This matches `NAME=value`, and the head of a loop, which gives a variable several values.
+_ASSIGNMENT = re.compile(r"(?<![\w-])(?:(?P<name>\w++)=(?P<value>[^\s|;&]*)|for (?P<each>\w++) in (?P<values>[^;\n]*))")
+# This matches `$NAME`, `${NAME}` and `{one,other}`.
+_EXPANSION = re.compile(r"\$\{?(?P<name>\w+)\}?|\{(?P<choices>[^{},]*+,[^{}]*+)\}")
+_MOST_VALUES = 20
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\\ |[^\s'"()])+""")
 _HOME = re.compile(r"^\$(?:HOME|\{HOME\})(?=/)")
 
@@ -50,14 +56,33 @@ def skill_files(tool: str, arguments: Json, cwd: str) -> Iterator[FileUse]:
 
 def _in_command(command: str, cwd: str) -> Iterator[FileUse]:
     """Yield each Markdown file that a shell command reads or writes, following its changes of folder."""
+    variables = {
+        found["name"] or found["each"]: _words(found["value"] or found["values"] or "")
+        for found in _ASSIGNMENT.finditer(command)
+    }
     for step in _STEP.finditer(command):
-        words = [_unquoted(word) for word in _WORD.findall(step["arguments"])]
+        words = [each for word in _words(step["arguments"]) for each in _expanded(word, variables)]
         if step["enters"]:
             cwd = _full_path(cwd, words[-1] if words else "~")
             continue
         for word in words:
             if word.endswith(".md"):
                 yield FileUse(_full_path(cwd, word), bool(step["reads"]), by_shell=True)
+
+
+def _words(text: str) -> list[str]:
+    return [_unquoted(word) for word in _WORD.findall(text)]
+
+
+def _expanded(word: str, variables: dict[str, list[str]]) -> list[str]:
+    """Return the words that a shell makes of one. A variable that the command does not set stays as it is."""
+    words, done = [""], 0
+    for found in _EXPANSION.finditer(word):
+        values = found["choices"].split(",") if found["choices"] else variables.get(found["name"]) or [found[0]]
+        between, done = word[done : found.start()], found.end()
+        longer = (start + between + value for start in words for value in values)
+        words = [each[:_COMMAND_CHARS] for each in islice(longer, _MOST_VALUES)]
+    return [start + word[done:] for start in words]
 
 
 def _unquoted(word: str) -> str:
