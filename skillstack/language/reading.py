@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skillstack.language.patterns import Scan, longest
+from skillstack.language.patterns import Cue, Scan, longest
 from skillstack.language.sentences import sentences
 from skillstack.language.wording import PAUSE, STOP, sentence_words
 
@@ -38,14 +38,17 @@ class Reading:
         requests = longest([cue for cue in self.cues if cue.form == "request"])
         return [word for cue in requests if cue.meaning == meaning for word in self.words[cue.start : cue.end]]
 
+    def naming_cues(self) -> list[Cue]:
+        """Return the cues by which a label names kinds of work."""
+        return longest([cue for cue in self.cues if cue.form in ("asks", "reports", "subject", "mention")])
+
     def named_kinds(self) -> tuple[list[str], list[str]]:
         """Return the kinds that a label, such as an intent or a search, names, and the label's other words.
 
         This uses rules and not a model, because committed profiles depend on how their intents are read.
         """
-        cues = [cue for cue in self.cues if cue.form in ("asks", "reports", "subject", "mention")]
-        used = {at for cue in cues if cue.form == "subject" for at in range(cue.start, cue.end)}
-        cues = longest(cues)
+        used = {at for cue in self.cues if cue.form == "subject" for at in range(cue.start, cue.end)}
+        cues = self.naming_cues()
         used.update(at for cue in cues for at in (cue.start, cue.end - 1))
         rest = [word for at, word in enumerate(self.words) if at not in used and word not in (STOP, PAUSE)]
         return list(dict.fromkeys(cue.meaning for cue in cues)), rest

@@ -93,7 +93,7 @@ def split_humps(text: str) -> str:
     )
 
 
-def _split_scripts(word: str) -> list[str]:
+def split_scripts(word: str) -> list[str]:
     """Split a word wherever it changes between a spaced and an unspaced script."""
     if word.isascii():
         return [word]
@@ -114,7 +114,7 @@ def _pairs(run: str) -> list[str]:
 def units(word: str) -> tuple[str, ...]:
     """Return the parts of a word that carry meaning, unstemmed."""
     found = []
-    for run in _split_scripts(word):
+    for run in split_scripts(word):
         if is_unspaced(run[0]):
             found += [pair for pair in _pairs(run) if pair not in STOP_WORDS]
         elif _is_telling(run):

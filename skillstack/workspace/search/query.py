@@ -1,14 +1,15 @@
 """The search that finds skills for a few words."""
 
+import re
+
 from skillstack.files import Json
 from skillstack.hosts.base import Host
 from skillstack.language import tokens
-from skillstack.routing.prompt.request import MAX_TERMS
 from skillstack.workspace.search import listing
-from skillstack.workspace.search.glossary import WORD, subjects_in
+from skillstack.workspace.search.glossary import Words
 from skillstack.workspace.search.listing import Entry
 from skillstack.workspace.search.relevance import Relevance
-from skillstack.workspace.search.spelling import Speller
+from skillstack.workspace.search.spelling import SLIP, Speller
 from skillstack.workspace.search_view import SearchView
 from skillstack.workspace.workspace import Workspace
 
@@ -42,23 +43,27 @@ class Search:
 
     def run(self, query: str, limit: int) -> Json:
         """Return the best `limit` results and the typos that were corrected. An exact name comes first."""
-        corrections = {}
-        understood = tokens.words(" ".join(subjects_in(query).values()))
-        for word in dict.fromkeys(tokens.words(query)[:MAX_TERMS]):
-            if word in understood:
-                continue
-            if meant := self.speller.correction(word):
-                corrections[word] = meant
-        corrected = WORD.sub(lambda word: corrections.get(tokens.fold(word[0]), word[0]), query)
+        corrections = self._corrections(query)
+        corrected = re.sub(r"\w+", lambda word: corrections.get(tokens.fold(word[0]), word[0]), query)
         relevance = Relevance(self.view, corrected)
-        named = map(relevance.match, self._named(query))
-        matches = list(dict.fromkeys([*filter(None, named), *relevance.best(limit)]))[:limit]
-        entries = self._entries({match.id for match in matches})
-        words = tokens.written_forms(corrected) | {tokens.stem(meant): typed for typed, meant in corrections.items()}
+        found = list(dict.fromkeys([*map(relevance.result, self._named(query)), *relevance.best(limit)]))[:limit]
+        entries = self._entries({result.id for result in found})
+        as_typed = {meant: typed for typed, meant in corrections.items()}
         results = []
-        for match in matches:
-            matched = [words[term] for term in match.terms if term in words]
-            scores = {"score": round(relevance.score(match), 3), "matched_terms": matched[:20]}
-            if match.id in entries:  # Copies in folders of different names have one entry.
-                results.append(entries[match.id].to_json() | scores)
+        for result in found:
+            matched = [as_typed.get(word, word) for word in result.matched]
+            scores = {"score": round(result.score, 3), "matched_terms": matched[:20]}
+            if result.id in entries:  # Copies in folders of different names have one entry.
+                results.append(entries[result.id].to_json() | scores)
         return {"query": query, "corrections": corrections, "results": results}
+
+    def _corrections(self, query: str) -> dict[str, str]:
+        """Return each typo of the query with the word that was meant. A name of the glossary is no typo."""
+        words = Words(query, self.view)
+        whole = words.text.split()
+        corrections = {word: self.speller.correction(word) for word in words.rest.split() if word in whole}
+        foreign = [mention for mention in words.mentions if mention.is_foreign]
+        # A typo may happen to hold a foreign name: "idiomatc" starts with the Spanish "idioma".
+        if len(foreign) == 1 and query.isascii() and foreign[0].said != words.text[foreign[0].start : foreign[0].end]:
+            corrections[foreign[0].said] = self.speller.correction(foreign[0].said, SLIP)
+        return {typed: meant for typed, meant in corrections.items() if meant}

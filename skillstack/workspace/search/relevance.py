@@ -1,22 +1,58 @@
-"""The ranking of skills for a search, by their words and by the kinds of work that the search is about."""
+"""The ranking of skills for a search, by how strongly and how fully they have its topics."""
 
-from skillstack.language import kinds, tokens
-from skillstack.language.prompt_kinds import FAILURE_KIND, ScoredKind
-from skillstack.language.rarity import rarity
-from skillstack.routing.prompt.request import Request
-from skillstack.routing.signals.match import Match
-from skillstack.routing.signals.ranking import Ranker
-from skillstack.workspace.search.glossary import subjects_in
-from skillstack.workspace.search.spelling import is_in_vocabulary
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from skillstack.language.rarity import general_rarity
+from skillstack.language.reading import Reading
+from skillstack.language.tokens import stem
+from skillstack.routing.library import Skill
+from skillstack.routing.signals.generalists import POSTING
+from skillstack.workspace.search.topics import Topic, Wording, topics_of
 from skillstack.workspace.search_view import SearchView
 
-SHORTLIST = 40  # This many skills beyond the limit are scored in full.
-LIKELY_KIND = 0.0  # The log-odds from which the prompt model's best kind counts.
-LIKELY_FAILURE = 1.5  # Debugging needs more, because the model reads almost any complaint as a bug.
-KIND_SCORE = 2.0  # What a perfect fit for a kind adds, beyond what it adds in routing.
-BODY_SHARE = 0.6  # A word that is only in the body covers this share of what it covers in the description.
-PASSING_MENTION = 1.1  # The most that a word scores if a body says it only once or twice.
-LEAST_COVERAGE = 0.45  # A skill that covers less of the search, and fits none of its kinds, is no result.
+SHORTLIST = 30  # This many skills beyond the limit are scored in full.
+
+# A term's strength in a skill is the sum of its BM25 factors with these weights. For a kind, the factor is the fit.
+FIELDS = {"name": 1.2, "description": 0.7, "body": 0.6, "examples": 0.3, "kinds": 2.2}
+LEAD_TERMS, LEAD = 8, 0.4  # A wording gains this strength among the first terms of the description.
+SCATTERED = 0.6  # A wording keeps this share if its terms never stand together.
+SECOND_WORDING = 0.4  # A topic's second best wording adds this share of its strength.
+PASSING_MENTION = 0.85  # Below this strength, a skill only says the word once or twice.
+FULL_STRENGTH = 2.2  # From this strength, a skill covers a topic fully.
+
+COVERAGE_POWER = 1.5  # Having all topics counts for more than saying one of them often.
+# What two neighbouring topics add to the score if they are neighbours in the skill too.
+PAIR_IN_NAME, PAIR_IN_DESCRIPTION, PAIR_IN_BODY = 0.5, 0.3, 0.3
+NAME_ASKED = 0.4  # The score grows by up to this share, as the search has more of the skill's name.
+OTHER_SUBJECT = 0.15  # It shrinks by up to this share, as the skill is about another word of its name.
+MAIN_SUBJECT = 0.03  # A skill is wholly about a word that makes up this share of its body.
+OTHER_STACK = 0.2  # It shrinks by this share if the skill needs a technology that the search does not name.
+
+LEAST_COVERAGE = 0.48  # A skill that covers less of the search is no result.
+LEAST_WITH_SUBJECT = 0.33  # This is enough if it fully covers a subject of the glossary.
+
+
+@dataclass(frozen=True)
+class Result:
+    """How well one skill answers a search."""
+
+    id: int
+    score: float = 0.0
+    matched: tuple[str, ...] = ()  # The words of the search that the skill has in some wording.
+    is_answer: bool = False  # False if the skill just happens to have some of the words.
+
+
+class Found(NamedTuple):
+    """How strongly a skill has a topic, and in which wording."""
+
+    topic: Topic
+    strength: float
+    wording: Wording
 
 
 class Relevance:
@@ -24,88 +60,102 @@ class Relevance:
 
     def __init__(self, view: SearchView, query: str) -> None:
         self._view = view
-        self._needs = {term: self._need(term, word) for term, word in tokens.written_forms(query).items()}
-        self._request = Request.of_label(query, view)
-        self._stand_ins: dict[str, list[str]] = {}  # For a subject's term, the terms that the user typed for it.
-        is_english = all(term.isascii() and need for term, need in self._needs.items())
-        self._add_subjects(query)
-        self._add_likely_kind(query)
-        if not is_english:
-            self._translate_kinds()
-        # Terms have no punctuation, so "C++" is found by the name that the vocabulary has for it.
-        self._add_words(" ".join(sorted(self._request.technologies.intersection(self._request.reading.words))))
-        self._ranker = Ranker(view, self._request)
+        reading = Reading(query, view)
+        self._technologies = reading.technologies
+        self._topics = topics_of(query, reading, view)
+        terms = {term for topic in self._topics for wording in topic.wordings for term in wording}
+        self._strengths = {term: self._strengths_of(term) for term in terms}
 
-    def best(self, count: int) -> list[Match]:
+    def best(self, count: int) -> list[Result]:
         """Return up to `count` skills that answer the search, best first."""
-        matches = self._ranker.ranking(self._ranker.whole, self._view.candidates, count + SHORTLIST)
-        return sorted(filter(self._is_result, matches), key=self.score, reverse=True)[:count]
+        results = [result for result in map(self.result, self._shortlist(count + SHORTLIST)) if result.is_answer]
+        return sorted(results, key=lambda result: -result.score)[:count]
 
-    def match(self, skill_id: int) -> Match | None:
-        return self._ranker.match(self._ranker.whole, skill_id)
+    def result(self, skill_id: int) -> Result:
+        skill = self._view.skill(skill_id)
+        if not skill or not self._topics:
+            return Result(skill_id)
+        found = [self._find(topic, skill_id, skill) for topic in self._topics]
+        covered = sum(one.topic.need * min(1.0, one.strength / FULL_STRENGTH) for one in found)
+        coverage = covered / sum(topic.need for topic in self._topics)
+        score = sum(one.topic.need * one.strength for one in found)
+        score += sum(_pair_score(first.wording, second.wording, skill) for first, second in pairwise(found))
+        score *= coverage**COVERAGE_POWER * self._generality(skill)
+        matched = tuple(one.topic.said for one in found if one.strength and one.topic.said)
+        return Result(skill_id, score, matched, _is_answer(found, coverage, skill))
 
-    def score(self, match: Match) -> float:
-        """Return the score, in which several of the search's words count for more than one word said often."""
-        score = match.base_score * (1 + self._coverage(match)) / 2 + match.bonus
-        if match.kind:
-            score += KIND_SCORE * match.fit(match.kind.name)
-        return score
+    def _strengths_of(self, term: str) -> dict[int, float]:
+        """Return the strength of a term in each skill that has it."""
+        strengths: dict[int, float] = defaultdict(float)
+        for field, ids, factors in self._view.postings(term):
+            if weight := FIELDS.get(field):
+                for skill_id, factor in zip(ids, factors, strict=True):
+                    strengths[skill_id] += weight * factor
+        return strengths
 
-    def _is_result(self, match: Match) -> bool:
-        """Return True if the skill is about the search, and does not just happen to have one of its words."""
-        if match.kind or match.is_own_stack:
-            return True
-        if not match.described and max(match.terms.values(), default=0.0) <= PASSING_MENTION:
-            return False
-        return self._coverage(match) >= LEAST_COVERAGE
+    def _shortlist(self, count: int) -> list[int]:
+        """Return the best skills by a rough score, for which no skill's text has to be read."""
+        totals: dict[int, float] = defaultdict(float)
+        for topic in self._topics:
+            for wording, weight in topic.wordings.items():
+                share = topic.need * weight / len(wording)
+                for term in wording:
+                    for skill_id, strength in self._strengths[term].items():
+                        totals[skill_id] += share * strength
+        return sorted(filter(totals.__contains__, self._view.candidates), key=totals.__getitem__, reverse=True)[:count]
 
-    def _coverage(self, match: Match) -> float:
-        """Return the share of the search's words that the skill has, from 0 to 1."""
-        covered = 0.0
-        for term, need in self._needs.items():
-            typed = self._stand_ins.get(term)
-            if term in match.described or (typed and all(other in match.described for other in typed)):
-                covered += need
-            elif term in match.terms and not typed:  # A subject is what a skill is about, so the body is too little.
-                covered += need * BODY_SHARE
-        return covered / sum(self._needs.values()) if covered else 0.0
+    def _find(self, topic: Topic, skill_id: int, skill: Skill) -> Found:
+        lead = _phrase(skill.description.partition("|")[2].split()[:LEAD_TERMS])
+        strengths: list[tuple[float, Wording]] = [(0.0, ()), (0.0, ())]
+        for wording, weight in topic.wordings.items():
+            if strength := min(self._strengths[term].get(skill_id, 0.0) for term in wording):
+                if _phrase(wording) in lead:
+                    strength += LEAD
+                elif len(wording) > 1 and _phrase(wording) not in skill.body:
+                    strength *= SCATTERED
+                strengths.append((weight * strength, wording))
+        (best, wording), (second, _), *_ = sorted(strengths, reverse=True)
+        return Found(topic, best + SECOND_WORDING * second, wording)
 
-    def _need(self, term: str, word: str) -> float:
-        """Return how much it matters that a skill has this word: its rarity, or 0 for another language's word."""
-        holders = self._holders(term)
-        if not holders and (not word.isascii() or is_in_vocabulary(word, self._view)):
-            return 0.0
-        return min(1.0, rarity(term, holders, self._view.size))
+    def _generality(self, skill: Skill) -> float:
+        """Return a factor that prefers a skill for just what was asked to a specialist for something else."""
+        unasked = [term for term in skill.title if term not in self._strengths]
+        if not unasked:
+            return 1 + NAME_ASKED
+        factor = 1 + NAME_ASKED * (1 - len(unasked) / len(skill.title))
+        often = MAIN_SUBJECT * (skill.body.count(" ") + 100)
+        weights = (general_rarity(term) * min(1.0, skill.body.count(f" {term} ") / often) for term in unasked)
+        factor *= 1 - OTHER_SUBJECT * max(weights)
+        stack = skill.signals.get("stack")
+        if stack and not any(name in self._technologies or stem(name) in self._strengths for name in stack):
+            factor *= 1 - OTHER_STACK
+        return factor
 
-    def _holders(self, term: str) -> int:
-        return max((len(ids) for _, ids, _ in self._view.postings(term)), default=0)
 
-    def _add_subjects(self, query: str) -> None:
-        """Add the glossary's subjects that the query names. A skill needs the subject, or the typed words."""
-        for subject, said in subjects_in(query).items():
-            typed = tokens.terms(said)
-            self._needs |= dict.fromkeys(typed, 0.0)
-            self._add_words(subject)
-            for term in tokens.terms(subject):
-                self._needs[term] = self._need(term, term)
-                self._stand_ins[term] = typed
+def _is_answer(found: list[Found], coverage: float, skill: Skill) -> bool:
+    """Return True if the skill is about the search, and does not just happen to have some of its words."""
+    if all(one.strength >= PASSING_MENTION for one in found):
+        return True
+    wordings = [one.wording for one in found if one.wording]
+    if not any(_phrase(wording) in skill.description or wording[0].startswith(POSTING) for wording in wordings):
+        return False
+    has_subject = any(one.topic.is_subject and one.strength >= FULL_STRENGTH for one in found)
+    return coverage >= (LEAST_WITH_SUBJECT if has_subject else LEAST_COVERAGE)
 
-    def _add_likely_kind(self, query: str) -> None:
-        """Add the kind of work that the prompt model reads in a symptom, such as "it takes forever"."""
-        if any(need and not self._holders(term) for term, need in self._needs.items()):
-            return  # The model knows only software work, and would read "fix my faucet" as debugging.
-        scored = Request(query, self._view).scored_kinds
-        if scored and scored[0].score >= (LIKELY_FAILURE if scored[0].name == FAILURE_KIND else LIKELY_KIND):
-            names = [scored[0].name, *(kind.name for kind in self._request.kinds)]
-            self._request.kinds = [ScoredKind(name) for name in dict.fromkeys(names)]
 
-    def _translate_kinds(self) -> None:
-        """Add the English name of each kind to a search in another language, since most skills are in English."""
-        for kind in self._request.kinds:
-            self._add_words(kinds.all_kinds()[kind.name].label)
+def _pair_score(first: Wording, second: Wording, skill: Skill) -> float:
+    """Return what a skill gains for having two wordings next to each other."""
+    if not first or not second:
+        return 0.0
+    pair = _phrase([first[-1], second[0]])
+    score = PAIR_IN_BODY * math.sqrt(min(3, skill.body.count(pair)))
+    if pair in skill.description:
+        score += PAIR_IN_DESCRIPTION
+    if pair in _phrase(skill.title):
+        score += PAIR_IN_NAME
+    return score
 
-    def _add_words(self, text: str) -> None:
-        for term in tokens.terms(text):
-            if term not in self._needs:
-                self._request.clauses[0].terms.append(term)
-                self._needs[term] = self._need(term, term)
+
+def _phrase(terms: Iterable[str]) -> str:
+    """Return terms in the form in which a skill's text holds them."""
+    return f" {' '.join(terms)} "

@@ -20,7 +20,7 @@ SKILLS_PER_STRAY_TYPO = 200  # One skill in this many may have the same typo in 
 
 SLIP, MISTAKE = 1, 2  # The cost of a slip of the fingers, and of any other wrong letter.
 _VOWELS = "aeiouy"
-_KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm"
+_CONFUSED = "qwertyuiop asdfghjkl zxcvbnm kc cs sz iy"  # The rows of the keyboard, then pairs that sound alike.
 
 
 class Speller:
@@ -33,61 +33,78 @@ class Speller:
 
     def _is_known(self, word: str) -> bool:
         """Return True if the word is surely a real one."""
-        term = tokens.stem(word)
-        for field, ids, _ in self._library.postings(term):
-            if field in ("name", "description") or len(ids) > self._library.size // SKILLS_PER_STRAY_TYPO:
-                return True
-        if word in tokens.STOP_WORDS or general_rarity(term) < 1 or self._library.look_up([word, RARITY_KEY + term]):
+        if is_common(word, self._library) or self._library.look_up([word, RARITY_KEY + tokens.stem(word)]):
             return True
-        return word in _vocabulary_words(word[0])
+        return word in _words_in(_vocabulary_text(), word[0])
 
-    def correction(self, word: str) -> str | None:
+    def correction(self, word: str, most_cost: int = 2 * MISTAKE) -> str | None:
         """Return the word that was meant, or None if this is no typo. Of equally close words, the commoner wins."""
         if not SHORTEST_TYPO <= len(word) <= LONGEST_TYPO or not word.isalpha():
             return None
         if any(map(tokens.is_unspaced, word)) or self._is_known(word):
             return None
-        allowed = _allowed_cost(word)
-        counts = self._skill_words
-        if not is_in_vocabulary(word, self._library):  # Else it would only become another form of the same word.
-            counts = counts + _vocabulary_words(word[0])
-        letters = set(word)
+        allowed = min(most_cost, _allowed_cost(word))
         choices = []
-        for other, count in counts.items():
-            if len(word) >= SHORTEST_BEGINNING and other.startswith(word):
-                choices.append((allowed, -count, other))
-            # These checks are much faster than the cost, and few words pass them.
-            if other[0] not in word[:2] or abs(len(other) - len(word)) > 2 or len(letters ^ set(other)) > 4:
-                continue
-            cost = _typing_cost(word, other)
-            if cost <= allowed and len(other) >= SHORTEST_TYPO:
-                choices.append((cost, -count, other))
+        for first_letter in set(word[:2]):
+            choices += _close_words(word, _words_in(self._skills_text, first_letter), allowed)
+        # Else it would only become another form of the same word.
+        if not _is_in_vocabulary(word, self._library):
+            # The vocabulary has nine languages, so a word that is further away is often just another word.
+            choices += _close_words(word, _words_in(_vocabulary_text(), word[0]), SLIP)
         return min(choices)[2] if choices else None
 
     @cached_property
-    def _skill_words(self) -> Counter[str]:
-        return Counter(tokens.words(" ".join(self._summaries())))
+    def _skills_text(self) -> str:
+        return " ".join(self._summaries()).lower()
 
 
-def is_in_vocabulary(word: str, library: SearchView) -> bool:
+def _close_words(word: str, counts: Counter[str], allowed: int) -> list[tuple[int, int, str]]:
+    """Return the words that `word` may be a typo of, each after its cost and its negated count."""
+    letters = set(word)
+    choices = []
+    for other, count in counts.items():
+        if len(word) >= SHORTEST_BEGINNING and other.startswith(word):
+            choices.append((allowed, -count, other))
+        # These checks are much faster than the cost, and few words pass them.
+        if abs(len(other) - len(word)) > 2 or len(letters ^ set(other)) > 4 or len(other) < SHORTEST_TYPO:
+            continue
+        if len(word) < LONG_WORD and count == 1:  # Most short words are close to some stray word.
+            continue
+        cost = _typing_cost(word.replace("ph", "f"), other.replace("ph", "f"))
+        if cost <= allowed:
+            choices.append((cost, -count, other))
+    return choices
+
+
+def is_common(word: str, library: SearchView) -> bool:
+    """Return True if the word is usual among these skills or in programmers' talk."""
+    term = tokens.stem(word)
+    for field, ids, _ in library.postings(term):
+        if field in ("name", "description") or len(ids) > library.size // SKILLS_PER_STRAY_TYPO:
+            return True
+    return word in tokens.STOP_WORDS or general_rarity(term) < 1
+
+
+def _is_in_vocabulary(word: str, library: SearchView) -> bool:
     """Return True if the vocabulary has the word, or a stem that it starts with."""
     for phrases in library.look_up([word[:STEM_CHARS] + "*"]).values():
         if any(word.startswith(phrase[0].rstrip("*")) for phrase, _ in phrases):
             return True
-    return word in _vocabulary_words(word[0])
+    return word in _words_in(_vocabulary_text(), word[0])
 
 
 @cache
 def _vocabulary_text() -> str:
+    """Return the text of the vocabulary's files. Reading them as TOML would be much slower."""
     paths = sorted(files.matching(kinds.FOLDER, "*.toml"))
     return " ".join(path.read_text(encoding="utf-8") for path in paths).lower()
 
 
 @cache
-def _vocabulary_words(first_letter: str) -> Counter[str]:
-    """Count the vocabulary's whole words with this first letter. Reading the files as TOML would be much slower."""
+def _words_in(text: str, first_letter: str) -> Counter[str]:
+    """Count a text's whole words with this first letter. Splitting the whole text would be much slower."""
     letter = re.escape(first_letter)
-    found = re.findall(rf"{letter}(?<!\w{letter})[^\W\d_]+(?![\w*])", _vocabulary_text())
+    found = re.findall(rf"{letter}(?<!\w{letter})[^\W\d_]+(?![\w*])", text)
     return Counter(map(tokens.fold, found))
 
 
@@ -100,12 +117,12 @@ def _allowed_cost(word: str) -> int:
 def _typing_cost(typed: str, meant: str) -> int:
     """Return the edit distance between two words.
 
-    A slip is a letter left out, two letters swapped, a key pressed twice, or the key beside the right one.
-    In a long word, so is one vowel for another.
+    A slip is a letter left out, two letters swapped, a key pressed twice, the key beside the right one, or
+    a letter of the same sound. In a long word, so is one vowel for another.
     """
     costs = [[SLIP * length for length in range(len(meant) + 1)]]
     for i, letter in enumerate(typed):
-        extra = SLIP if i and (letter == typed[i - 1] or _are_neighbours(letter, typed[i - 1])) else MISTAKE
+        extra = SLIP if i and (letter == typed[i - 1] or _are_confused(letter, typed[i - 1])) else MISTAKE
         above = costs[i]
         row = [above[0] + extra]
         for j, wanted in enumerate(meant):
@@ -114,7 +131,7 @@ def _typing_cost(typed: str, meant: str) -> int:
             elif len(typed) >= LONG_WORD and letter in _VOWELS and wanted in _VOWELS:
                 replaced = SLIP
             else:
-                replaced = SLIP if _are_neighbours(letter, wanted) else MISTAKE
+                replaced = SLIP if _are_confused(letter, wanted) else MISTAKE
             cost = min(above[j] + replaced, above[j + 1] + extra, row[j] + SLIP)
             if i and j and letter == meant[j - 1] and typed[i - 1] == wanted:
                 cost = min(cost, costs[i - 1][j - 1] + SLIP)
@@ -123,5 +140,5 @@ def _typing_cost(typed: str, meant: str) -> int:
     return costs[-1][-1]
 
 
-def _are_neighbours(first: str, second: str) -> bool:
-    return first + second in _KEY_ROWS or second + first in _KEY_ROWS
+def _are_confused(first: str, second: str) -> bool:
+    return first + second in _CONFUSED or second + first in _CONFUSED

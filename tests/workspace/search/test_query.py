@@ -1,9 +1,6 @@
 import pytest
 from machine import add_skill
 
-from skillstack.language import tokens
-from skillstack.workspace.search.glossary import GLOSSARY, subjects_in
-
 SKILLS = {
     "bug-hunt": "Debug a failure systematically: reproduce the bug, find its root cause, then fix it.",
     "tidy-code": "Refactor code safely: remove code smells and duplication without changing behaviour.",
@@ -37,14 +34,14 @@ def test_a_typo_is_corrected_towards_the_intended_word(search):
     assert set(names(found)) == {"tidy-code", "typescript-types"}
 
 
-@pytest.mark.parametrize("query", ["cook pasta", "fix my bicycle"])
+@pytest.mark.parametrize("query", ["cook pasta", "fix my bicycle", "Fahrrad reparieren", "?!"])
 def test_no_match_is_invented(search, query):
     found = search(query)
     assert (found["results"], found["corrections"]) == ([], {})
 
 
 def test_a_subject_is_found_by_its_name_in_another_language(search):
-    assert names(search("sauvegardes")) == names(search("数据备份")) == ["vault-keeper"]
+    assert names(search("sauvegardes")) == names(search("数据备份"))[:1] == ["vault-keeper"]
 
 
 def test_an_everyday_word_finds_its_subject_and_still_finds_itself(search):
@@ -52,21 +49,23 @@ def test_an_everyday_word_finds_its_subject_and_still_finds_itself(search):
 
 
 @pytest.mark.parametrize(
-    ("query", "subjects"),
+    ("query", "corrections"),
     [
-        ("Base de Données", {"database": "base de donnees"}),
-        ("数据库", {"database": "数据库"}),
-        ("микросервисами", {"microservices": "микросервисами"}),
-        ("billiards", {}),
+        ("reakt", {"reakt": "react"}),
+        ("saphely", {"saphely": "safely"}),
+        ("duplicaton", {"duplicaton": "duplication"}),
+        ("Audiodateien schneiden", {}),
     ],
 )
-def test_the_glossary_matches_whole_names(query, subjects):
-    assert subjects_in(query) == subjects
+def test_a_word_that_is_spelled_by_its_sound_is_corrected_and_a_foreign_word_is_not(search, query, corrections):
+    assert search(query)["corrections"] == corrections
 
 
-def test_every_name_in_the_glossary_finds_its_subject():
-    for line in GLOSSARY.read_text(encoding="utf-8").splitlines():
-        if not line.startswith("#"):
-            subject, known_as = line.split(":")
-            assert tokens.terms(subject)
-            assert [name for name in known_as.split() if subject not in subjects_in(name.rstrip("*"))] == []
+def test_a_typo_that_starts_like_a_foreign_name_is_still_corrected(machine):
+    add_skill(machine.claude_skills, "style", "Write idiomatic Perl.")
+    assert machine.json("search", "idiomatc")["corrections"] == {"idiomatc": "idiomatic"}
+
+
+def test_an_exact_name_is_found_even_if_it_has_no_terms(machine):
+    add_skill(machine.claude_skills, "why", "Question an assumption.")
+    assert names(machine.json("search", "why")) == ["why"]

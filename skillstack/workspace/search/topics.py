@@ -1,0 +1,116 @@
+"""The topics of a search: each thing that it asks for, with the wordings that a skill may have for it."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from skillstack.language import tokens
+from skillstack.language.prompt_kinds import FAILURE_KIND, scored_kinds, wording_features
+from skillstack.language.rarity import rarity
+from skillstack.language.reading import Reading
+from skillstack.routing.signals.generalists import POSTING
+from skillstack.workspace.search.glossary import Mention, Words
+from skillstack.workspace.search_view import SearchView
+
+# How much a wording counts, if the user's own words count 1.
+USUAL_NAME = 0.9  # The glossary's first name for the subject.
+OTHER_NAME = 0.7
+
+# How much a topic matters. This is mostly its rarity.
+LEAST_NEED = 0.1
+SUBJECT_NEED = 0.1  # A subject of the glossary gains this.
+VERB_SHARE = 0.7  # A common verb keeps this share.
+FOREIGN_NEED = 0.5  # An unknown word of another language may be a mere filler, so it matters less than a rare word.
+SYMPTOM_NEED = 0.2  # For a kind of work that the query does not name, but the prompt model reads in it.
+LIKELY_KIND = 0.0  # The log-odds from which the prompt model's best kind counts.
+LIKELY_FAILURE = 1.5  # Debugging needs more, because the model reads almost any complaint as a bug.
+
+Wording = tuple[str, ...]  # The terms of one or more words. A kind of work is a term too, as in the catalog.
+
+
+@dataclass
+class Topic:
+    """One thing that a search asks for."""
+
+    said: str
+    wordings: dict[Wording, float]  # How much each wording counts.
+    need: float  # How much it matters that a skill has this topic.
+    is_subject: bool = False  # The glossary knows it, and it is more than a common verb.
+
+
+def topics_of(query: str, reading: Reading, view: SearchView) -> list[Topic]:
+    """Return the topics of a query whose typos are already corrected."""
+    # Terms have no punctuation, so "C++" is found by the word that the vocabulary has for it.
+    technologies = [reading.words[cue.start] for cue in reading.cues if cue.form == "technology"]
+    unwritten = [word for word in dict.fromkeys(technologies) if word not in tokens.fold(query)]
+    topics = _typed_topics(Words(" ".join([*unwritten, query]), view), view)
+    for first, second in pairwise(topics):
+        joined = tokens.stem(first.said + second.said)  # People type "dynamo db" for DynamoDB.
+        if _holders(joined, "name", view):
+            first.wordings[joined,] = second.wordings[joined,] = 1.0
+    _add_named_kinds(topics, reading)
+    return topics + _symptom(reading, view)
+
+
+def _typed_topics(words: Words, view: SearchView) -> list[Topic]:
+    """Return a topic for each name of the glossary and for each other word, in the order of the query."""
+    by_place = {mention.start: _subject(mention, words, view) for mention in words.mentions if mention.subjects}
+    for word in re.finditer(r"\w\w+", words.rest):
+        if wording := _wording(word[0]):
+            is_foreign = words.is_foreign and not words.is_english(word[0])
+            need = FOREIGN_NEED if is_foreign else _need(wording, view)
+            by_place[word.start()] = Topic(word[0], {wording: 1.0}, need)
+    return [by_place[place] for place in sorted(by_place)]
+
+
+def _subject(mention: Mention, words: Words, view: SearchView) -> Topic:
+    """Return the topic for a name of the glossary."""
+    names = list(map(_wording, mention.subjects))
+    typed = _wording(mention.said)
+    main = typed if typed in names else names[0]
+    wordings = dict.fromkeys(names, OTHER_NAME) | {main: USUAL_NAME}
+    # "Is down" has no terms, and "sign in" only one that means something else. "Idée" has the term of "IDE".
+    lost_words = " " in mention.said and len(typed) < 2
+    if typed and not lost_words and not words.has_lost_accents(mention.said):
+        wordings[typed] = 1.0
+    if mention.is_verb:
+        return Topic(mention.said, wordings, _need(main, view) * VERB_SHARE)
+    return Topic(mention.said, wordings, _need(main, view) + SUBJECT_NEED, is_subject=True)
+
+
+def _add_named_kinds(topics: list[Topic], reading: Reading) -> None:
+    """Make each kind of work that the query names a wording of the topics that name it."""
+    for cue in reading.naming_cues():
+        said = "".join(reading.words[cue.start : cue.end])
+        naming = [topic for topic in topics if _overlap(topic.said.replace(" ", ""), said)]
+        if not naming:
+            naming = [Topic(said, {}, FOREIGN_NEED)]
+            topics += naming
+        for topic in naming:
+            topic.wordings[POSTING + cue.meaning,] = 1.0
+
+
+def _symptom(reading: Reading, view: SearchView) -> list[Topic]:
+    """Return the kind of work, if any, that the prompt model reads in a query such as "it takes forever"."""
+    scored = scored_kinds(wording_features(reading), view)
+    if not scored or scored[0].score < (LIKELY_FAILURE if scored[0].name == FAILURE_KIND else LIKELY_KIND):
+        return []
+    return [Topic("", {(POSTING + scored[0].name,): 1.0}, SYMPTOM_NEED)]
+
+
+def _overlap(first: str, second: str) -> bool:
+    return first in second or second in first
+
+
+def _wording(text: str) -> Wording:
+    return tuple(tokens.terms(text))
+
+
+def _need(wording: Wording, view: SearchView) -> float:
+    rarities = (min(1.0, rarity(term, _holders(term, "body", view), view.size)) for term in wording)
+    return sum(LEAST_NEED + (1 - LEAST_NEED) * value for value in rarities)
+
+
+def _holders(term: str, field: str, view: SearchView) -> int:
+    """Return how many skills have the term in this field."""
+    return sum(len(ids) for name, ids, _ in view.postings(term) if name == field)

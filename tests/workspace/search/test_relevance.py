@@ -1,0 +1,61 @@
+import pytest
+from machine import add_skill
+
+
+@pytest.fixture
+def ranked(machine):
+    """Return a function that installs skills, given by name, and returns the names that a query finds."""
+
+    def rank(query, skills):
+        for name, description in skills.items():
+            add_skill(machine.claude_skills, name, description)
+        return [result["name"] for result in machine.json("search", query)["results"]]
+
+    return rank
+
+
+def test_having_all_topics_beats_saying_one_often(ranked):
+    skills = {
+        "notion-database": "Query a Notion database: database views, database rows and database filters.",
+        "speed": "Profile and optimize performance: find bottlenecks in slow code.",
+        "tuner": "Improve the performance of a query in a SQL database.",
+    }
+    assert ranked("slow database query", skills)[0] == "tuner"
+
+
+def test_words_that_stand_together_beat_scattered_ones(ranked):
+    skills = {"alpha": "Trim the sail, and check the mast.", "beta": "Check the sail, and trim the mast."}
+    assert ranked("trim mast", skills) == ["beta", "alpha"]
+
+
+def test_what_a_description_starts_with_counts_for_more(ranked):
+    others = "ropes, knots, sails, masts, keels, decks, flags, oars, nets"
+    skills = {"alpha": f"About {others}, anchors.", "beta": f"About anchors, {others}."}
+    assert ranked("anchors", skills) == ["beta", "alpha"]
+
+
+def test_a_general_skill_comes_first_unless_the_search_names_the_stack(ranked):
+    skills = {"django-caching": "Caching in Django.", "simple-caching": "Caching in general."}
+    assert ranked("caching", skills)[0] == "simple-caching"
+    assert ranked("django caching", {})[0] == "django-caching"
+
+
+def test_a_name_that_is_typed_apart_is_found(ranked):
+    assert ranked("dynamo db", {"dynamodb": "Design keys.", "db-tips": "Tips for any db."})[0] == "dynamodb"
+
+
+def test_a_language_with_punctuation_in_its_name_is_found(ranked):
+    skills = {"cpp-testing": "Write unit tests.", "csharp-testing": "Write unit tests.", "testing": "Write unit tests."}
+    assert ranked("c# unit tests", skills)[0] == "csharp-testing"
+    assert ranked("c++ unit tests", {})[0] == "cpp-testing"
+
+
+def test_a_subject_is_found_beside_unknown_words_and_a_common_verb_is_not(ranked):
+    skills = {"invoices": "Chase an invoice.", "organize": "Organize things."}
+    assert ranked("grumpy invoices", skills) == ["invoices"]
+    assert ranked("organize the garage", {}) == []
+
+
+def test_a_symptom_finds_the_skill_for_its_kind_of_work(ranked):
+    skills = {"bug-hunt": "Debug a failure systematically: reproduce the bug, find its root cause, then fix it."}
+    assert ranked("no idea why it crashes", skills) == ["bug-hunt"]
