@@ -22,7 +22,7 @@ FIELDS = {"name": 1.2, "description": 0.7, "body": 0.6, "examples": 0.3, "kinds"
 LEAD_TERMS, LEAD = 8, 0.4  # A wording gains this strength among the first terms of the description.
 SCATTERED = 0.6  # A wording keeps this share if its terms never stand together.
 SECOND_WORDING = 0.4  # A topic's second best wording adds this share of its strength.
-PASSING_MENTION = 0.85  # Below this strength, a skill only says the word once or twice.
+PASSING_MENTION = 1.0  # Below this strength, a skill only says the word once or twice.
 FULL_STRENGTH = 2.2  # From this strength, a skill covers a topic fully.
 
 COVERAGE_POWER = 1.5  # Having all topics counts for more than saying one of them often.
@@ -34,7 +34,8 @@ MAIN_SUBJECT = 0.03  # A skill is wholly about a word that makes up this share o
 OTHER_STACK = 0.2  # It shrinks by this share if the skill needs a technology that the search does not name.
 
 LEAST_COVERAGE = 0.48  # A skill that covers less of the search is no result.
-LEAST_WITH_SUBJECT = 0.33  # This is enough if it fully covers a subject of the glossary.
+LEAST_WITH_SUBJECT = 0.37  # This is enough for a skill that is about a subject of the glossary.
+SUBJECT_STRENGTH = 3.0  # From this strength, a skill is about a topic.
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,9 @@ class Relevance:
         score = sum(one.topic.need * one.strength for one in found)
         score += sum(_pair_score(first.wording, second.wording, skill) for first, second in pairwise(found))
         score *= coverage**COVERAGE_POWER * self._generality(skill)
-        matched = tuple(one.topic.said for one in found if one.strength and one.topic.said)
-        return Result(skill_id, score, matched, _is_answer(found, coverage, skill))
+        matched = tuple(dict.fromkeys(one.topic.said for one in found if one.strength and one.topic.said))
+        is_for_named_stack = not self._technologies.isdisjoint(skill.signals.get("stack", ()))
+        return Result(skill_id, score, matched, is_for_named_stack or _is_answer(found, coverage, skill))
 
     def _strengths_of(self, term: str) -> dict[int, float]:
         """Return the strength of a term in each skill that has it."""
@@ -139,7 +141,7 @@ def _is_answer(found: list[Found], coverage: float, skill: Skill) -> bool:
     wordings = [one.wording for one in found if one.wording]
     if not any(_phrase(wording) in skill.description or wording[0].startswith(POSTING) for wording in wordings):
         return False
-    has_subject = any(one.topic.is_subject and one.strength >= FULL_STRENGTH for one in found)
+    has_subject = any(one.topic.is_subject and one.strength >= SUBJECT_STRENGTH for one in found)
     return coverage >= (LEAST_WITH_SUBJECT if has_subject else LEAST_COVERAGE)
 
 

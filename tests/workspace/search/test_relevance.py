@@ -59,3 +59,16 @@ def test_a_subject_is_found_beside_unknown_words_and_a_common_verb_is_not(ranked
 def test_a_symptom_finds_the_skill_for_its_kind_of_work(ranked):
     skills = {"bug-hunt": "Debug a failure systematically: reproduce the bug, find its root cause, then fix it."}
     assert ranked("no idea why it crashes", skills) == ["bug-hunt"]
+
+
+def test_a_skill_for_a_named_technology_is_a_result_though_it_lacks_the_other_words(ranked):
+    skills = {"react-hooks": "Write React components.", "vue-basics": "Write Vue components."}
+    assert ranked("react suspense waterfalls hydration mismatch", skills) == ["react-hooks"]
+
+
+def test_a_general_skill_for_the_kind_of_work_partly_serves_a_named_technology(ranked):
+    skills = {
+        "bug-hunt": "Debug a failure systematically: reproduce the bug, find its root cause, then fix it.",
+        "python-logs": "Write logs in Python.",
+    }
+    assert ranked("debug python", skills) == ["bug-hunt", "python-logs"]
