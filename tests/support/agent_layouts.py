@@ -142,7 +142,13 @@ class AgentLayout(Layout):
         config["installedPlugins"][0]["enabled"] = self._maybe(0.7)
         entry = {"name": copied, "marketplace": "far", "installed_at": "2026-01-01T00:00:00Z", "enabled": self._maybe()}
         config["installedPlugins"].append(entry | {"cache_path": str(own / "installed-plugins/far" / copied)})
-        write(own / "config.json", config)
+        write(own / "config.json", config | {"trustedFolders": self._some([str(self.top)], 0.8)})
+        for name in self._some([".claude", ".github/copilot"], 0.8):
+            for ending in self._some([".json", ".local.json"], 0.7):
+                switches = {plugin: self._maybe() for plugin in self._some([f"{live}@shop", f"{copied}@far"])}
+                added = {"skillDirectories": [self._added(self.top).name]} if self._maybe() else {}
+                comment = "// Copilot CLI ignores a file with a comment.\n" if self._maybe(0.15) else ""
+                write(self.top / name / f"settings{ending}", comment + json.dumps({"enabledPlugins": switches} | added))
         self.variables["COPILOT_SKILLS_DIRS"] = f"{self._added(self.home)},{self._added(self.home)}"
         settings = {
             "extraKnownMarketplaces": {"shop": {"source": {"source": "directory", "path": str(market)}}},
@@ -175,7 +181,8 @@ class AgentLayout(Layout):
                 users = [f"{home}/{self._added(self.home).name}"] if path.is_relative_to(self.home) else []
                 content["skills"] = {"paths": [*users, f"./{self._added(self.cwd).name}"]}
             if self._maybe(0.3):
-                content["agent"] = {self.random.choice(["build", "plan"]): {"permission": self._permission()}}
+                key = self.random.choice(["agent", "mode"])
+                content[key] = {self.random.choice(["build", "plan"]): {"permission": self._permission()}}
             write(path, content | ({"tools": {"skill": False}} if self._maybe(0.15) else {}))
         for folder in self._some([own, self.top / ".opencode"]):
             path = folder / self.random.choice(["agent", "agents"]) / "build.md"

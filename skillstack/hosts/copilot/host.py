@@ -11,7 +11,7 @@ from skillstack.changes import documents
 from skillstack.files import Json, items, table
 from skillstack.hosts import command_line
 from skillstack.hosts.base import Handler, Hooks, Host, Scope, is_ours, usual_events
-from skillstack.hosts.copilot.plugins import in_home
+from skillstack.hosts.copilot.settings import in_home, trusts
 from skillstack.hosts.copilot.skills import SPEC, CopilotSkills
 from skillstack.hosts.switches import ListSwitch
 from skillstack.index.skill import Installed, Issue
@@ -70,8 +70,7 @@ class CopilotHooks(Hooks):
             return Issue(
                 "hooks_off", "Copilot CLI has hooks switched off.", "Remove `disableAllHooks` from its settings."
             )
-        trusted = map(str, items(files.peek_settings(in_home("config.json")).get("trustedFolders")))
-        if handler.scope == "project" and not any(map(project.cwd.is_relative_to, trusted)):
+        if handler.scope == "project" and not trusts(project):
             message = f"Copilot CLI does not trust {project.root}, so it ignores the project's hooks."
             return Issue("project_untrusted", message, "Start it in the project and answer that you trust the folder.")
         return None

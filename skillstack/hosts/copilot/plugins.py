@@ -3,19 +3,17 @@
 import os
 from pathlib import Path
 
-from skillstack import files, locations
+from skillstack import files
 from skillstack.files import Json, items, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import plugin_folders
+from skillstack.hosts.copilot.settings import in_home, project_files
 from skillstack.hosts.shared.added_folders import paths_in
 from skillstack.index.skill import Root
+from skillstack.project import Project
 
 SPEC = SPECS["copilot"]
 _MANIFEST_FOLDERS = (".plugin", ".", ".github/plugin", ".claude-plugin")
-
-
-def in_home(name: str) -> Path:
-    return Path(locations.host_home(SPEC), name)
 
 
 def _manifest_file(folder: Path, name: str) -> Path:
@@ -55,17 +53,21 @@ class Plugin:
         return {"installer": "copilot-plugin", "plugin": self.id, "source": source, "ref": self.source.get("ref")}
 
 
-def installed() -> list[Plugin]:
-    """Return the plugins, including those that are off."""
+def installed(project: Project | None = None) -> list[Plugin]:
+    """Return the plugins, including those that are off for the user or in the project."""
     settings = files.peek_settings(in_home("settings.json"))
     switches, markets = table(settings, "enabledPlugins"), table(settings, "extraKnownMarketplaces")
+    for path in project_files(project) if project and project.git_root else ():  # Without git, they switch none.
+        switches = switches | table(files.peek_settings(path), "enabledPlugins")
     found: dict[str, Plugin] = {}
     for entry in map(table, items(files.peek_settings(in_home("config.json")).get("installedPlugins"))):
         name, market = entry.get("name"), entry.get("marketplace")
         for folder in map(in_home, paths_in(entry.get("cache_path"))):
             if market:
                 plugin_id, source = f"{name}@{market}", table(markets, str(market), "source")
-                found[plugin_id] = Plugin(plugin_id, folder, switches.get(plugin_id) is True, source)
+                # The entry's own switch counts only until Copilot CLI has moved the switches into the settings.
+                by_default = "enabledPlugins" not in settings and entry.get("enabled")
+                found[plugin_id] = Plugin(plugin_id, folder, switches.get(plugin_id, by_default) is True, source)
             else:
                 found[str(name)] = Plugin(str(name), folder, entry.get("enabled") is True, table(entry, "source"))
     for plugin_id, is_on in switches.items():

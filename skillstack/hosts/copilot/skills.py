@@ -9,8 +9,15 @@ from skillstack.host_specs import SPECS
 from skillstack.hosts import base
 from skillstack.hosts.base import Keys, Listing
 from skillstack.hosts.copilot import plugins
-from skillstack.hosts.copilot.plugins import in_home
-from skillstack.hosts.shared.added_folders import AddedFolder, is_within, paths_in, search_reaches_home, with_home
+from skillstack.hosts.copilot.settings import OWN_FILES, in_home, project_files
+from skillstack.hosts.shared.added_folders import (
+    AddedFolder,
+    is_inside,
+    is_within,
+    paths_in,
+    search_reaches_home,
+    with_home,
+)
 from skillstack.hosts.shared.folder_skills import NEEDS_STRICT_YAML, NEVER_LOADS, FolderSkills, plugin_off
 from skillstack.index.skill import Installed, Issue, Record, Root
 from skillstack.project import Project
@@ -22,8 +29,21 @@ _SETTINGS = ("disabledSkills", "skillDirectories", "ignoredSkillsLocations", "en
 
 
 def _setting(key: str) -> object:
-    """Return a value from the user's settings. A project's settings do not change which skills the model is sent."""
+    """Return a value from the user's settings."""
     return files.peek_settings(in_home("settings.json")).get(key)
+
+
+def _added_in(root: Path) -> list[AddedFolder]:
+    """Return the `skillDirectories` of the project at `root`. The last file that has this list decides."""
+    for path in (root / name for name in reversed(OWN_FILES)):
+        if (folders := files.peek_settings(path).get("skillDirectories")) is not None:
+            return [AddedFolder(str(root / folder), path, from_project=True) for folder in paths_in(folders)]
+    return []
+
+
+def _is_added_by_project(root: Root) -> bool:
+    added = _added_in(Path(root.project)) if root.project and root.origin == "configured" else []
+    return any(root.path == os.path.normpath(folder.path) for folder in added)
 
 
 def _inherited_from_home() -> list[str]:
@@ -58,7 +78,8 @@ class CopilotSkills(FolderSkills):
         return [*(Root(path, "configured", SPEC.name, "nested") for path in inherited), *usual]
 
     def rank(self, root: Root) -> int:
-        return self.precedence.index("project") if root.path in _inherited_from_home() else super().rank(root)
+        is_projects = root.path in _inherited_from_home() or _is_added_by_project(root)
+        return self.precedence.index("project") if is_projects else super().rank(root)
 
     def added_folders(self, project: Project | None) -> list[AddedFolder]:
         # Copilot CLI does not take `~` for the home in either of these.
@@ -66,6 +87,7 @@ class CopilotSkills(FolderSkills):
         return [
             *(AddedFolder(folder, "COPILOT_SKILLS_DIRS") for folder in in_variable),
             *(AddedFolder(folder, in_home("settings.json")) for folder in paths_in(_setting("skillDirectories"))),
+            *(_added_in(project.root) if project and project_files(project) else []),
         ]
 
     def plugin_roots(self) -> list[Root]:
@@ -94,12 +116,13 @@ class CopilotSkills(FolderSkills):
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
         return {
             in_home("settings.json"): [(key,) for key in _SETTINGS],
-            in_home("config.json"): [("installedPlugins",)],
+            in_home("config.json"): [("installedPlugins",), ("trustedFolders",)],
+            **{path: [("enabledPlugins",), ("skillDirectories",)] for path in project_files(project)},
             **{plugin.manifest_file: [] for plugin in plugins.installed()},
         }
 
     def skipped_roots(self, project: Project, roots: list[Root]) -> dict[Root, Issue]:
-        off = {plugin.id for plugin in plugins.installed() if not plugin.is_on}
+        off = {plugin.id for plugin in plugins.installed(project) if not plugin.is_on}
         found = {root: plugin_off("see `copilot plugin list`") for root in roots if root.plugin_id in off}
         ignored = [os.path.normpath(with_home(folder)) for folder in paths_in(_setting("ignoredSkillsLocations"))]
         unread = set() if search_reaches_home(project) else set(_inherited_from_home())
@@ -113,6 +136,13 @@ class CopilotSkills(FolderSkills):
                 message = f"{in_home('settings.json')} has Copilot CLI ignore {root.path}."
                 found[root] = Issue("skills_off", message, "See `ignoredSkillsLocations` there.")
         return found
+
+    def skipped(self, project: Project, skills: list[Installed]) -> dict[str, Issue]:
+        records = [skill.record for skill in skills if skill.record.root.project]
+        added = set(filter(_is_added_by_project, {record.root for record in records}))
+        message = "In a folder that a project's settings add, Copilot CLI follows no link out of the project."
+        leaving = (record for record in records if record.root in added and not is_inside(record.path, project.root))
+        return {record.path: Issue("dropped", message, "Copy the skill there.") for record in leaving}
 
     def switched_off(self, project: Project, skills: list[Installed]) -> dict[str, str]:
         names = set(map(str, items(_setting("disabledSkills"))))

@@ -8,12 +8,17 @@ from skillstack import files, locations
 from skillstack.host_specs import SPECS
 from skillstack.hosts.base import Keys
 from skillstack.hosts.gemini import trust
+from skillstack.hosts.shared import extensions
 from skillstack.hosts.shared.folder_skills import NEEDS_FRONTMATTER, NEVER_LOADS
 from skillstack.hosts.shared.settings_json import SettingsSkills
 from skillstack.index.skill import Issue, Record, Root
 from skillstack.project import Project
 
 SPEC = SPECS["gemini"]
+
+
+def _is_valid(extension: extensions.Extension) -> bool:
+    return bool(extension.manifest.get("version") and re.fullmatch(r"[a-zA-Z0-9-]+", extension.name))
 
 
 class GeminiSkills(SettingsSkills):
@@ -46,4 +51,9 @@ class GeminiSkills(SettingsSkills):
                 return dict.fromkeys(roots, Issue("skills_off", message, "Remove `skills.enabled` there."))
             if enabled is not None:
                 break
-        return super().skipped_roots(project, roots)
+        message = (
+            "Gemini CLI does not load its extension, whose manifest lacks a version or has a name that it refuses."
+        )
+        invalid = Issue("dropped", message, "Give it a `version`, and a `name` of letters, digits and dashes.")
+        refused = {each.name for each in extensions.installed(SPEC) if not _is_valid(each)}
+        return {root: invalid for root in roots if root.plugin_id in refused} | super().skipped_roots(project, roots)

@@ -16,7 +16,9 @@ from skillstack.project import Project
 
 SPEC = SPECS["opencode"]
 _NAMES = ("opencode.json", "opencode.jsonc")
-DECIDING_KEYS: list[tuple[str, ...]] = [("permission",), ("tools",), ("agent",), ("default_agent",), ("skills",)]
+DECIDING_KEYS: list[tuple[str, ...]] = [
+    (key,) for key in ("permission", "tools", "agent", "mode", "default_agent", "skills")
+]
 
 
 class Layer(NamedTuple):
@@ -128,7 +130,8 @@ def _json_in(variable: str) -> Json:
 def skill_rules(given: list[Layer]) -> list[Rule]:
     """Return the rules for skills that hold for the agent which OpenCode starts with. The last match decides."""
     agent = _first_agent(given)
-    of_agent = [Layer(layer.source, table(layer.content, "agent", agent)) for layer in given]
+    # `mode` is the older name of `agent`, and overrides it.
+    of_agent = [Layer(layer.source, table(layer.content, key, agent)) for key in ("agent", "mode") for layer in given]
     return [*_merged_rules(given), *_merged_rules(of_agent)]
 
 

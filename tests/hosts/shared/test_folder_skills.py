@@ -42,6 +42,12 @@ COPILOT_PLUGIN = {
         "extraKnownMarketplaces": {"shop": {"source": {"source": "github", "repo": "acme/shop"}}},
     },
 }
+COPILOT_ENTRY = {"name": "kit", "marketplace": "shop", "cache_path": "HOME/kit", "enabled": True}
+TRUSTED_PLUGIN = {
+    "~/.copilot/config.json": {"trustedFolders": ["/"], "installedPlugins": [COPILOT_ENTRY]},
+    "~/kit/skills/bees/SKILL.md": SKILL,
+}
+KIT_ON, KIT_OFF = ({"enabledPlugins": {"kit@shop": is_on}} for is_on in (True, False))
 NPM_PACKAGE = {
     PI: {"packages": ["npm:@acme/kit@1.0.0"]},
     "~/.pi/agent/npm/node_modules/@acme/kit/package.json": {"pi": {"skills": ["./more"]}},
@@ -82,6 +88,16 @@ SOURCES = [
     ("copilot", SHARED | {"$COPILOT_HOME": "~/.copilot"}),
     ("copilot", SHARED | MOVED_COPILOT | {"~/moved/settings.json": {"skillDirectories": ["HOME/.agents/skills"]}}),
     ("copilot", COPILOT_PLUGIN),
+    ("copilot", COPILOT_PLUGIN | {".github/copilot/settings.json": KIT_OFF}),  # The project is not trusted.
+    ("copilot", TRUSTED_PLUGIN | {COPILOT: KIT_OFF, ".github/copilot/settings.local.json": KIT_ON}),
+    (
+        "copilot",
+        {
+            "~/.copilot/config.json": {"trustedFolders": ["/"]},
+            ".github/copilot/settings.json": {"skillDirectories": ["team"]},
+            "team/bees/SKILL.md": SKILL,
+        },
+    ),
     ("copilot", TEAM | {COPILOT: {"skillDirectories": ["HOME/team"]}}),
     ("copilot", TEAM | {"$COPILOT_SKILLS_DIRS": "HOME/none,HOME/team"}),
     ("copilot", {COPILOT: {}, ".claude/skills/kit/.claude-plugin/a": "", ".claude/skills/kit/bees/SKILL.md": SKILL}),
@@ -202,6 +218,9 @@ SWITCHES = [
     ("qwen", SHARED, {QWEN: {"skills": {"disabledLevels": ["user"]}}}),
     ("qwen", extension("qwen"), {QWEN: {"skills": {"disabled": ["bees"]}}}),
     ("qwen", extension("qwen"), {"~/.qwen/extensions/extension-enablement.json": ALL_OFF}),
+    ("gemini", extension("gemini"), {"~/.gemini/extensions/kit/gemini-extension.json": {"name": "kit"}}),
+    ("copilot", TRUSTED_PLUGIN, {".claude/settings.json": KIT_OFF}),
+    ("opencode", SHARED, {OPENCODE: {"mode": {"build": {"tools": {"skill": False}}}}}),
     ("copilot", SHARED, {COPILOT: {"disabledSkills": ["bees"]}}),
     ("copilot", SHARED, {COPILOT: {"ignoredSkillsLocations": ["~/.agents"]}}),
     ("copilot", COPILOT_PLUGIN, {COPILOT: {"enabledPlugins": {"kit@shop": False}}}),
@@ -283,11 +302,13 @@ def test_a_relative_folder_gives_no_hints_in_a_subfolder(machine):
 def test_a_repositorys_settings_get_nothing_outside_it_read(machine, way_out):
     lay_out(machine, TEAM | {"~/team/notes.md": SKILL, "~/team/package.json": {"pi": {"skills": ["."]}}})
     machine.trust("pi")
+    machine.trust("copilot")
     (machine.project / "link").symlink_to(machine.home / "team")
     packages = [way_out, "../kit", "npm:../../../../home/team", "git:a/../../../../home/team"]
     settings = {
         ".qwen/settings.json": {"skills": {"directories": [way_out]}},
         "opencode.json": {"skills": {"paths": [way_out]}},
+        ".github/copilot/settings.json": {"skillDirectories": [way_out]},
         ".pi/settings.json": {"skills": [way_out], "packages": packages},
         "kit/package.json": {"pi": {"skills": [way_out, f"{way_out}/*"]}},
     }
