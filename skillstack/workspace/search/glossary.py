@@ -88,18 +88,20 @@ def _longest(mentions: list[Mention]) -> list[Mention]:
 
 @cache
 def _names_to_try(text: str, with_foreign: bool) -> list[tuple[str, str, bool]]:
-    """Return the names whose first word is in the text, each with its subjects and whether it is foreign.
+    """Return the names whose parts are all in the text, each with its subjects and whether it is foreign.
 
     Few names pass this test, which is much faster than their patterns.
     """
     found = []
-    for line in _lines():
+    for line in _lines(with_foreign):
         subjects, _, names = line.partition(":")
         english, _, foreign = names.partition("|")
         own_names = subjects.removeprefix(VERB).replace(" ", "-").replace(",-", " ")
         for is_foreign, listed in ((False, f"{own_names} {english}"), (True, foreign if with_foreign else "")):
             likely = [name for name in listed.split() if name.partition("-")[0].rstrip("*") in text]
-            found += [(name, subjects, is_foreign) for name in likely]
+            for name in likely:
+                if all(part in text for part in re.split("[-*]", name)):
+                    found.append((name, subjects, is_foreign))
     return found
 
 
@@ -114,9 +116,11 @@ def _pattern(name: str) -> str:
 
 
 @cache
-def _lines() -> list[str]:
-    """Return the glossary's folded lines. Folding each accented letter once is much faster than folding the text."""
+def _lines(folded: bool = True) -> list[str]:
+    """Return the glossary's lines. Only its foreign names need folding."""
     text = GLOSSARY.read_text(encoding="utf-8")
-    for letter in set(re.findall("[ß-ÿйё]", text)):
-        text = text.replace(letter, tokens.fold(letter))
+    if folded:
+        # Folding each accented letter once is much faster than folding the text.
+        for letter in set(re.findall("[ß-ÿйё]", text)):
+            text = text.replace(letter, tokens.fold(letter))
     return [line for line in text.splitlines() if line and not line.startswith("#")]

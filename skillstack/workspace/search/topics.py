@@ -5,26 +5,24 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from skillstack.language import tokens
-from skillstack.language.prompt_kinds import FAILURE_KIND, scored_kinds, wording_features
 from skillstack.language.rarity import rarity
 from skillstack.language.reading import Reading
 from skillstack.routing.signals.generalists import POSTING
+from skillstack.workspace.search import situations
 from skillstack.workspace.search.glossary import Mention, Words
 from skillstack.workspace.search_view import SearchView
 
 # How much a wording counts, if the user's own words count 1.
 USUAL_NAME = 0.9  # The glossary's first name for the subject.
 OTHER_NAME = 0.7
-ANY_TECHNOLOGY = 0.45  # A general skill for the kind of work also serves the technology that the query names.
 
 # How much a topic matters. This is mostly its rarity.
 LEAST_NEED = 0.1
-SUBJECT_NEED = 0.1  # A subject of the glossary gains this.
 VERB_SHARE = 0.7  # A common verb keeps this share.
 FOREIGN_NEED = 0.5  # An unknown word of another language may be a mere filler, so it matters less than a rare word.
-SYMPTOM_NEED = 0.2  # For a kind of work that the query does not name, but the prompt model reads in it.
-LIKELY_KIND = 0.0  # The log-odds from which the prompt model's best kind counts.
-LIKELY_FAILURE = 1.5  # Debugging needs more, because the model reads almost any complaint as a bug.
+
+RUNNER_UP_POWER = 3  # A situation that is a little less like the query than the best one matters much less.
+SURE_LIKENESS = 0.65  # From this likeness, a situation is the query's subject.
 
 Wording = tuple[str, ...]  # The terms of one or more words. A kind of work is a term too, as in the catalog.
 
@@ -36,7 +34,7 @@ class Topic:
     said: str
     wordings: dict[Wording, float]  # How much each wording counts.
     need: float  # How much it matters that a skill has this topic.
-    is_subject: bool = False  # The glossary knows it, and it is more than a common verb.
+    is_subject: bool = False  # It is a subject of the glossary, or a situation that the query surely describes.
 
 
 def topics_of(query: str, reading: Reading, view: SearchView) -> list[Topic]:
@@ -49,8 +47,19 @@ def topics_of(query: str, reading: Reading, view: SearchView) -> list[Topic]:
         joined = tokens.stem(first.said + second.said)  # People type "dynamo db" for DynamoDB.
         if _holders(joined, "name", view):
             first.wordings[joined,] = second.wordings[joined,] = 1.0
-    _add_named_kinds(topics, reading, technologies)
-    return topics + _symptom(reading, view)
+    _add_named_kinds(topics, reading)
+    return topics
+
+
+def situations_of(query: str) -> list[Topic]:
+    """Return a topic for each subject that the query may describe in everyday words."""
+    found = situations.described_by(query)
+    topics = []
+    for situation in found:
+        need = found[0].likeness * (situation.likeness / found[0].likeness) ** RUNNER_UP_POWER
+        wordings = dict.fromkeys(map(_wording, situation.subjects), 1.0)
+        topics.append(Topic(query, wordings, need, situation.likeness >= SURE_LIKENESS))
+    return topics
 
 
 def _typed_topics(words: Words, view: SearchView) -> list[Topic]:
@@ -76,10 +85,10 @@ def _subject(mention: Mention, words: Words, view: SearchView) -> Topic:
         wordings[typed] = 1.0
     if mention.is_verb:
         return Topic(mention.said, wordings, _need(main, view) * VERB_SHARE)
-    return Topic(mention.said, wordings, _need(main, view) + SUBJECT_NEED, is_subject=True)
+    return Topic(mention.said, wordings, _need(main, view), is_subject=True)
 
 
-def _add_named_kinds(topics: list[Topic], reading: Reading, technologies: list[str]) -> None:
+def _add_named_kinds(topics: list[Topic], reading: Reading) -> None:
     """Make each kind of work that the query names a wording of the topics that name it."""
     for cue in reading.naming_cues():
         said = "".join(reading.words[cue.start : cue.end])
@@ -87,19 +96,8 @@ def _add_named_kinds(topics: list[Topic], reading: Reading, technologies: list[s
         if not naming:
             naming = [Topic(said, {}, FOREIGN_NEED)]
             topics += naming
-        for topic in topics:
-            if topic.said in technologies:
-                topic.wordings[POSTING + cue.meaning,] = ANY_TECHNOLOGY
         for topic in naming:
             topic.wordings[POSTING + cue.meaning,] = 1.0
-
-
-def _symptom(reading: Reading, view: SearchView) -> list[Topic]:
-    """Return the kind of work, if any, that the prompt model reads in a query such as "it takes forever"."""
-    scored = scored_kinds(wording_features(reading), view)
-    if not scored or scored[0].score < (LIKELY_FAILURE if scored[0].name == FAILURE_KIND else LIKELY_KIND):
-        return []
-    return [Topic("", {(POSTING + scored[0].name,): 1.0}, SYMPTOM_NEED)]
 
 
 def _overlap(first: str, second: str) -> bool:

@@ -1,5 +1,5 @@
 import pytest
-from machine import add_skill
+from machine import add_skill, write
 
 
 @pytest.fixture
@@ -66,9 +66,37 @@ def test_a_skill_for_a_named_technology_is_a_result_though_it_lacks_the_other_wo
     assert ranked("react suspense waterfalls hydration mismatch", skills) == ["react-hooks"]
 
 
-def test_a_general_skill_for_the_kind_of_work_partly_serves_a_named_technology(ranked):
+def test_a_general_skill_for_the_kind_of_work_beats_one_that_only_has_the_technology(ranked):
     skills = {
         "bug-hunt": "Debug a failure systematically: reproduce the bug, find its root cause, then fix it.",
         "python-logs": "Write logs in Python.",
     }
     assert ranked("debug python", skills) == ["bug-hunt", "python-logs"]
+
+
+def test_a_goal_in_everyday_words_finds_a_skill_that_has_none_of_them(ranked):
+    skills = {"runway": "Work out the burn rate and the runway from your cash.", "runner": "Run a script."}
+    assert ranked("when do we run out of money", skills)[0] == "runway"
+    assert ranked("we are going broke", {}) == ["runway"]
+    assert ranked("the vase broke", {}) == []
+
+
+def test_an_authors_triggers_find_a_skill_and_negative_triggers_rule_it_out(machine, ranked):
+    add_skill(machine.claude_skills, "pdf-tools", "Merge PDF files.")
+    signals = "triggers: [stamp the contract]\nnegative_triggers: [link to the PDF, tools]\n"
+    (machine.claude_skills / "pdf-tools/SKILL.md").write_text(
+        f"---\nname: pdf-tools\ndescription: Merge PDF files.\n{signals}---\n"
+    )
+    assert ranked("link to the PDF", {"viewer": "Show a PDF, or a link to it."}) == ["viewer"]
+    assert ranked("stamp the contract for our landlord before friday", {}) == ["pdf-tools"]
+    assert ranked("pdf-tools", {})[0] == "pdf-tools"
+
+
+def test_an_authors_examples_find_a_skill_and_rule_it_out(machine, ranked):
+    folder = add_skill(machine.claude_skills, "apiary", "Inspect an apiary for varroa mites.").parent
+    times = ("before the swarm", "for the queen", "in spring")
+    positive = [f"{verb} the hive {time}" for verb in ("open", "smoke", "weigh") for time in times]
+    negative = ["query the hive metastore tables", "inspect apiary insurance paperwork"]
+    write(folder / "evals/scenarios.json", {"skill": "apiary", "positive": positive, "negative": negative})
+    assert ranked("smoke the hive for the queen", {}) == ["apiary"]
+    assert ranked("inspect apiary insurance", {}) == []
