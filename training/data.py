@@ -41,7 +41,8 @@ class Data:
         """Read the project's own data, and the data in the `outside` folder if one is given."""
         written = [row for path in sorted(OWN.glob("prompts/*.jsonl")) for row in rows(path)]
         written += _vocabulary_examples()
-        invented = [row | {"text": skill_file(row)} for row in rows(OWN / "skills/written.jsonl")]
+        skill_rows = [row for path in sorted(OWN.glob("skills/written*.jsonl")) for row in rows(path)]
+        invented = [row | {"text": skill_file(row)} for row in skill_rows]
         short = [
             {"set": "own set", "name": row["name"], "text": skill_file(row), "in": ["own set"]}
             for row in rows(OWN_SET / "skills.jsonl")

@@ -11,14 +11,14 @@ from skillstack.index.traits import ANY_KIND
 from skillstack.language import kinds
 from skillstack.routing import weights
 
-FREEDOM = 1.5
-WRITTEN_IMPORTANCE = 0.5
+FREEDOM = 3.0
+WRITTEN_IMPORTANCE = 0.3
 NEAR_IMPORTANCE = 0.3  # A skill that is near a kind is not the right choice, but would not seem wrong.
 LEAST_SKILLS = 3
 # A feature that is not in our own data must occur in this many collections, so that no pack's own words are shipped.
 LEAST_COLLECTIONS = 3
 LEAST_WEIGHT = 0.04
-SHARED_SCALE = 0.7  # This scales the copy of a feature that all kinds share.
+SHARED_SCALE = 0.5  # This scales the copy of a feature that all kinds share.
 
 
 class SkillKinds:
@@ -44,10 +44,13 @@ class SkillKinds:
         for (row, traits), features in zip(labelled, described, strict=True):
             own = {name: value for name, value in features.items() if name in kept}
             shared = {f"{ANY_KIND}|{name}": SHARED_SCALE * value for name, value in own.items()}
+            # These two absorb how written skills differ from real ones. They are not shipped.
+            is_written = row["set"] == "written"
+            source = {"|written": float(is_written), "|no body": float(is_written and "body" not in row)}
             for kind in kinds.all_kinds():
                 of_kind = {f"{kind}|{name}": value for name, value in own.items()}
                 spoken_of = {f"{ANY_KIND}|{name}": value for name, value in traits.kind_features(kind).items()}
-                examples.append(shared | of_kind | spoken_of | {"|written": float(row["set"] == "written")})
+                examples.append(shared | of_kind | spoken_of | source)
                 self.pairs.append((row, kind))
         self.table, self._scaled = Table(examples), kept
         self.sets = numpy.array([row["set"] for row, _ in self.pairs])

@@ -69,7 +69,6 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> ParsedSkill:
     }
     record.technologies = traits.technologies
     record.kinds = signals["fits"]
-    record.side_subjects = traits.side_subjects
     labels = [kinds.all_kinds()[kind].label for kind in record.kinds]
     examples = _read_corpus(found, record, overlays, markdown)
     record.issues = [*found.issues, *markdown.issues]

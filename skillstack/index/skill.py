@@ -83,7 +83,6 @@ class Record:
     tags: list[str] = field(default_factory=list)
     kinds: dict[str, float] = field(default_factory=dict)  # How well it fits each kind that it is a general skill for.
     technologies: list[str] = field(default_factory=list)  # A project must use one of these.
-    side_subjects: int = 0  # The number of words in its name that are neither a kind of work nor a technology.
     github: dict[str, str] = field(default_factory=dict)  # Its origin, as `gh skill` recorded it.
     platforms: list[str] = field(default_factory=list)
     frontmatter_keys: list[str] = field(default_factory=list)

@@ -16,6 +16,7 @@ ANY_KIND = "*"  # The model's key for a weight that applies to all kinds.
 DESCRIPTION_CHARS = 1000
 OPENING_CHARS = 300
 LEAD_TERMS = 8
+BODY_TERMS = 60  # The model reads this many of the body's most frequent terms.
 MANY_LANGUAGES = 3  # A skill that names this many languages is not tied to any language.
 _STARTS: Json = {}  # All scans share this cache of the patterns that start with each word.
 _CODE_TERMS = terms("code codebase diff git commit branch function implementation")
@@ -67,9 +68,18 @@ class Traits:
         found |= {f"lead {term}": 0.35 for term in described[:LEAD_TERMS]}
         word_value = 2 / math.sqrt(len(set(described)) + 4)
         found |= {f"word {term}": word_value for term in described}
+        frequent = self._body.most_common(BODY_TERMS)
+        body_value = 1.5 / math.sqrt(len(frequent) + 4)
+        for term, _ in frequent:
+            found[f"word {term}"] = found.get(f"word {term}", 0.0) + body_value
         found |= {f"name of {kind}": 1.0 for kind in self._name.kinds}
         found |= {f"description of {kind}": 1 / len(self._description.kinds) for kind in self._description.kinds}
-        return found | {"bias": 1.0}
+        return found | {
+            "has other words in the name": min(2, self.side_subjects),
+            "has a technology": float(bool(self.technologies)),
+            "has a product's name": float(bool(self.brand)),
+            "bias": 1.0,
+        }
 
     def kind_features(self, kind: str) -> dict[str, float]:
         """Return the features of how the skill mentions one kind. Each has the same weight for all kinds."""
