@@ -234,7 +234,7 @@ def _check(change: Change) -> None:
         is_as_planned = change.before == (_link_target(change.path) if is_link else _exact_text(change.path))
     if not is_as_planned:
         message = f"{change.path} changed after the preview, so nothing was written."
-        raise SkillstackError("changed_since_preview", message, "Run the command again.")
+        raise SkillstackError("changed_since_preview", message, "Make the change again, on the file as it is now.")
     target = Path(os.path.realpath(change.path.parent if is_link else change.path))
     folders_above = [target, *target.parents] if is_link else target.parents
     nearest_folder = next(folder for folder in folders_above if os.path.exists(folder))

@@ -172,7 +172,7 @@ def _against_the_spec(record: Record) -> Iterator[tuple[Severity, Issue]]:
         yield "warning", Issue("vague_description", message, "Say what it does, on what, and when to use it.")
     if unknown := [key for key in record.frontmatter_keys if key not in proofreading.KNOWN_KEYS]:
         message = f"No agent reads the keys {', '.join(unknown[:5])}."
-        yield "info", Issue("unknown_keys", message, "Move them under `metadata`.")
+        yield "info", Issue("unknown_keys", message, "Correct a misspelt one, and move the others under `metadata`.")
 
 
 def _duplicates(workspace: Workspace, records: list[Record], hosts: list[Host]) -> Iterator[Finding]:
@@ -239,15 +239,14 @@ def _overflow(workspace: Workspace, host: Host, shown: Listing) -> Finding | Non
     skills = [skill for skill in workspace.inventory(host).skills if skill.is_listed]
     by_choice = {skill.name for skill in skills if (skill.focus_state or skill.visibility) != "implicit"}
     missing = set(shown.name_only) - by_choice if shown.has_descriptions else set()
-    losses = {"are cut": shown.cut, "are missing": missing, "go unlisted": shown.dropped}
+    losses = {"lose part of their description": shown.cut, "show only a name": missing, "are left out": shown.dropped}
     if not any(losses.values()) or host.focus_mode(workspace.project):
         return None
     largest = sorted(skills, key=lambda skill: -len(skill.record.description))[:3]
     loss_counts = ", ".join(f"{len(names):,} {loss}" for loss, names in losses.items() if names)
     message = (
-        f"{host.title} has about {shown.budget:,} characters for {len(skills):,} skills, so of their descriptions "
-        f"{loss_counts}. "
-        f"The longest: {', '.join(skill.name for skill in largest)}."
+        f"{host.title} has about {shown.budget:,} characters for {len(skills):,} skills, so {loss_counts}. "
+        f"The longest descriptions: {', '.join(skill.name for skill in largest)}."
     )
     fix = "Disable skills that you never use; `skillstack usage` shows them."
     if host.controls:

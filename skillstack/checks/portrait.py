@@ -15,6 +15,7 @@ from skillstack.workspace.search.listing import Entry
 from skillstack.workspace.workspace import Workspace
 
 HISTORY_BYTES = 200_000_000  # Only the newest transcripts are read, so that the answer comes quickly.
+CLEARLY_GENERAL = 0.8
 
 
 def describe(workspace: Workspace, name: str, host_name: str | None, progress: Progress = iter) -> Json:
@@ -80,9 +81,18 @@ def _use(workspace: Workspace, entry: Entry, hosts: list[Host], progress: Progre
 
 def _same_job(entry: Entry, entries: list[Entry]) -> list[Json]:
     """Return the skills with other names that do the same job, each with what tells it apart."""
-    for group in same_job.groups(entries):
-        if any(member is entry for member in group):
-            others = [member for member in group if member.name != entry.name]
-            members = overlaps.members([entry, *others], overlaps.word_rarities(entries))
-            return list(map(asdict, members[1:]))
-    return []
+    group = next((group for group in same_job.groups(entries) if any(member is entry for member in group)), [])
+    alike = [*group, *(other for other in entries if _is_for_the_same_work(entry, other))]
+    others = {id(other): other for other in alike if other.name != entry.name}
+    if not others:
+        return []
+    members = overlaps.members([entry, *others.values()], overlaps.word_rarities(entries))
+    return list(map(asdict, members[1:]))
+
+
+def _is_for_the_same_work(entry: Entry, other: Entry) -> bool:
+    """Return True if both are clearly general skills for the same kinds of work and the same technologies."""
+    ours, theirs = (
+        {kind for kind, fit in each.record.kinds.items() if fit >= CLEARLY_GENERAL} for each in (entry, other)
+    )
+    return bool(ours) and ours == theirs and set(entry.record.technologies) == set(other.record.technologies)

@@ -12,7 +12,7 @@ FEW = 3
 def show(facts: Sequence[Json], *, in_full: bool = False, indent: int = 0) -> None:
     """Print facts, given as JSON, under the title of their kind. Without `in_full`, print a few of each kind."""
     if not facts:
-        output.say("Found no script, hook or other listed fact. Its text still instructs the agent.", indent=indent)
+        output.say("Found no script, hook, download or the like. Its text still instructs the agent.", indent=indent)
     for kind, title in KINDS.items():
         lines = [_line(fact) for fact in facts if fact["kind"] == kind]
         if not lines:

@@ -223,12 +223,17 @@ class Profile:
         self.add_skill(route.primary)
         self._set_helpers(stored, {name: words for name, words in route.helpers.items() if name != route.primary})
 
+    def can_reword(self, old: str, new: str) -> bool:
+        """Return True if a route has the old intent, and no other route has the new one."""
+        stored = self._stored_route(old)
+        return stored is not None and self._stored_route(new) in (None, stored)
+
     def reword(self, old: str, new: str) -> None:
-        """Give a route another intent, and keep all else of it. It replaces a route that already has that intent."""
-        stored = self._stored_route(old) or {}
-        same_intent = self._stored_route(new)
-        if same_intent and same_intent is not stored:
-            self.drop_route(new)
+        """Give a route another intent, and keep all else of it."""
+        stored = self._stored_route(old)
+        if stored is None or not self.can_reword(old, new):
+            message = f"Cannot reword {old!r}, as another route has the intent {new!r}."
+            raise SkillstackError("invalid_route", message, "Choose other words, or remove that route first.")
         stored["intent"] = new
 
     def drop_route(self, intent: str) -> None:

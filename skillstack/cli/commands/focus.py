@@ -51,7 +51,8 @@ def turn_on(workspace: Workspace, hosts: list[Host], hide: bool, consent: Consen
                 plan.notes.append(f"That is {-change:.0%} shorter.")
             else:
                 cost = f"gets {change:.0%} longer, on every request" if change >= 0.01 else "stays as long"
-                plan.warnings.append(f"On {title} focus saves nothing: the list {cost}.")
+                advice = "" if hide else " With --hide it would leave out the other names."
+                plan.warnings.append(f"On {title} focus saves nothing: the list {cost}.{advice}")
     consent.diff_lines = SHORT_DIFF
     result = consent.settle(plan, "Turn focus on?")
     if result["status"] == "applied":

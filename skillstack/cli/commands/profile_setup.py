@@ -161,7 +161,7 @@ def _with_wanted_offers(plan: Plan, change: _ProfileChange, profile: Profile) ->
     offered = [offer for offer in offers.offers(change.workspace, change.host, profile) if offer.key in wanted]
     for key in wanted:
         if key not in [offer.key for offer in offered]:
-            plan.notes.append(f"--with {key} changes nothing: it is in place already, or is not on offer here.")
+            plan.notes.append(f"--with {key} changes nothing. {offers.WHEN_NOT_OFFERED[key]}")
     return offers.with_accepted(plan, offered)[0]
 
 
@@ -193,7 +193,7 @@ def _run_wizard(change: _ProfileChange, profile: Profile, flags: Json) -> Json:
         has_changes = answers.data != change.before.data or any(dialogue.accepted.values())
         if status != "applied" and wizard.has_answers and has_changes:
             output.say("Your answers are not lost. This command restores them:")
-            command = restoring_command(change.before, answers, wizard.rewordings, dialogue.accepted, flags)
+            command = restoring_command(change.before, answers, wizard.intent_log, dialogue.accepted, flags)
             output.verbatim(command, "cyan")
     if consent.apply and status != "declined":
         result |= follow_up(options.open_workspace(workspace.project.cwd), host, False, dialogue.accepted)
@@ -208,6 +208,13 @@ def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, pl
         profile.data["profile_name"] = wishes.name.strip()
     for name in wishes.skills:
         editor.add(name)
+    # A saved route goes first, so that its intent is free again. One that this command proposes can only go last.
+    later_removals = []
+    for intent in dict.fromkeys(map(str.strip, wishes.route_removals)):
+        if profile.route_for(intent):
+            editor.remove_route(intent)
+        else:
+            later_removals.append(intent)
     for rewording in wishes.rewordings:
         editor.reword(rewording)
     for route in wishes.routes:
@@ -227,8 +234,8 @@ def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, pl
         proposals += suggested
     for handoff in wishes.handoffs:
         editor.add_handoff(handoff)
-    for intent in wishes.route_removals:
-        editor.remove_route(intent.strip())
+    for intent in later_removals:
+        editor.remove_route(intent)
     for name in wishes.removals:
         editor.remove(name)
     if wishes.strict is not None:

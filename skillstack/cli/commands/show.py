@@ -85,7 +85,7 @@ def _agents(agents: list[Json]) -> str:
 
 def _use(use: Json | None) -> str:
     if not use:
-        return "no conversation to count"
+        return "unknown, as no past conversation was found"
     last = f", last on {use['last_used'][:10]}" if use["last_used"] else ""
     counts = f"{output.count(use['loads'], 'load')}{last}; {output.count(use['hinted'], 'hint')}"
     return f"{counts}, in {output.count(use['prompts'], 'prompt')} since {use['since'][:10]}"

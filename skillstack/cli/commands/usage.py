@@ -59,7 +59,7 @@ def _show(result: Json, verbose: bool) -> None:
         )
         output.say(f"The transcripts cover {_day(period['from'])} to {_day(period['to'])}. Prompts: {read or 'none'}.")
     else:
-        output.say("Found no conversation to count.")
+        output.say("Found no past conversation, so there is no use to count.")
     for each in result["hosts"]:
         show_skipped(each["skipped"], f" in {HOSTS[each['host']].title}'s")
     for warning in result["warnings"]:

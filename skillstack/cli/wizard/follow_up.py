@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection
 from dataclasses import replace
 
+from skillstack.changes import shell
 from skillstack.checks.recall import cases, check, starter
 from skillstack.cli import output
 from skillstack.cli.commands.recall_check import show_report
@@ -71,6 +72,8 @@ def _next_steps(workspace: Workspace, declined: Collection[str]) -> list[str]:
         steps.append(f"Commit {PROFILE.as_posix()}.")
     steps.append('Try a prompt with `skillstack route "..."`.')
     wants_focus = HOOK not in declined and FOCUS not in declined
-    if wants_focus and any(focus.helps(workspace, state.host) for state in states):
-        steps.append("With the hook working, `skillstack focus on --apply` shortens your agent's list of skills.")
+    for state in states:
+        if wants_focus and focus.helps(workspace, state.host):
+            command = shell.ours("focus on", host=state.host.name, apply=True)
+            steps.append(f"With the hook working, `{command}` shortens {state.host.title}'s list of skills.")
     return steps

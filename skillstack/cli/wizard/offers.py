@@ -20,7 +20,14 @@ from skillstack.setup.profile import vendoring
 from skillstack.workspace.workspace import Workspace
 
 HOOK, FOCUS, OWN_SKILL, CASES, VENDOR = "hook", "focus", "own-skill", "cases", "vendor"
-KEYS = (HOOK, CASES, FOCUS, OWN_SKILL, VENDOR)
+WHEN_NOT_OFFERED = {
+    HOOK: "Every agent on this machine has the hook.",
+    CASES: "The generated test prompts are up to date.",
+    FOCUS: "It needs a working hook and a list that gets shorter; `skillstack focus on` says more.",
+    OWN_SKILL: "Every agent on this machine has the skill.",
+    VENDOR: "It copies only skills with no known origin, and only into a git repository.",
+}
+KEYS = tuple(WHEN_NOT_OFFERED)
 
 
 @dataclass

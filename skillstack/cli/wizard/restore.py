@@ -7,20 +7,28 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.profile.model import Profile
 
+# Each entry has a route's intent before and after one edit. The second is "" if the route was dropped.
+IntentLog = list[tuple[str, str]]
 
-def restoring_command(
-    before: Profile, after: Profile, rewordings: list[tuple[str, str]], accepted: dict[str, bool], options: Json
-) -> str:
+
+def restoring_command(before: Profile, after: Profile, log: IntentLog, accepted: dict[str, bool], options: Json) -> str:
     """Return the command that turns one profile into the other, and gives the same answers to the offers.
 
-    `rewordings` has the old and the new intent of each reworded route, in order. `options` are added to the command.
-    The command names only what differs, so it keeps the changes that someone else has made in the meantime.
+    `options` are added to the command. It names only what differs, so it keeps the changes that someone else has
+    made in the meantime.
     """
     current = copy.deepcopy(before) if options.get("replace") else _as_saved_now(before)
+    others_need = {name for route in current.routes if route not in before.routes for name in route.skills}
     before = copy.deepcopy(before)
-    reworded = []
+    dropped, rewordings = _of_saved_routes(before, log)
+    removed, reworded = [], []
+    for intent in dropped:
+        before.drop_route(intent)
+        if current.route_for(intent):
+            removed.append(intent)
+            current.drop_route(intent)
     for old, new in rewordings:
-        if before.route_for(old) and current.route_for(old):
+        if before.can_reword(old, new) and current.can_reword(old, new):
             reworded.append(f"{old}={new}")
             before.reword(old, new)
             current.reword(old, new)
@@ -35,7 +43,7 @@ def restoring_command(
             for helper, words in route.helpers.items()
             if words != saved_words.get(helper, "")
         ]
-    dropped = [route.intent for route in before.routes if not after.route_for(route.intent)]
+    gone = [name for name in before.skills if name not in after.skills]
     return shell.ours(
         "profile",
         name=after.name if after.name != before.name else None,
@@ -43,8 +51,8 @@ def restoring_command(
         route=[f"{route.intent}={','.join(route.skills)}" for route in changed],
         handoff=handoffs,
         skill=[name for name in after.skills if name not in routed and name not in before.skills],
-        remove_route=[intent for intent in dropped if current.route_for(intent)],
-        remove=[name for name in before.skills if name not in after.skills and name in current.skills],
+        remove_route=removed,
+        remove=[name for name in gone if name in current.skills and name not in others_need],
         strict=after.strict and not before.strict,
         no_strict=before.strict and not after.strict,
         with_=",".join(key for key in accepted if accepted[key]) or None,
@@ -52,6 +60,20 @@ def restoring_command(
         **options,
         apply=True,
     )
+
+
+def _of_saved_routes(saved: Profile, log: IntentLog) -> tuple[list[str], IntentLog]:
+    """Return the intents of the saved routes that were dropped, and the rewordings of the other saved routes."""
+    first_intents = {route.intent: route.intent for route in saved.routes}  # The key is the route's latest intent.
+    dropped, rewordings = [], []
+    for old, new in log:
+        first = first_intents.pop(old, None)
+        if first and new:
+            first_intents[new] = first
+            rewordings.append((first, old, new))
+        elif first:
+            dropped.append(first)
+    return dropped, [(old, new) for first, old, new in rewordings if first not in dropped]
 
 
 def _as_saved_now(profile: Profile) -> Profile:

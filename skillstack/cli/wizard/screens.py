@@ -3,6 +3,7 @@
 Each one fits the terminal at any size, and is erased when it is answered. Control characters are never shown.
 """
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
@@ -247,7 +248,14 @@ class SkillPicker(ListScreen):
         """Show only the rows that have every word. Those with more of the words in their name come first."""
         words = fold(text).split()
         matching = [row for row in self.rows if all(word in self._texts[row.name] for word in words)]
-        self.shown = sorted(matching, key=lambda row: -sum(word in fold(row.name) for word in words))
+
+        def likeness(row: Row) -> tuple[int, int]:
+            name = fold(row.name)
+            parts = re.split(r"[\W_]+", name)
+            starts = sum(any(part.startswith(word) for part in parts) for word in words)  # "react" before "preact".
+            return sum(word in name for word in words), starts
+
+        self.shown = sorted(matching, key=likeness, reverse=True)
         self.filter, self.cursor = text, 0
 
     def top(self, height: int) -> list[Line]:

@@ -2,11 +2,13 @@
 
 import copy
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from skillstack.cli import output
 from skillstack.cli.wizard.questions import ask_text
+from skillstack.cli.wizard.restore import IntentLog
 from skillstack.cli.wizard.screens import ENTER, ESCAPE, ListScreen, Row, SkillPicker
 from skillstack.profile import templates
 from skillstack.profile.model import Profile, Route
@@ -38,8 +40,8 @@ class Wizard:
         self.inventory = adviser.inventory
         self._profile = copy.deepcopy(profile)
         self._replaced: set[str] = set()  # These skills lost a route. They stay only if something else needs them.
-        self.rewordings: list[tuple[str, str]] = []  # The old and the new intent of each route that was reworded.
-        self._history: list[tuple[Profile, set[str], list[tuple[str, str]]]] = []
+        self.intent_log: IntentLog = []
+        self._history: list[tuple[Profile, set[str], IntentLog]] = []
         self._choices: dict[str, list[Route]] = {}  # The routes that the arrow keys go through, by intent.
         self._reasons: dict[tuple[str, str], str] = {}  # The key is an intent and a skill's name.
         self._was_accepted = False
@@ -80,10 +82,21 @@ class Wizard:
             if key == "u":
                 self._undo()
                 continue
-            before = copy.deepcopy((self._profile, self._replaced, self.rewordings))
-            self._act(key, entries[screen.cursor] if entries else None)
-            if before != (self._profile, self._replaced, self.rewordings):
-                self._history.append(before)
+            with self._one_edit():
+                self._act(key, entries[screen.cursor] if entries else None)
+
+    @contextmanager
+    def _one_edit(self) -> Iterator[None]:
+        """Record what happens inside as one step that can be undone, even if Ctrl-C ends it."""
+        profile, replaced, log = copy.deepcopy((self._profile, self._replaced, self.intent_log))
+        try:
+            yield
+        finally:
+            if self.intent_log == log:  # No route was reworded, so an intent that is gone was dropped.
+                gone = [route.intent for route in profile.routes if not self._profile.route_for(route.intent)]
+                self.intent_log += [(intent, "") for intent in gone]
+            if (profile, replaced) != (self._profile, self._replaced):
+                self._history.append((profile, replaced, log))
 
     def _act(self, key: str, entry: Route | str | None) -> None:
         if key in ("a", ENTER):  # Enter gets here only if the list is empty.
@@ -118,7 +131,7 @@ class Wizard:
         note = " + ".join(entry.skills)
         names = [route.primary for route in self._choices.get(entry.intent, [])]
         if entry.primary in names and len(names) > 1:
-            note += f"  ({names.index(entry.primary) + 1} of {len(names)})"
+            note = f"{names.index(entry.primary) + 1}/{len(names)} {note}"  # A narrow screen cuts the end.
         reason = self._reasons.get((entry.intent, entry.primary))
         heading = f"{entry.primary}: {reason}" if reason else entry.primary
         return Row(entry.intent, note, heading, self._description(entry.primary))
@@ -129,7 +142,7 @@ class Wizard:
 
     def _undo(self) -> None:
         if self._history:
-            self._profile, self._replaced, self.rewordings = self._history.pop()
+            self._profile, self._replaced, self.intent_log = self._history.pop()
         else:
             self._notice = "There is nothing to undo."
 
@@ -180,23 +193,30 @@ class Wizard:
             rows.append(Row(name, summary, name, self._description(name), None if ticked is None else name in ticked))
         return rows
 
-    def _pick_skill(self, intent: str) -> str | None:
+    def _picker_for(self, intent: str) -> SkillPicker:
         fitting = self._proposed_names(intent)
         title = f'Which skill is for "{intent}"?' if fitting else f'No skill clearly fits "{intent}". Pick one?'
-        rows = self._skill_rows([*fitting, *self.adviser.found_by_search(intent)])
-        picked = SkillPicker(title, rows, ticks=False).choose()
-        return picked[0] if picked else None
+        return SkillPicker(title, self._skill_rows([*fitting, *self.adviser.found_by_search(intent)]), ticks=False)
 
     def _find_skill(self, route: Route) -> None:
-        if name := self._pick_skill(route.intent):
-            self._set_route(replace(route, primary=name))
+        if picked := self._picker_for(route.intent).choose():
+            self._set_route(replace(route, primary=picked[0]))
 
     def _add_task(self) -> None:
         intent: str | None = ""
         while intent := ask_text('A task, such as "write release notes":', intent or ""):
-            if name := self._pick_skill(intent):
-                self._set_route(Route(intent, name, self.adviser.handoffs(self.inventory.by_name(name))))
+            picker = self._picker_for(intent)
+            try:
+                picked = picker.choose()
+            except KeyboardInterrupt:  # The task's words are an answer already. They need a skill to be kept.
+                self._add_route(intent, (picker.row or picker.rows[0]).name)
+                raise
+            if picked:
+                self._add_route(intent, picked[0])
                 return
+
+    def _add_route(self, intent: str, name: str) -> None:
+        self._set_route(Route(intent, name, self.adviser.handoffs(self.inventory.by_name(name))))
 
     def _offer_more(self, entry: Route | str | None) -> None:
         actions: dict[str, Callable[[], None]] = {}
@@ -217,47 +237,63 @@ class Wizard:
         intent = ask_text("The request, in a few words:", route.intent)
         if not intent or intent == route.intent:
             return
-        if self._profile.route_for(intent) not in (None, self._profile.route_for(route.intent)):
+        if not self._profile.can_reword(route.intent, intent):
             self._notice = "Another route has those words already."
             return
         self._profile.reword(route.intent, intent)
-        self.rewordings.append((route.intent, intent))
+        self.intent_log.append((route.intent, intent))
 
     def _choose_helpers(self, route: Route) -> None:
         current = list(route.helpers)
         rows = [row for row in self._skill_rows(current, current) if row.name != route.primary]
-        names = SkillPicker(f"Which skills help {route.primary}?", rows, ticks=True).choose()
-        if names is None:
-            return
-        helpers = {}
+        picker = SkillPicker(f"Which skills help {route.primary}?", rows, ticks=True)
+        words = dict(route.helpers)
+
+        def keep() -> None:
+            helpers = {name: words.get(name, self.adviser.handoff(name)) for name in picker.ticked}
+            self._set_route(replace(route, helpers=helpers))
+
+        with _also_on_ctrl_c(keep):
+            while picker.choose() is not None:
+                if self._ask_handoffs(picker.ticked, words):
+                    keep()
+                    return
+
+    def _ask_handoffs(self, names: list[str], words: dict[str, str]) -> bool:
+        """Ask when each helper joins, and put the answers into `words`. Return False if the user goes back."""
         for name in names:
-            words = ask_text(
-                f"{name} joins when the prompt says:", route.helpers.get(name) or self.adviser.handoff(name)
-            )
-            if words is None:
-                return
-            helpers[name] = words
-        self._set_route(replace(route, helpers=helpers))
+            answer = ask_text(f"{name} joins when the prompt says:", words.get(name) or self.adviser.handoff(name))
+            if answer is None:
+                return False
+            words[name] = answer
+        return True
 
     def _choose_skills(self) -> None:
         """Let the user tick skills. Ask for a new skill for each route that loses its own."""
         had = self.answers().skills
-        ticked = SkillPicker("Which skills belong?", self._skill_rows(had, had), ticks=True).choose()
-        if ticked is None:
-            return
-        gone = set(had) - set(ticked)
+        picker = SkillPicker("Which skills belong?", self._skill_rows(had, had), ticks=True)
+
+        def keep() -> None:
+            for name in set(had) - set(picker.ticked):
+                self._profile.remove_skill(name)
+            for name in picker.ticked:
+                if name not in had:
+                    self._profile.add_skill(name)
+                    self._replaced.discard(name)
+
+        with _also_on_ctrl_c(keep):
+            if picker.choose() is not None:
+                self._ask_successors(set(had) - set(picker.ticked))
+                keep()
+
+    def _ask_successors(self, gone: set[str]) -> None:
+        """Ask for a new skill for each route whose own is about to go."""
         for route in self._profile.routes:
             if route.primary in gone:
                 rows = [row for row in self._skill_rows(self._proposed_names(route.intent)) if row.name not in gone]
                 picked = SkillPicker(f'Which skill takes "{route.intent}"? Esc drops it.', rows, ticks=False).choose()
                 if picked:
                     self._set_route(replace(route, primary=picked[0]))
-        for name in gone:
-            self._profile.remove_skill(name)
-        for name in ticked:
-            if name not in had:
-                self._profile.add_skill(name)
-                self._replaced.discard(name)
 
     def _take(self, proposals: list[Proposal]) -> None:
         for proposal in proposals:
@@ -282,3 +318,13 @@ class Wizard:
             self._take(proposals)
             if unmatched:
                 self._notice = f"No installed skill fits: {'; '.join(unmatched)}."
+
+
+@contextmanager
+def _also_on_ctrl_c(keep: Callable[[], None]) -> Iterator[None]:
+    """Call `keep` if Ctrl-C ends an edit halfway, so that the restoring command holds the answers so far."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        keep()
+        raise

@@ -98,6 +98,9 @@ class Editor:
                 if name in route.helpers:
                     self._set_words(route, name, words)
                     return
+                if route.intent not in self.profile.skills:  # Otherwise the text may be `helper=words`.
+                    message = f"The route {route.intent!r} has no helper {name!r}."
+                    raise SkillstackError("unknown_helper", message, "Make it one with --route intent=primary,helper.")
         name, _, words = (part.strip() for part in text.partition("="))
         if not words:
             raise SkillstackError("invalid_route", f"Cannot read the hand-off {text!r}.", "Write helper=words.")

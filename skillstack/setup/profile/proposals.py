@@ -140,12 +140,16 @@ class Adviser:
                 for skill in self.for_kind(kind, chosen)[:CANDIDATES]:
                     general[skill.name] = (skill, f"it is for {kinds.all_kinds()[kind].label}")
         # General skills come first only if the goal names nothing more than a kind of work.
-        found = dict(general) if intent_kinds(goal, self.view) else {}
+        only_kinds = set(intent_kinds(goal, self.view))
+        found = dict(general) if only_kinds else {}
         named = {*self.stack, *reading.technologies}
         asked_for = words(fold(" ".join([goal, *(keywords or [])])))
         matches = []
         for match in self._fitting(goal, keywords):
             skill = self.by_id[match.id]
+            # For "commit changes", a skill about team goals that says "committed" is no runner-up.
+            if only_kinds and found and only_kinds.isdisjoint(_name_traits(skill).named_kinds):
+                continue
             if not is_foreign(skill, named) and not self.fit.lacks_product(skill, asked_for):
                 matches.append(match)
 

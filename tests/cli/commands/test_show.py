@@ -40,6 +40,13 @@ def test_of_two_skills_with_one_name_the_used_one_is_shown(machine):
     assert (skill["path"], skill["other_versions"], skill["use"]) == (str(used), [str(shadowed)], None)
 
 
+def test_general_skills_for_one_kind_of_work_do_the_same_job(machine):
+    add_skill(machine.claude_skills, "systematic-debugging", "Find the root cause of a bug before you fix it.")
+    add_skill(machine.claude_skills, "bug-fix", "Debug errors, crashes and failing tests, step by step.")
+    add_skill(machine.claude_skills, "code-review", "Review a diff for bugs.")
+    assert [other["name"] for other in machine.json("show", "bug-fix")["same_job"]] == ["systematic-debugging"]
+
+
 def test_a_command_is_one_file(machine):
     write(machine.claude / "commands/ship.md", "Ship !`git log`.\n")
     write(machine.claude / "commands/other.sh", "")

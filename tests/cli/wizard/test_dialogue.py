@@ -3,6 +3,7 @@
 import re
 import shlex
 
+import pytest
 from generated import write_library
 from machine import ROOT, add_skill, read_json, snapshot, write
 from terminal import CLEAR_LINE, CTRL_C, DOWN, ENTER, Terminal
@@ -71,7 +72,7 @@ def test_a_declined_hook_does_not_come_back(library):
 def test_a_runner_up_takes_the_route_and_the_generated_cases(library):
     add_skill(library.claude_skills, "debugging", "Debug errors, crashes and failing code. Use to fix a bug.")
     library.run("profile", "--route", "fix bugs=bug-hunt", "--start-cases", "--apply", "--yes")
-    terminal = wizard((ROUTES, RIGHT), ("(2 of", ENTER), (OFFERS, ENTER), (CONFIRMATION, ENTER))
+    terminal = wizard((ROUTES, RIGHT), (" 2/", ENTER), (OFFERS, ENTER), (CONFIRMATION, ENTER))
     assert terminal.finish() == 0
     assert read_json(library.profile)["active_skills"] == [routes(library)["fix bugs"]] != ["bug-hunt"]
     assert "bug-hunt" not in library.cases.read_text()
@@ -107,6 +108,22 @@ def test_after_ctrl_c_the_command_restores_the_ticks_and_all_of_a_reworded_route
     assert read_json(library.profile)["routes"] == [route | {"intent": "debug"}]
     assert library.cases.exists() and not (library.claude / "settings.json").exists()
     assert "hook install" not in told
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [(ROUTES, "m"), ("What else?", DOWN * 2 + ENTER), ("Filter:", "chart-maker\t" + CTRL_C)],
+        [(ROUTES, "m"), ("What else?", DOWN + ENTER), ("Filter:", "chart-maker\t" + ENTER), ("joins when", CTRL_C)],
+        [(ROUTES, "a"), ("A task", "plot a bar chart" + ENTER), ("Filter:", CTRL_C)],
+    ],
+)
+def test_an_edit_that_ctrl_c_ends_halfway_is_restored(profiled, steps):
+    assert "chart-maker" not in read_json(profiled.profile)["active_skills"]
+    terminal = wizard(*steps)
+    assert terminal.finish() == 130
+    restore(profiled, terminal)
+    assert "chart-maker" in read_json(profiled.profile)["active_skills"]
 
 
 def test_ticks_alone_are_restored_too(profiled):

@@ -26,27 +26,30 @@ def saved(machine):
     return Profile.load(machine.profile)
 
 
-def restore(machine, before, after, rewordings):
-    machine.run(*shlex.split(restoring_command(before, after, rewordings, {}, {}))[1:], "--yes")
+def restore(machine, before, after, log):
+    machine.run(*shlex.split(restoring_command(before, after, log, {}, {}))[1:], "--yes")
     return Profile.load(machine.profile)
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_any_edits_come_back(library, seed):
     draw, before = random.Random(seed), saved(library)
-    after, rewordings = copy.deepcopy(before), []
+    after, log = copy.deepcopy(before), []
     for _ in range(6):
         route, intent = draw.choice(after.routes), draw.choice(INTENTS)
         helpers = {name: draw.choice(WORDS) for name in draw.sample(SKILLS, 2)}
-        action = draw.choice(["reword", "helpers", "add"])
-        if action == "reword" and after.route_for(intent) in (None, route):
+        action = draw.choice(["reword", "helpers", "add", "drop"])
+        if action == "reword" and after.can_reword(route.intent, intent):
             after.reword(route.intent, intent)
-            rewordings.append((route.intent, intent))
+            log.append((route.intent, intent))
+        elif action == "drop" and len(after.routes) > 1:
+            after.drop_route(route.intent)
+            log.append((route.intent, ""))
         elif action == "helpers":
             after.set_route(replace(route, helpers=helpers))
         else:
             after.set_route(Route(intent, draw.choice(SKILLS), helpers))
-    restored = restore(library, before, after, rewordings)
+    restored = restore(library, before, after, log)
     assert {route.intent: route for route in restored.routes} == {route.intent: route for route in after.routes}
 
 
@@ -58,9 +61,18 @@ def test_it_still_runs_after_someone_else_removed_the_same_things(library):
     after.remove_skill("uninstalled")
     after.reword("fix bugs", "debug")
     write(library.profile, {"schema": 1, "active_skills": ["csv-cleanup"]})
-    restored = restore(library, before, after, [("fix bugs", "debug")])
+    restored = restore(library, before, after, [("plot y", ""), ("fix bugs", "debug")])
     assert [(route.intent, route.handoffs) for route in restored.routes] == [("debug", {"plain-prose": "word it well"})]
     assert "csv-cleanup" in restored.skills
+
+
+def test_a_dropped_skill_stays_if_someone_else_has_given_it_a_route(library):
+    before = saved(library)
+    after = copy.deepcopy(before)
+    after.remove_skill("api-docs")
+    library.run("profile", "--route", "describe the API=api-docs", *APPLY)
+    restored = restore(library, before, after, [("plot y", "")])
+    assert [route.intent for route in restored.routes] == ["fix bugs", "describe the API"]
 
 
 def test_flags_give_the_answers_to_the_offers(library):
@@ -80,6 +92,8 @@ def test_flags_give_the_answers_to_the_offers(library):
         (["--reword", "fix bug=debug"], "unknown_route"),
         (["--reword", "fix bugs="], "invalid_route"),
         (["--reword", "fix bugs"], "invalid_route"),
+        (["--reword", "fix bugs=Plot Y"], "invalid_route"),
+        (["--handoff", "fix bugs=api-docs=x"], "unknown_helper"),
     ],
 )
 def test_a_mistyped_flag_changes_nothing(library, flags, code):

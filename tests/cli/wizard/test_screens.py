@@ -27,6 +27,12 @@ def test_the_filter_takes_several_words_and_prefers_names():
     assert picker.use(ENTER)
 
 
+def test_a_name_that_starts_with_the_word_comes_before_one_that_only_holds_it():
+    picker = SkillPicker("Which?", [Row("preact"), Row("vue", details="Unlike React"), Row("use-react")], ticks=False)
+    picker.type_in("react")
+    assert [row.name for row in picker.shown] == ["use-react", "preact", "vue"]
+
+
 def test_enter_answers_a_text_only_after_all_of_it_was_shown():
     screen = TextScreen("Write?", [("", f"line {n}") for n in range(30)], {ENTER: "Enter write"})
     seen = set()

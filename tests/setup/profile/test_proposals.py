@@ -1,7 +1,12 @@
 import pytest
 from machine import add_skill, write
 
+from skillstack.hosts.registry import HOSTS
 from skillstack.profile import templates
+from skillstack.profile.model import Profile
+from skillstack.project import Project
+from skillstack.setup.profile.proposals import Adviser
+from skillstack.workspace.workspace import Workspace
 
 
 @pytest.mark.parametrize("name", templates.bundled_names())
@@ -31,3 +36,11 @@ def test_the_project_decides_between_equal_skills(machine):
 
 def test_a_goal_that_shares_one_word_gets_no_skill(library):
     assert library.error("profile", "--goal", "shrink woollen jumpers")["code"] == "empty_profile"
+
+
+def test_a_runner_up_for_a_kind_of_work_is_for_that_work(machine):
+    add_skill(machine.claude_skills, "git-commit", "Write a commit message and commit the staged changes.")
+    add_skill(machine.claude_skills, "okr-grader", "Grade the goals that a team did commit to, and changes to them.")
+    adviser = Adviser(Workspace(Project.at(machine.project)), HOSTS["claude"])
+    proposals = adviser.for_goal("commit changes", Profile.new(machine.profile))
+    assert [proposal.skill.name for proposal in proposals] == ["git-commit"]
