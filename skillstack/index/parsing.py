@@ -62,7 +62,7 @@ def read_skill(found: Found, overlays: corpus.Overlays) -> ParsedSkill:
     names = list(dict.fromkeys([record.name, record.folder]))
     fields = skill_text.fields(names, claims, markdown.body)
     counts = Counter(fields["body"].split())
-    traits = Traits(record.name, described, markdown.body, counts)
+    traits = Traits(record.name, described, markdown.body, counts, record.folder)
     signals: Json = traits.signals() | {
         "triggers": list(map(terms, triggers)),
         "negative_triggers": list(map(terms, refusals)),

@@ -25,7 +25,7 @@ _CODE_TERMS = terms("code codebase diff git commit branch function implementatio
 class Traits:
     """The technologies, kinds of work and product name that a skill's text shows."""
 
-    def __init__(self, name: str, description: str, body: str, body_counts: Counter[str]) -> None:
+    def __init__(self, name: str, description: str, body: str, body_counts: Counter[str], folder: str = "") -> None:
         self._body = body_counts
         self._size = body_counts.total() + 100
         described = spoken(description[:DESCRIPTION_CHARS])
@@ -36,7 +36,7 @@ class Traits:
         self._description = _Text(described)
         self._opening = _Text(spoken(body[:OPENING_CHARS]))
         self.brand = skill_text.brand(name, description)
-        self.technologies = self._technologies()
+        self.technologies = self._technologies(folder if folder != name else "")
         self.side_subjects = len(self._name.other_terms)  # Such words in the name make a skill less general.
         self.named_kinds = {*self._name.kinds, *self._description.kinds, *self._opening.kinds}
 
@@ -118,11 +118,13 @@ class Traits:
             "length of the name": len(self._name.words) / 2,
         }
 
-    def _technologies(self) -> list[str]:
-        """Return the languages or frameworks of which a project must use one."""
+    def _technologies(self, folder: str) -> list[str]:
+        """Return the languages or frameworks of which a project must use one. Some agents name a skill by `folder`."""
         words = self._description.words
         first_sentence = words.index(STOP) if STOP in words else len(words)
         cues = self._name.technologies or [c for c in self._description.technologies if c.start < first_sentence]
+        if folder and not cues:
+            cues = _Text(spoken(folder.replace("_", "-"))).technologies
         found = list(dict.fromkeys(cue.meaning for cue in cues))
         languages = [name for name in found if kinds.technologies()[name].is_language]
         if len(languages) >= MANY_LANGUAGES:

@@ -99,12 +99,12 @@ def _lexicon_text():
     return json.dumps(names_lexicon.lexicon().entries)
 
 
-def _traits(name, description, body, counts):
+def _traits(name, description, body, counts, folder=""):
     """Each example skill's text is judged once."""
     if name not in _EXAMPLE_NAMES:
-        return Traits(name, description, body, counts)
-    if (key := (name, description, body)) not in _example_traits:
-        traits = _example_traits[key] = Traits(*key, counts)
+        return Traits(name, description, body, counts, folder)
+    if (key := (name, description, body, folder)) not in _example_traits:
+        traits = _example_traits[key] = Traits(name, description, body, counts, folder)
         signals = traits.signals()
         traits.signals = lambda: copy.deepcopy(signals)
     return _example_traits[key]

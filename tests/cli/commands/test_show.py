@@ -47,6 +47,12 @@ def test_general_skills_for_one_kind_of_work_do_the_same_job(machine):
     assert [other["name"] for other in machine.json("show", "bug-fix")["same_job"]] == ["systematic-debugging"]
 
 
+def test_a_technology_that_only_the_folder_names_counts(machine):
+    text = "---\nname: Testing\ndescription: Write unit tests for components.\n---\n"
+    write(machine.claude_skills / "angular-testing/SKILL.md", text)
+    assert machine.json("show", "angular-testing")["technologies"] == ["angular"]
+
+
 def test_a_command_is_one_file(machine):
     write(machine.claude / "commands/ship.md", "Ship !`git log`.\n")
     write(machine.claude / "commands/other.sh", "")
