@@ -15,6 +15,7 @@ from skillstack.workspace.search_view import SearchView
 # How much a wording counts, if the user's own words count 1.
 USUAL_NAME = 0.9  # The glossary's first name for the subject.
 OTHER_NAME = 0.7
+ANY_TECHNOLOGY = 0.45  # A general skill for the kind of work also serves the technology that the query names.
 
 # How much a topic matters. This is mostly its rarity.
 LEAST_NEED = 0.1
@@ -47,7 +48,7 @@ def topics_of(query: str, reading: Reading, view: SearchView) -> list[Topic]:
         joined = tokens.stem(first.said + second.said)  # People type "dynamo db" for DynamoDB.
         if _holders(joined, "name", view):
             first.wordings[joined,] = second.wordings[joined,] = 1.0
-    _add_named_kinds(topics, reading)
+    _add_named_kinds(topics, reading, technologies)
     return topics
 
 
@@ -88,7 +89,7 @@ def _subject(mention: Mention, words: Words, view: SearchView) -> Topic:
     return Topic(mention.said, wordings, _need(main, view), is_subject=True)
 
 
-def _add_named_kinds(topics: list[Topic], reading: Reading) -> None:
+def _add_named_kinds(topics: list[Topic], reading: Reading, technologies: list[str]) -> None:
     """Make each kind of work that the query names a wording of the topics that name it."""
     for cue in reading.naming_cues():
         said = "".join(reading.words[cue.start : cue.end])
@@ -96,6 +97,9 @@ def _add_named_kinds(topics: list[Topic], reading: Reading) -> None:
         if not naming:
             naming = [Topic(said, {}, FOREIGN_NEED)]
             topics += naming
+        for topic in topics:
+            if topic.said in technologies:
+                topic.wordings[POSTING + cue.meaning,] = ANY_TECHNOLOGY
         for topic in naming:
             topic.wordings[POSTING + cue.meaning,] = 1.0
 

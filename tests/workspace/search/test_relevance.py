@@ -66,7 +66,7 @@ def test_a_skill_for_a_named_technology_is_a_result_though_it_lacks_the_other_wo
     assert ranked("react suspense waterfalls hydration mismatch", skills) == ["react-hooks"]
 
 
-def test_a_general_skill_for_the_kind_of_work_beats_one_that_only_has_the_technology(ranked):
+def test_a_general_skill_for_the_kind_of_work_partly_serves_a_named_technology(ranked):
     skills = {
         "bug-hunt": "Debug a failure systematically: reproduce the bug, find its root cause, then fix it.",
         "python-logs": "Write logs in Python.",
