@@ -7,7 +7,7 @@ from pathlib import Path
 from skillstack import files, limits
 from skillstack.errors import SkillstackError
 
-_MARKDOWN_FOLDERS = {"commands", "agents"}
+_MARKDOWN_FOLDERS = {"commands", "agents", "agent"}
 
 
 def require_readable(path: Path | str, project: Path | str) -> None:

@@ -85,6 +85,7 @@ class Controls(ABC):
     # What the hook must send at session start, because focus removes it from the host's list. "all" means names and
     # the profile's descriptions.
     supplies: Literal["", "names", "all"] = ""
+    names_single_skills = True  # False if focus's settings are the same for any profile and any skills.
     filters_by_hook = False  # True if skills are hidden by the hook's answer to each prompt, not by a setting.
 
     @abstractmethod

@@ -93,7 +93,8 @@ def unlisted(workspace: Workspace, host: Host) -> set[str]:
 def follow(plan: Plan, workspace: Workspace, profile: Profile) -> None:
     """Plan to update focus, where it is on, for a profile that is about to change."""
     for host in HOSTS.values():
-        if mode := host.focus_mode(workspace.project):
+        mode = host.focus_mode(workspace.project)
+        if mode and host.require_controls().names_single_skills:
             try:
                 plan_on(plan, workspace, profile, [host], mode == "hide")
             except SkillstackError:
@@ -183,7 +184,7 @@ def _inspect(workspace: Workspace, host: Host, mode: str | None) -> tuple[Issue 
     if not plan.visible:
         return None, staged["after"]
     if any(change.path.is_relative_to(path.parent) for change in plan.visible):
-        message = f"Skills or the profile changed since focus was set for {host.title}."
+        message = f"Focus's settings for {host.title} are out of date: skills, the profile or a program have changed."
     else:
         message = f"Git does not exclude {path}, so it could reach your teammates."
     return Issue("focus_drift", message, again), None

@@ -273,7 +273,7 @@ def _below_focus(plan: Plan, workspace: Workspace, host: Host) -> Iterator[None]
 
 def _has_focus_entries(workspace: Workspace, host: Host) -> bool:
     """Return True if focus is on, and names single skills in the host's settings."""
-    names_skills = host.controls and host.controls.supplies != "all"
+    names_skills = host.controls and host.controls.names_single_skills
     return bool(names_skills and host.focus_mode(workspace.project) and workspace.profile)
 
 

@@ -76,6 +76,8 @@ def test_undo_record_version_1_of_a_codex_list_that_is_off(ready):
     record = {"version": 1, "path": str(path), "purpose": "focus", "before": None, "after": path.read_text()}
     write(config.state_folder() / f"undo/{name}.json", record | {"replaces": None, "mode": ""})
     assert "- api-docs: " in (told := ready.start("codex")) and "docker-images" in told
+    ready.run("profile", "--skill", "pdf-tools", *APPLY)
+    assert path.read_text() == record["after"]
     ready.run("focus", "on", "--host", "codex", *APPLY)
     assert "include_instructions" not in path.read_text()
     ready.run("focus", "off", *APPLY)

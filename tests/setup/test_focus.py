@@ -66,6 +66,16 @@ def test_codex_keeps_its_own_list_of_names_and_gets_the_profiles_descriptions(re
     assert "docker-images" in session_list(ready)  # Never no skills at all.
 
 
+def test_off_keeps_the_users_own_values_of_codexs_settings(ready):
+    write(ready.toml, "[skills]\nmax_context_tokens = 2000 # mine\n")
+    focus_on(ready, "codex")
+    write(ready.toml, ready.toml.read_text().replace("compress_skill_paths = true", "compress_skill_paths = false"))
+    ready.run("focus", "off", *APPLY)
+    left = ready.toml.read_text()
+    assert "max_context_tokens = 2000 # mine" in left and "skillstack" not in left
+    assert tomllib.loads(left)["features"] == {"compress_skill_paths": False}
+
+
 def test_an_older_codex_gets_no_setting_that_it_lacks(ready):
     write(ready.codex / "models_cache.json", {"client_version": "0.169.0"})
     first = focus_on(ready, "codex")

@@ -81,6 +81,9 @@ def profile(
         return
     if update and replace:
         raise typer.BadParameter("--update and --replace contradict each other.")
+    accepted = offers.answers_from_flags(with_ or [], without or [])
+    if start_cases and accepted.get(offers.CASES) is False:
+        raise typer.BadParameter("--start-cases and --without cases contradict each other.")
     consent = Consent(apply, yes, dry_run, as_json)
     wishes = Wishes(
         name=name,
@@ -96,7 +99,7 @@ def profile(
         replace=replace,
         start_cases=start_cases,
         suggest=suggest,
-        accepted=offers.answers_from_flags(with_ or [], without or []),
+        accepted=accepted,
     )
     result = profile_setup.set_up(options.preview_workspace(project), host, wishes, consent, project)
     if as_json:

@@ -189,12 +189,10 @@ def _run_wizard(change: _ProfileChange, profile: Profile, flags: Json) -> Json:
             result = consent.carry_out(plan, "applied" if consent.apply else "preview")
         status = result["status"]
     finally:
-        answers = wizard.answers()
-        has_changes = answers.data != change.before.data or any(dialogue.accepted.values())
-        if status != "applied" and wizard.has_answers and has_changes:
+        has_edits = wizard.draft.answers().data != change.before.data or wizard.draft.open_task
+        if status != "applied" and wizard.has_answers and (has_edits or any(dialogue.accepted.values())):
             output.say("Your answers are not lost. This command restores them:")
-            command = restoring_command(change.before, answers, wizard.intent_log, dialogue.accepted, flags)
-            output.verbatim(command, "cyan")
+            output.verbatim(restoring_command(change.before, wizard.draft, dialogue.accepted, flags), "cyan")
     if consent.apply and status != "declined":
         result |= follow_up(options.open_workspace(workspace.project.cwd), host, False, dialogue.accepted)
     return result
@@ -210,7 +208,7 @@ def _edit(workspace: Workspace, host: Host, profile: Profile, wishes: Wishes, pl
         editor.add(name)
     # A saved route goes first, so that its intent is free again. One that this command proposes can only go last.
     later_removals = []
-    for intent in dict.fromkeys(map(str.strip, wishes.route_removals)):
+    for intent in {intent.strip().casefold(): intent.strip() for intent in wishes.route_removals}.values():
         if profile.route_for(intent):
             editor.remove_route(intent)
         else:

@@ -40,7 +40,7 @@ class Dialogue:
 
     def _ask(self) -> Plan | None:
         while self.wizard.run():
-            profile = self.wizard.answers()
+            profile = self.wizard.draft.answers()
             plan = self.plan_for(profile)
             offered = offers(self.workspace, self.host, profile) if self.consent.apply else []
             if self.consent.yes:

@@ -1,14 +1,13 @@
 """The wizard's first screen, which edits a profile in memory and writes nothing."""
 
-import copy
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from skillstack.cli import output
+from skillstack.cli.wizard.draft import Draft
 from skillstack.cli.wizard.questions import ask_text
-from skillstack.cli.wizard.restore import IntentLog
 from skillstack.cli.wizard.screens import ENTER, ESCAPE, ListScreen, Row, SkillPicker
 from skillstack.profile import templates
 from skillstack.profile.model import Profile, Route
@@ -38,10 +37,7 @@ class Wizard:
     def __init__(self, adviser: Adviser, profile: Profile) -> None:
         self.adviser = adviser
         self.inventory = adviser.inventory
-        self._profile = copy.deepcopy(profile)
-        self._replaced: set[str] = set()  # These skills lost a route. They stay only if something else needs them.
-        self.intent_log: IntentLog = []
-        self._history: list[tuple[Profile, set[str], IntentLog]] = []
+        self.draft = Draft(profile)
         self._choices: dict[str, list[Route]] = {}  # The routes that the arrow keys go through, by intent.
         self._reasons: dict[tuple[str, str], str] = {}  # The key is an intent and a skill's name.
         self._was_accepted = False
@@ -53,21 +49,12 @@ class Wizard:
     @property
     def has_answers(self) -> bool:
         """Return True if the user has edited or accepted the profile."""
-        return bool(self._history) or self._was_accepted
-
-    def answers(self) -> Profile:
-        """Return the profile as the user has edited it so far."""
-        profile = copy.deepcopy(self._profile)
-        needed = {name for route in profile.routes for name in route.skills}
-        needed.update(lesson.skill for lesson in profile.lessons if lesson.examples)
-        for name in self._replaced - needed:
-            profile.remove_skill(name)
-        return profile
+        return self.draft.is_edited or self._was_accepted
 
     def run(self) -> bool:
         """Let the user edit. Return True if they accept the profile, and False if they quit."""
         while True:
-            profile = self.answers()
+            profile = self.draft.answers()
             routed = {name for route in profile.routes for name in route.skills}
             entries: list[Route | str] = [*profile.routes, *(name for name in profile.skills if name not in routed)]
             screen = ListScreen(self._title(profile), list(map(self._row, entries)), _KEYS, self._intro())
@@ -79,24 +66,11 @@ class Wizard:
             if key == ENTER and (entries or os.path.exists(profile.path)):
                 self._was_accepted = True
                 return True
-            if key == "u":
-                self._undo()
-                continue
-            with self._one_edit():
-                self._act(key, entries[screen.cursor] if entries else None)
-
-    @contextmanager
-    def _one_edit(self) -> Iterator[None]:
-        """Record what happens inside as one step that can be undone, even if Ctrl-C ends it."""
-        profile, replaced, log = copy.deepcopy((self._profile, self._replaced, self.intent_log))
-        try:
-            yield
-        finally:
-            if self.intent_log == log:  # No route was reworded, so an intent that is gone was dropped.
-                gone = [route.intent for route in profile.routes if not self._profile.route_for(route.intent)]
-                self.intent_log += [(intent, "") for intent in gone]
-            if (profile, replaced) != (self._profile, self._replaced):
-                self._history.append((profile, replaced, log))
+            if key != "u":
+                with self.draft.one_edit():
+                    self._act(key, entries[screen.cursor] if entries else None)
+            elif not self.draft.undo():
+                self._notice = "There is nothing to undo."
 
     def _act(self, key: str, entry: Route | str | None) -> None:
         if key in ("a", ENTER):  # Enter gets here only if the list is empty.
@@ -140,29 +114,20 @@ class Wizard:
         skill = self.inventory.candidate(name)
         return skill.record.description if skill else "Not usable here. `skillstack profile check` says why."
 
-    def _undo(self) -> None:
-        if self._history:
-            self._profile, self._replaced, self.intent_log = self._history.pop()
-        else:
-            self._notice = "There is nothing to undo."
-
     def _set_route(self, route: Route) -> None:
-        """Add a route, or put it in place of the one with the same intent."""
-        if old := self._profile.route_for(route.intent):
-            self._replaced.update(old.skills)
-        self._profile.set_route(route)
-        self._cursor = [other.intent.casefold() for other in self._profile.routes].index(route.intent.casefold())
+        """Set a route, and move the pointer to it."""
+        self.draft.set_route(route)
+        self._cursor = [other.intent.casefold() for other in self.draft.profile.routes].index(route.intent.casefold())
 
     def _drop(self, entry: Route | str) -> None:
         if isinstance(entry, str):
-            self._profile.remove_skill(entry)
+            self.draft.profile.remove_skill(entry)
         else:
-            self._replaced.update(entry.skills)
-            self._profile.drop_route(entry.intent)
+            self.draft.drop_route(entry)
 
     def _proposed_names(self, intent: str) -> list[str]:
         """Return the names of the skills that fit an intent, best first, and remember the reason for each."""
-        proposals = self.adviser.for_goal(intent, self.answers())
+        proposals = self.adviser.for_goal(intent, self.draft.answers())
         for proposal in proposals:
             self._reasons.setdefault((intent, proposal.skill.name), proposal.reason)
         return [proposal.skill.name for proposal in proposals]
@@ -205,18 +170,12 @@ class Wizard:
     def _add_task(self) -> None:
         intent: str | None = ""
         while intent := ask_text('A task, such as "write release notes":', intent or ""):
-            picker = self._picker_for(intent)
-            try:
-                picked = picker.choose()
-            except KeyboardInterrupt:  # The task's words are an answer already. They need a skill to be kept.
-                self._add_route(intent, (picker.row or picker.rows[0]).name)
-                raise
+            self.draft.open_task = intent
+            picked = self._picker_for(intent).choose()
+            self.draft.open_task = ""
             if picked:
-                self._add_route(intent, picked[0])
+                self._set_route(Route(intent, picked[0], self.adviser.handoffs(self.inventory.by_name(picked[0]))))
                 return
-
-    def _add_route(self, intent: str, name: str) -> None:
-        self._set_route(Route(intent, name, self.adviser.handoffs(self.inventory.by_name(name))))
 
     def _offer_more(self, entry: Route | str | None) -> None:
         actions: dict[str, Callable[[], None]] = {}
@@ -226,9 +185,9 @@ class Wizard:
         actions["Tick or untick skills"] = self._choose_skills
         actions["Add what skillstack suggests"] = self._add_suggestions
         actions["Add a template's tasks"] = self._offer_templates
-        strict = self._profile.strict
+        strict = self.draft.profile.strict
         search = "Let hints name other skills too" if strict else "Hint no skill outside the profile"
-        actions[search] = lambda: self._profile.set_strict(not strict)
+        actions[search] = lambda: self.draft.profile.set_strict(not strict)
         menu = ListScreen("What else?", list(map(Row, actions)), _MENU_KEYS)
         if menu.ask() == ENTER:
             list(actions.values())[menu.cursor]()
@@ -237,11 +196,10 @@ class Wizard:
         intent = ask_text("The request, in a few words:", route.intent)
         if not intent or intent == route.intent:
             return
-        if not self._profile.can_reword(route.intent, intent):
+        if not self.draft.profile.can_reword(route.intent, intent):
             self._notice = "Another route has those words already."
             return
-        self._profile.reword(route.intent, intent)
-        self.intent_log.append((route.intent, intent))
+        self.draft.reword(route.intent, intent)
 
     def _choose_helpers(self, route: Route) -> None:
         current = list(route.helpers)
@@ -270,16 +228,15 @@ class Wizard:
 
     def _choose_skills(self) -> None:
         """Let the user tick skills. Ask for a new skill for each route that loses its own."""
-        had = self.answers().skills
+        had = self.draft.answers().skills
         picker = SkillPicker("Which skills belong?", self._skill_rows(had, had), ticks=True)
 
         def keep() -> None:
             for name in set(had) - set(picker.ticked):
-                self._profile.remove_skill(name)
+                self.draft.profile.remove_skill(name)
             for name in picker.ticked:
                 if name not in had:
-                    self._profile.add_skill(name)
-                    self._replaced.discard(name)
+                    self.draft.add_skill(name)
 
         with _also_on_ctrl_c(keep):
             if picker.choose() is not None:
@@ -288,7 +245,7 @@ class Wizard:
 
     def _ask_successors(self, gone: set[str]) -> None:
         """Ask for a new skill for each route whose own is about to go."""
-        for route in self._profile.routes:
+        for route in self.draft.profile.routes:
             if route.primary in gone:
                 rows = [row for row in self._skill_rows(self._proposed_names(route.intent)) if row.name not in gone]
                 picked = SkillPicker(f'Which skill takes "{route.intent}"? Esc drops it.', rows, ticks=False).choose()
@@ -297,13 +254,13 @@ class Wizard:
 
     def _take(self, proposals: list[Proposal]) -> None:
         for proposal in proposals:
-            proposal.add_to(self._profile)
+            proposal.add_to(self.draft.profile)
             self._reasons[proposal.intent, proposal.skill.name] = proposal.reason
 
     def _add_suggestions(self) -> None:
-        proposals = propose(self.adviser, self.answers())
+        proposals = propose(self.adviser, self.draft.answers())
         self._take(proposals)
-        if not proposals and self._profile.skills:
+        if not proposals and self.draft.profile.skills:
             self._notice = "There is nothing more to suggest."
 
     def _offer_templates(self) -> None:
@@ -314,7 +271,7 @@ class Wizard:
         ]
         menu = ListScreen("Which template?", rows, _MENU_KEYS | {"?": ""})
         if menu.ask() == ENTER:
-            proposals, unmatched = self.adviser.for_template(bundled[rows[menu.cursor].name], self.answers())
+            proposals, unmatched = self.adviser.for_template(bundled[rows[menu.cursor].name], self.draft.answers())
             self._take(proposals)
             if unmatched:
                 self._notice = f"No installed skill fits: {'; '.join(unmatched)}."

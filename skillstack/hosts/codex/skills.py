@@ -147,7 +147,10 @@ class CodexSkills(Skills):
         return skills
 
     def listing(self, skills: list[Installed], project: Project) -> Listing:
-        return estimate(skills, ListSettings.of(settings.layers(project)))
+        chosen = ListSettings.of(settings.layers(project))
+        if not chosen.is_on:
+            return Listing(dropped=[skill.name for skill in skills if skill.is_listed])
+        return estimate(skills, chosen)
 
 
 def _user_switches() -> dict[str, tuple[int, object]]:

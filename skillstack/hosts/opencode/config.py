@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from skillstack import files, limits, locations
 from skillstack.errors import SkillstackError
-from skillstack.files import Json, safe_yaml, table
+from skillstack.files import Json, safe_yaml, table, untrusted
 from skillstack.host_specs import SPECS
 from skillstack.hosts.shared.added_folders import search_reaches_home
 from skillstack.project import Project
@@ -89,7 +89,7 @@ def _layers_of(paths: dict[Path, bool]) -> list[Layer]:
     """Return the layers of these files, and then those of the variables."""
     found = []
     for path, from_project in paths.items():
-        content = _agent_in(path) if path.suffix == ".md" else files.peek_settings(path)
+        content = _agent_in(path, from_project) if path.suffix == ".md" else files.peek_settings(path)
         found.append(Layer(str(path), content, from_project))
     found.append(Layer("OPENCODE_CONFIG_CONTENT", _json_in("OPENCODE_CONFIG_CONTENT")))
     if permission := _json_in("OPENCODE_PERMISSION"):
@@ -97,13 +97,15 @@ def _layers_of(paths: dict[Path, bool]) -> list[Layer]:
     return found
 
 
-def _agent_in(path: Path) -> Json:
+def _agent_in(path: Path, from_project: bool) -> Json:
     """Return an agent's Markdown file as the settings that say the same, or {} if it cannot be read."""
     if not os.path.exists(path):
         return {}
     from skillstack.index import frontmatter  # Few users have such a file, so the others do not pay for the import.
 
     try:
+        if from_project:
+            untrusted.require_readable(path, path.parents[2])  # That is the folder which holds `.opencode`.
         return {"agent": {path.stem: frontmatter.split(files.read_bytes(path, limits.FILE_BYTES), path).fields}}
     except SkillstackError:
         return {}

@@ -9,6 +9,8 @@ from skillstack.host_specs import HostSpec
 from skillstack.hosts.shared.added_folders import is_inside, paths_in
 from skillstack.project import Project
 
+_VALUES = ("TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST")
+
 
 class Answer(NamedTuple):
     """One saved answer. It holds in `folder` and below, which is `path` or its parent."""
@@ -28,6 +30,6 @@ def answers_for(project: Project, path: Path) -> list[Answer]:
     saved, found = files.peek_settings(path), []
     for named in paths_in(list(saved)):
         folder = os.path.dirname(named) if saved.get(named) == "TRUST_PARENT" else named
-        if is_inside(project.cwd, folder):
+        if saved.get(named) in _VALUES and is_inside(project.cwd, folder):
             found.append(Answer(named, folder, saved.get(named) != "DO_NOT_TRUST"))
     return found

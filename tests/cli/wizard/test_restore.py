@@ -1,6 +1,5 @@
 """The restoring command, run as the user would run it."""
 
-import copy
 import random
 import shlex
 from dataclasses import replace
@@ -8,6 +7,7 @@ from dataclasses import replace
 import pytest
 from machine import APPLY, read_json, write
 
+from skillstack.cli.wizard.draft import Draft
 from skillstack.cli.wizard.restore import restoring_command
 from skillstack.profile.model import Profile, Route
 
@@ -26,53 +26,53 @@ def saved(machine):
     return Profile.load(machine.profile)
 
 
-def restore(machine, before, after, log):
-    machine.run(*shlex.split(restoring_command(before, after, log, {}, {}))[1:], "--yes")
+def restore(machine, before, draft):
+    machine.run(*shlex.split(restoring_command(before, draft, {}, {}))[1:], "--yes")
     return Profile.load(machine.profile)
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_any_edits_come_back(library, seed):
     draw, before = random.Random(seed), saved(library)
-    after, log = copy.deepcopy(before), []
+    draft = Draft(before)
     for _ in range(6):
-        route, intent = draw.choice(after.routes), draw.choice(INTENTS)
+        route, intent = draw.choice(draft.profile.routes), draw.choice(INTENTS)
         helpers = {name: draw.choice(WORDS) for name in draw.sample(SKILLS, 2)}
         action = draw.choice(["reword", "helpers", "add", "drop"])
-        if action == "reword" and after.can_reword(route.intent, intent):
-            after.reword(route.intent, intent)
-            log.append((route.intent, intent))
-        elif action == "drop" and len(after.routes) > 1:
-            after.drop_route(route.intent)
-            log.append((route.intent, ""))
-        elif action == "helpers":
-            after.set_route(replace(route, helpers=helpers))
-        else:
-            after.set_route(Route(intent, draw.choice(SKILLS), helpers))
-    restored = restore(library, before, after, log)
-    assert {route.intent: route for route in restored.routes} == {route.intent: route for route in after.routes}
+        with draft.one_edit():
+            if action == "reword" and draft.profile.can_reword(route.intent, intent):
+                draft.reword(route.intent, intent)
+            elif action == "drop" and len(draft.profile.routes) > 1:
+                draft.drop_route(route)
+            elif action == "helpers":
+                draft.set_route(replace(route, helpers=helpers))
+            else:
+                draft.set_route(Route(intent, draw.choice(SKILLS), helpers))
+    restored, answers = restore(library, before, draft), draft.answers()
+    assert (restored.routes, set(restored.skills)) == (answers.routes, set(answers.skills))
 
 
 def test_it_still_runs_after_someone_else_removed_the_same_things(library):
     before = saved(library)
     before.add_skill("uninstalled")
-    after = copy.deepcopy(before)
-    after.drop_route("plot y")
-    after.remove_skill("uninstalled")
-    after.reword("fix bugs", "debug")
+    draft = Draft(before)
+    with draft.one_edit():
+        draft.drop_route(before.route_for("plot y"))
+        draft.profile.remove_skill("uninstalled")
+    draft.reword("fix bugs", "debug")
     write(library.profile, {"schema": 1, "active_skills": ["csv-cleanup"]})
-    restored = restore(library, before, after, [("plot y", ""), ("fix bugs", "debug")])
+    restored = restore(library, before, draft)
     assert [(route.intent, route.handoffs) for route in restored.routes] == [("debug", {"plain-prose": "word it well"})]
     assert "csv-cleanup" in restored.skills
 
 
 def test_a_dropped_skill_stays_if_someone_else_has_given_it_a_route(library):
     before = saved(library)
-    after = copy.deepcopy(before)
-    after.remove_skill("api-docs")
+    draft = Draft(before)
+    with draft.one_edit():
+        draft.drop_route(before.route_for("plot y"))
     library.run("profile", "--route", "describe the API=api-docs", *APPLY)
-    restored = restore(library, before, after, [("plot y", "")])
-    assert [route.intent for route in restored.routes] == ["fix bugs", "describe the API"]
+    assert [route.intent for route in restore(library, before, draft).routes] == ["fix bugs", "describe the API"]
 
 
 def test_flags_give_the_answers_to_the_offers(library):

@@ -58,3 +58,12 @@ def test_a_rule_that_focus_cannot_come_after_is_named(hooked):
     write(path, {"agent": {"build": {"permission": "allow"}}})
     assert drift(hooked) == ["focus_broken"]
     assert str(path) in focus_on(hooked, code=1)["error"]["message"]
+
+
+def test_a_repositorys_agent_file_is_not_read_through_a_link_to_a_private_file(machine):
+    text = "---\npermission:\n  skill: deny\n---\n"
+    path = write(machine.project / ".opencode/agent/build.md", text)
+    assert action_for(machine, "bees") == "deny"
+    path.unlink()
+    path.symlink_to(write(machine.home / "private.md", text))
+    assert "deny" not in str(config.layers(Project.at(machine.project)))
