@@ -17,7 +17,7 @@ NEAR_IMPORTANCE = 0.3  # A skill that is near a kind is not the right choice, bu
 LEAST_SKILLS = 3
 # A feature that is not in our own data must occur in this many collections, so that no pack's own words are shipped.
 LEAST_COLLECTIONS = 3
-LEAST_WEIGHT = 0.04
+LEAST_WEIGHT = 0.2  # Smaller weights add nothing on new collections, and each one slows a build.
 SHARED_SCALE = 0.5  # This scales the copy of a feature that all kinds share.
 
 
