@@ -49,7 +49,7 @@ class Result:
     is_answer: bool = False  # False if the skill just happens to have some of the words.
 
 
-class Found(NamedTuple):
+class TopicMatch(NamedTuple):
     """How strongly a skill has a topic, and in which wording."""
 
     topic: Topic
@@ -128,7 +128,7 @@ class Relevance:
                         totals[skill_id] += share * strength
         return sorted(filter(totals.__contains__, self._view.candidates), key=totals.__getitem__, reverse=True)[:count]
 
-    def _find(self, topic: Topic, skill_id: int, skill: Skill) -> Found:
+    def _find(self, topic: Topic, skill_id: int, skill: Skill) -> TopicMatch:
         lead = _phrase(skill.description.partition("|")[2].split()[:LEAD_TERMS])
         strengths: list[tuple[float, Wording]] = [(0.0, ())]
         for wording, weight in topic.wordings.items():
@@ -140,7 +140,7 @@ class Relevance:
                 strengths.append((weight * strength, wording))
         strengths.sort(reverse=True)
         total = sum(strength * NEXT_WORDING**place for place, (strength, _) in enumerate(strengths))
-        return Found(topic, total, strengths[0][1])
+        return TopicMatch(topic, total, strengths[0][1])
 
     def _generality(self, skill: Skill) -> float:
         """Return a factor that prefers a skill for just what was asked to a specialist for something else."""
@@ -153,21 +153,21 @@ class Relevance:
         return factor
 
 
-def _score(found: list[Found]) -> float:
+def _score(found: list[TopicMatch]) -> float:
     return sum(one.topic.need * one.strength for one in found)
 
 
-def _coverage(found: list[Found]) -> float:
+def _coverage(found: list[TopicMatch]) -> float:
     """Return the share of the topics that the skill has."""
     covered = sum(one.topic.need * min(1.0, one.strength / FULL_STRENGTH) for one in found)
     return covered / sum(one.topic.need for one in found) if found else 0.0
 
 
-def _has_subject(found: list[Found]) -> bool:
+def _has_subject(found: list[TopicMatch]) -> bool:
     return any(one.topic.is_subject and one.strength >= SUBJECT_STRENGTH for one in found)
 
 
-def _is_answer(found: list[Found], coverage: float, skill: Skill) -> bool:
+def _is_answer(found: list[TopicMatch], coverage: float, skill: Skill) -> bool:
     """Return True if the skill is about the search, and does not just happen to have some of its words."""
     if found and all(one.strength >= PASSING_MENTION for one in found):
         return True

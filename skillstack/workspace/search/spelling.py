@@ -47,8 +47,7 @@ class Speller:
         choices = []
         for first_letter in set(word[:2]):
             choices += _close_words(word, _words_in(self._skills_text, first_letter), allowed)
-        # Else it would only become another form of the same word.
-        if not _is_in_vocabulary(word, self._library):
+        if not _has_known_stem(word, self._library):  # Such a word would only become another form of itself.
             # The vocabulary has nine languages, so a word that is further away is often just another word.
             choices += _close_words(word, _words_in(_vocabulary_text(), word[0]), SLIP)
         return min(choices)[2] if choices else None
@@ -85,12 +84,12 @@ def is_common(word: str, library: SearchView) -> bool:
     return word in tokens.STOP_WORDS or general_rarity(term) < 1
 
 
-def _is_in_vocabulary(word: str, library: SearchView) -> bool:
-    """Return True if the vocabulary has the word, or a stem that it starts with."""
+def _has_known_stem(word: str, library: SearchView) -> bool:
+    """Return True if the word starts with a stem of the vocabulary."""
     for phrases in library.look_up([word[:STEM_CHARS] + "*"]).values():
         if any(word.startswith(phrase[0].rstrip("*")) for phrase, _ in phrases):
             return True
-    return word in _words_in(_vocabulary_text(), word[0])
+    return False
 
 
 @cache
