@@ -48,6 +48,8 @@ def _context(host: Host, workspace: Workspace, mode: str | None) -> str:
         kept = inventory.candidates_among(workspace.profile.skills if workspace.profile else [])
         if kept and controls.supplies == "all":
             parts.append(session_list.described(sorted(kept, key=lambda skill: skill.name))[0])
+        others = controls.unhidden(inventory.skills) if mode == "hide" else []
         if mode != "hide" or not kept:
-            parts.append(session_list.named(controls.unnamed(inventory.skills, workspace.project), kept))
+            others += controls.unnamed(inventory.skills, workspace.project)
+        parts.append(session_list.named(others, kept))
     return "\n\n".join(filter(None, parts))

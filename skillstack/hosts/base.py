@@ -106,6 +106,10 @@ class Controls(ABC):
         """Return those of the skills whose names the model gets only from the hook while focus is on."""
         return skills
 
+    def unhidden(self, skills: list[Installed]) -> list[Installed]:
+        """Return those of the skills whose names the hook supplies under `--hide`, as no hint can lead to them."""
+        return []
+
     def without_focus(self, rules: "Skills", skills: list[Installed], project: Project) -> Listing:
         """Estimate the list that these skills would make if the settings that focus has changed were undone."""
         return rules.listing(skills, project)

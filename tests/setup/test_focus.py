@@ -58,7 +58,7 @@ def test_codex_keeps_its_own_list_of_names_and_gets_the_profiles_descriptions(re
     assert "include_instructions" not in stored["skills"]
     assert "config.toml" not in ready.git("status", "--porcelain", "-uall")
     assert "- api-docs: Write reference" in session_list(ready) and "docker-images" not in session_list(ready)
-    assert "does not know" in ready.run("focus", "on", "--host", "codex", "--hide", *APPLY).out
+    assert "whole list goes off" in ready.run("focus", "on", "--host", "codex", "--hide", *APPLY).out
     assert tomllib.loads(ready.toml.read_text()) == {"skills": {"include_instructions": False}}
     assert "docker-images" not in session_list(ready)
     assert "$docker-images" in ready.hook(DOCKER, "codex")
@@ -74,6 +74,31 @@ def test_off_keeps_the_users_own_values_of_codexs_settings(ready):
     left = ready.toml.read_text()
     assert "max_context_tokens = 2000 # mine" in left and "skillstack" not in left
     assert tomllib.loads(left)["features"] == {"compress_skill_paths": False}
+
+
+def test_the_plugins_of_a_codex_account_keep_their_names_under_hide_and_get_hints_once_confirmed(ready):
+    focus_on(ready, "codex", "--hide")
+    plugin = ready.codex / "plugins/cache/shop/kit/1.0.0"
+    write(plugin / ".codex-plugin/plugin.json", {"name": "kit"})
+    add_skill(plugin / "skills", "bees", "Inspect beehives for varroa mites.")
+    ready.run("index", "build")
+    assert "bees" not in session_list(ready)  # It may be on in another project only.
+
+    write(plugin.parent / ".codex-remote-plugin-install.json", {"schema_version": 1})
+    ready.run("index", "build")
+    prompt = "inspect the beehives for varroa mites"
+    assert f"Under {plugin / 'skills'}: bees" in session_list(ready) and "docker-images" not in session_list(ready)
+    assert "bees" not in ready.hook(prompt, "codex")
+    assert '[plugins."kit@shop"]' in ready.run("doctor", "kit:bees", "--host", "codex", code=None).out
+
+    user_config = ready.codex / "config.toml"
+    before = user_config.read_text()
+    write(user_config, f'{before}\n[plugins."kit@shop"]\nenabled = true\n')
+    ready.run("index", "build")
+    assert "$kit:bees" in ready.hook(prompt, "codex")
+    write(user_config, f'{before}\n[plugins."kit@shop"]\nenabled = false\n')
+    ready.run("index", "build")
+    assert "bees" not in session_list(ready) + ready.hook(prompt, "codex")
 
 
 def test_an_older_codex_gets_no_setting_that_it_lacks(ready):

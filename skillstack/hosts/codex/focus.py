@@ -13,7 +13,7 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts import session_list
 from skillstack.hosts.base import FOCUS, SURELY_LISTED, Controls, Listing, Skills
-from skillstack.hosts.codex import settings
+from skillstack.hosts.codex import plugins, settings
 from skillstack.hosts.codex.listing import MAX_TOKENS, ListSettings, can_shorten_paths, estimate
 from skillstack.index.skill import Installed
 from skillstack.project import Project
@@ -58,7 +58,10 @@ class CodexFocus(Controls):
         undo.edit(plan, path, FOCUS, lambda config: _set_marked(config, wanted, path), project.root, mode)
         _, listing = session_list.described(kept)
         if hide:
-            plan.notes.append("Codex's whole list goes off, with any skill in it that skillstack does not know.")
+            plan.notes.append("Codex's whole list goes off, with any skill in it that no file on this machine shows.")
+            unhidden = self.unhidden(skills)
+            listing.characters += len(session_list.named(unhidden, kept))
+            listing.name_only += [skill.name for skill in unhidden]
             return listing
         chosen = self._list_settings(project, plan.read(path))
         if chosen.is_on:
@@ -69,6 +72,14 @@ class CodexFocus(Controls):
 
     def unnamed(self, skills: list[Installed], project: Project) -> list[Installed]:
         return _left_out(skills, ListSettings.of(settings.layers(project)))
+
+    def unhidden(self, skills: list[Installed]) -> list[Installed]:
+        from_account = (skill for skill in skills if skill.blocker and skill.blocker.code == plugins.FROM_ACCOUNT)
+        return [
+            replace(skill, blocker=None)
+            for skill in from_account
+            if skill.is_listed and (skill.name + skill.record.path).isprintable()
+        ]
 
     def without_focus(self, rules: Skills, skills: list[Installed], project: Project) -> Listing:
         text = undo.without(Plan(), self.focus_file(project), FOCUS)

@@ -1,7 +1,6 @@
 """Codex's skills."""
 
 import os
-import re
 from collections import Counter
 from pathlib import Path
 
@@ -10,9 +9,8 @@ from skillstack.changes import undo
 from skillstack.files import Json, table
 from skillstack.hosts import base
 from skillstack.hosts.base import Keys, Listing, Skills
-from skillstack.hosts.codex import settings
+from skillstack.hosts.codex import plugins, settings
 from skillstack.hosts.codex.listing import ListSettings, estimate
-from skillstack.index.discovery import plugin_manifest
 from skillstack.index.skill import Installed, Issue, Record, Root
 from skillstack.project import Project
 
@@ -42,19 +40,19 @@ class CodexSkills(Skills):
             Root(str(settings.home() / "skills"), "user", self.spec.name, "nested"),
             Root(str(base.system_folder() / "codex" / "skills"), "admin", self.spec.name, "nested"),
             Root(str(settings.home() / "skills" / ".system"), "bundled", self.spec.name, "nested"),
-            *(root for plugin in self._plugins(None) for root in self._plugin_roots(plugin, "")),
+            *(root for plugin in plugins.possibly_on(None) for root in plugins.roots(plugin, "")),
         ]
 
     def project_roots(self, project: Project) -> list[Root]:
-        everywhere = self._plugins(None)
-        only_here = [plugin for plugin in self._plugins(project) if plugin not in everywhere]
+        everywhere = plugins.possibly_on(None)
+        only_here = [plugin for plugin in plugins.possibly_on(project) if plugin not in everywhere]
         return [
             *(
                 Root(str(folder / name / "skills"), "project", self.spec.name, "nested", project=str(project.root))
                 for folder in project.folders
                 for name in (".agents", ".codex")
             ),
-            *(root for plugin in only_here for root in self._plugin_roots(plugin, str(project.root))),
+            *(root for plugin in only_here for root in plugins.roots(plugin, str(project.root))),
         ]
 
     def agent_folders(self, project: Project) -> list[Path]:
@@ -62,7 +60,8 @@ class CodexSkills(Skills):
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
         keys = [("plugins",), ("skills",), *(settings.trust_keys(project) if project else ())]
-        return dict.fromkeys(settings.config_files(project), keys)
+        whole: dict[Path, Keys] = {folder: [] for folder in plugins.cache_folders()}
+        return whole | dict.fromkeys(settings.config_files(project), keys)
 
     def faults(self, project: Project) -> list[Issue]:
         paths = [folder / ".codex" / "config.toml" for folder in project.folders]
@@ -76,37 +75,6 @@ class CodexSkills(Skills):
             if table(files.peek_settings(path), "skills").get("include_instructions") is False
             and not undo.load(path, base.FOCUS)
         ]
-
-    def _plugins(self, project: Project | None) -> list[str]:
-        """Return the ids of the enabled plugins."""
-        enabled = {
-            plugin: table(entry).get("enabled", True)
-            for layer in settings.layers(project)
-            for plugin, entry in table(layer, "plugins").items()
-        }
-        return [plugin for plugin, is_on in enabled.items() if is_on is True]
-
-    def _plugin_roots(self, plugin_id: str, project: str) -> list[Root]:
-        """Return the skill folders of the plugin's active copy in Codex's cache."""
-        name, _, market = plugin_id.partition("@")
-        if not re.fullmatch(r"[\w-][\w.-]*@[\w-][\w.-]*", plugin_id):
-            return []
-        copies = [
-            copy
-            for copy in files.matching(settings.home() / "plugins" / "cache" / market / name, "*")
-            if os.path.isdir(copy)
-        ]
-        if not copies:
-            return []
-        active = max(copies, key=lambda copy: _version_order(copy.name))
-        manifest = plugin_manifest(active)
-        if manifest is None:
-            return []
-        folders = base.plugin_folders(active, manifest.get("skills")) or [str(active / "skills")]
-        # Codex converts the plugin's commands to skills and puts them in this folder.
-        folders.append(str(active / ".codex-plugin" / "migrated-command-skills"))
-        prefix = str(manifest.get("name") or name)
-        return [Root(folder, "plugin", self.spec.name, "nested", prefix, plugin_id, project) for folder in folders]
 
     def plugin_origin(self, plugin_id: str) -> Json:
         market = table(files.peek_settings(settings.user_config()), "marketplaces", plugin_id.partition("@")[2])
@@ -123,13 +91,13 @@ class CodexSkills(Skills):
         return [add_marketplace, install]
 
     def load(self, records: list[Record], project: Project) -> list[Installed]:
-        plugins = self._plugins(project)
+        possibly_on, configured = plugins.possibly_on(project), plugins.switches(project)
         has_bundled = settings.value(settings.layers(project), "skills", "bundled", "enabled") is not False
         switches = _user_switches()
         skills = []
         for record in sorted(records, key=lambda record: record.root.origin != "project"):
             skill = self.loading(record, f"{record.plugin}:{record.name}" if record.plugin else record.name)
-            if record.root.plugin_id and record.root.plugin_id not in plugins:
+            if record.root.plugin_id and record.root.plugin_id not in possibly_on:
                 base.refuse(skill, "plugin_off", "Its plugin is off in this project.", "Enable the plugin.")
             elif record.root.origin == "bundled" and not has_bundled:
                 base.refuse(skill, "disabled", "Bundled skills are off.", "Remove `skills.bundled.enabled`.")
@@ -137,6 +105,8 @@ class CodexSkills(Skills):
                 base.switch(skill, "off", f"`skills.config` in {settings.user_config()}")
             elif record.manual_in_policy:
                 base.switch(skill, "manual-only", "`allow_implicit_invocation` in its agents/openai.yaml")
+            elif record.root.plugin_id and record.root.plugin_id not in configured:
+                skill.blocker = skill.blocker or _from_account(record.root.plugin_id)
             skills.append(skill)
         callable_copies = {(s.name, s.record.real_path) for s in skills if s.loaded and s.visibility != "off"}
         copies = Counter(name for name, _ in callable_copies)
@@ -151,6 +121,15 @@ class CodexSkills(Skills):
         if not chosen.is_on:
             return Listing(dropped=[skill.name for skill in skills if skill.is_listed])
         return estimate(skills, chosen)
+
+
+def _from_account(plugin_id: str) -> Issue:
+    """Return why a skill of a plugin that the user's account installed gets no hints."""
+    return Issue(
+        plugins.FROM_ACCOUNT,
+        "Your account installed its plugin, and no file says whether that is on.",
+        f'If it is on, add `[plugins."{plugin_id}"]` and `enabled = true` to {settings.user_config()}.',
+    )
 
 
 def _user_switches() -> dict[str, tuple[int, object]]:
@@ -176,9 +155,3 @@ def switch_key(entry: Json) -> str:
     """Return the real path that a `skills.config` entry refers to, or its name if it has no path."""
     path = entry.get("path")
     return os.path.realpath(os.path.expanduser(path)) if isinstance(path, str) else str(entry.get("name"))
-
-
-def _version_order(name: str) -> tuple[bool, list[tuple[bool, int, str]]]:
-    """Return the sort key of a version folder. `local` is highest, and a text part is higher than a number."""
-    parts = re.split(r"[.+-]", name)
-    return name == "local", [(False, int(part), "") if part.isdecimal() else (True, 0, part) for part in parts]
