@@ -1,14 +1,13 @@
 """The steps after a profile is written: check it, and name whatever is still missing."""
 
 import os
-from collections.abc import Collection
 from dataclasses import replace
 
 from skillstack.changes import shell
 from skillstack.checks.recall import cases, check, starter
 from skillstack.cli import output
 from skillstack.cli.commands.recall_check import show_report
-from skillstack.cli.wizard.offers import CASES, FOCUS, HOOK
+from skillstack.cli.wizard.offers import CASES, FOCUS, HOOK, VENDOR
 from skillstack.errors import SkillstackError
 from skillstack.files import Json
 from skillstack.hosts.base import Host
@@ -34,7 +33,7 @@ def follow_up(workspace: Workspace, host: Host, as_json: bool, accepted: dict[st
             _check_written_cases(workspace, host)
     except SkillstackError as error:
         output.say(f"The recall check did not run. {error.message} {error.fix}", "yellow", stderr=True)
-    steps = _next_steps(workspace, declined=[key for key in accepted if not accepted[key]])
+    steps = _next_steps(workspace, accepted)
     if not as_json:
         output.say()
         output.heading("Next")
@@ -60,7 +59,8 @@ def _check_written_cases(workspace: Workspace, host: Host) -> None:
         output.say(f"Those are the first of {len(written):,} cases; `skillstack recall-check` runs all.", indent=2)
 
 
-def _next_steps(workspace: Workspace, declined: Collection[str]) -> list[str]:
+def _next_steps(workspace: Workspace, accepted: dict[str, bool]) -> list[str]:
+    declined = [key for key, is_accepted in accepted.items() if not is_accepted]
     states = [hooks.HookState(host, workspace.project) for host in hooks.hosts_in_use(workspace.project)]
     faults = [fault for state in states for fault in state.faults()]
     if HOOK in declined:
@@ -69,7 +69,12 @@ def _next_steps(workspace: Workspace, declined: Collection[str]) -> list[str]:
     if CASES not in declined and not os.path.exists(cases.cases_path(workspace.require_profile())):
         steps.append("Start a file of test prompts with `skillstack profile --start-cases --apply`.")
     if workspace.project.git_root:
-        steps.append(f"Commit {PROFILE.as_posix()}.")
+        written = [PROFILE.as_posix()]
+        if accepted.get(CASES):
+            written.append(PROFILE.with_name(cases.FILE_NAME).as_posix())
+        if accepted.get(VENDOR):
+            written.append("the copied skills")
+        steps.append(f"Commit {' and '.join(written)}.")
     steps.append('Try a prompt with `skillstack route "..."`.')
     wants_focus = HOOK not in declined and FOCUS not in declined
     for state in states:

@@ -155,8 +155,7 @@ def _vendor(workspace: Workspace, host: Host, profile: Profile) -> Offer | None:
         for outcome in vendoring.Vendor(plan, workspace, copy.deepcopy(profile), [host]).plan_skills(names):
             if outcome.left_out:
                 plan.notes.append(f"Left out of {outcome.name}: {describe(outcome.left_out)}.")
-        copied = output.some(names, len(names))
-        plan.notes.append(f"Commit the copies of {copied}. `skillstack show SKILL` says what one can do.")
+        plan.notes.append(f"Copies: {output.some(names, 3)}. `skillstack show SKILL` says what one can do.")
 
     details = (
         f"Teammates cannot install {output.some(names, 3)}, as no source is known. "

@@ -35,6 +35,17 @@ def wrapped(text: str, width: int, style: str = "") -> list[Line]:
     return [(style, indent + line.plain.rstrip()) for line in lines]
 
 
+def _legend(labels: dict[str, str], width: int) -> list[Line]:
+    """Return the labels of the keys, with as many on a line as fit."""
+    lines: list[str] = []
+    for label in filter(None, labels.values()):
+        if lines and cell_len(f"{lines[-1]}  {label}") <= width:
+            lines[-1] += f"  {label}"
+        else:
+            lines.append(label)
+    return [(DIM, line) for line in lines]
+
+
 class Screen(ABC):
     """A title, a body and a legend of keys. `keys` maps each key that answers the screen to its legend."""
 
@@ -70,15 +81,13 @@ class Screen(ABC):
 
     def lines(self, width: int, height: int) -> list[Line]:
         """Return the whole screen, in at most `width` columns and `height` lines."""
-        legend: list[str] = []
-        for label in filter(None, self.keys.values()):
-            if legend and cell_len(f"{legend[-1]}  {label}") <= width:
-                legend[-1] += f"  {label}"
-            else:
-                legend.append(label)
-        body = self.body(width, max(1, height - 1 - len(legend)))
-        lines = [(BOLD, self.title), *body, *((DIM, text) for text in legend)]
+        body = self.body(width, max(1, height - 1 - len(_legend(self.keys, width))))
+        lines = [(BOLD, self.title), *body, *_legend(self.labels(), width)]
         return [(style, output.fitted(text, width)) for style, text in lines]
+
+    def labels(self) -> dict[str, str]:
+        """Return the legend of each key, as it holds for the body that was drawn last."""
+        return self.keys
 
     @abstractmethod
     def body(self, width: int, height: int) -> list[Line]:
@@ -108,6 +117,11 @@ class TextScreen(Screen):
 
     def move(self, steps: int) -> None:
         self.first = max(0, self.first + steps)
+
+    def labels(self) -> dict[str, str]:
+        if self.lines_below and self.keys.get(ENTER):
+            return self.keys | {ENTER: "Enter more"}
+        return self.keys
 
     def use(self, key: str) -> bool:
         if key == ENTER and self.lines_below:

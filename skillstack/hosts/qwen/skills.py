@@ -76,8 +76,8 @@ class QwenSkills(SettingsSkills):
     def loading(self, record: Record, name: str) -> Installed:
         skill = super().loading(record, name)
         if not re.fullmatch(r"[\w:.-]+", name):
-            message = "Qwen Code allows only letters, digits and the characters `_:.-` in a name."
-            base.refuse(skill, "dropped", message, "Rename it.")
+            message = f'Qwen Code refuses the name "{name}": it allows only letters, digits and `_:.-`.'
+            base.refuse(skill, "dropped", message, "Change its `name`.")
         elif record.needs_paths:
             base.refuse(skill, "needs_paths", "It loads only once a file in its `paths` is read.", "Remove `paths`.")
         elif os.path.dirname(record.path) == record.root.path:

@@ -196,7 +196,7 @@ def test_skills_with_no_origin_can_be_copied_into_the_repository(library):
     terminal = wizard((ROUTES, ENTER), (OFFERS, ENTER), ("No origin is known", ESCAPE), (OFFERS, "a"))
     terminal.child.expect_exact("copy into .agents/skills")
     terminal.child.expect_exact(CONFIRMATION)
-    assert "Commit the copies" in terminal.child.before and "No origin" not in terminal.child.before
+    assert "Copies: bug-hunt" in terminal.child.before and "No origin" not in terminal.child.before
     terminal.child.send(ENTER)
     assert terminal.finish() == 0
     assert "bug-hunt" in read_json(library.profile)["vendored"]

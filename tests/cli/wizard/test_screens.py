@@ -37,7 +37,9 @@ def test_enter_answers_a_text_only_after_all_of_it_was_shown():
     screen = TextScreen("Write?", [("", f"line {n}") for n in range(30)], {ENTER: "Enter write"})
     seen = set()
     while screen.use(ENTER):
-        seen.update(text for _, text in screen.lines(39, 12))
+        lines = [text for _, text in screen.lines(39, 12)]
+        seen.update(lines)
+        assert lines[-1] == ("Enter write" if "line 29" in lines else "Enter more")
     assert seen >= {f"line {n}" for n in range(30)}
 
 
