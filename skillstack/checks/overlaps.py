@@ -2,18 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
+from skillstack import files, limits
 from skillstack.changes import shell
 from skillstack.checks import same_job
 from skillstack.checks.finding import Finding
-from skillstack.index.skill_text import without_disclaimers
-from skillstack.language.rarity import rarity
+from skillstack.errors import SkillstackError
+from skillstack.index import frontmatter
+from skillstack.index.skill import Record
+from skillstack.index.skill_text import headings, without_disclaimers
+from skillstack.language.rarity import general_rarity
 from skillstack.language.tokens import terms, written_forms
 from skillstack.workspace.search.listing import Entry
 
 OWN_WORDS = 4
-LEAST_RARITY = 0.5  # A more common word, such as "comprehensive", tells nothing apart.
+LEAST_RARITY = 0.7  # A more common word, such as "check", tells nothing apart.
+LEAST_USES = 3  # A word that a skill uses less often, such as "robust", is not one of its subjects.
+SHORT_BODY_WORDS = 150  # A shorter skill has no room to repeat its subjects.
 
 
 @dataclass(frozen=True)
@@ -34,16 +42,13 @@ class Overlap(Finding):
 
 def findings(entries: list[Entry]) -> Iterator[Overlap]:
     """Yield a finding for each group in which one agent has several skills under different names."""
-    rarities = word_rarities(entries)
     for group in same_job.groups(entries):
         group.sort(key=_reasons_to_keep, reverse=True)
         if commands := _commands_to_keep_first(group):
             kept = group[0]
             message = f"{len(group):,} skills do the same job."
             fix = f"To keep only {kept.name}, run `{' && '.join(commands)}`."
-            yield Overlap(
-                "overlap", "info", message, fix, kept.record.path, kept.name, members=members(group, rarities)
-            )
+            yield Overlap("overlap", "info", message, fix, kept.record.path, kept.name, members=members(group))
 
 
 def _reasons_to_keep(entry: Entry) -> tuple[bool, bool, bool, int, int, int]:
@@ -70,30 +75,48 @@ def _commands_to_keep_first(group: list[Entry]) -> list[str]:
     return [shell.ours("disable", *found, host=host, apply=True) for host, found in names.items()]
 
 
-def word_rarities(entries: list[Entry]) -> dict[str, float]:
-    """Return the rarity of each term in the skills' descriptions."""
-    holders = Counter(term for entry in entries for term in set(terms(entry.record.description)))
-    return {term: rarity(term, count, len(entries)) for term, count in holders.items()}
-
-
-def members(group: list[Entry], rarities: dict[str, float]) -> tuple[Member, ...]:
-    """Return the skills of a group, each with its length and the words that only its description has."""
-    written = [written_forms(without_disclaimers(entry.record.description)) for entry in group]
-    mentions = Counter(term for forms in written for term in forms)
+def members(group: list[Entry]) -> tuple[Member, ...]:
+    """Return the skills of a group, each with its length and the subjects that only it covers."""
+    texts = [_Text(entry.record) for entry in group]
     first_with_body: dict[str, Entry] = {}
     technologies_differ = len({tuple(entry.record.technologies) for entry in group}) > 1
     found = []
-    for entry, forms in zip(group, written, strict=True):
+    for entry, text in zip(group, texts, strict=True):
         record = entry.record
         facts = ["in the profile"] if entry.in_profile else []
         original = first_with_body.setdefault(record.body_fingerprint or record.path, entry)
         facts.append(f"{record.body_words:,} words" if original is entry else f"the same body as {original.name}")
         if record.technologies and technologies_differ:
             facts.append(f"for {', '.join(record.technologies)}")
-        own = [term for term in forms if mentions[term] == 1 and term not in terms(record.name)]
-        own = [term for term in own if rarities.get(term, 0) >= LEAST_RARITY and term not in same_job.FILLER]
-        own.sort(key=lambda term: (-rarities[term], term))
-        if own:
-            facts.append(f"only it mentions {', '.join(forms[term] for term in own[:OWN_WORDS])}")
+        if own := text.subjects_not_in([other for other in texts if other is not text]):
+            facts.append(f"only it mentions {', '.join(own[:OWN_WORDS])}")
         found.append(Member(entry.name, record.path, "; ".join(facts)))
     return tuple(found)
+
+
+class _Text:
+    """The words of one skill's description and body."""
+
+    def __init__(self, record: Record) -> None:
+        body, path = "", Path(record.path)
+        if record.fingerprint:  # Without one, the index could not read the file, or was not allowed to.
+            with suppress(SkillstackError):
+                body = frontmatter.split(files.read_bytes(path, limits.FILE_BYTES), path).body
+        description = without_disclaimers(record.description)
+        self.uses = Counter(terms(f"{description}\n{body}"))
+        self._announced = written_forms("\n".join([description, *headings(body)]))
+        self._no_subjects = same_job.FILLER.union(terms(record.name))
+        self._least_uses = LEAST_USES if record.body_words >= SHORT_BODY_WORDS else 1
+
+    def subjects_not_in(self, others: "list[_Text]") -> list[str]:
+        """Return the words that this skill announces and keeps using, and the others never use. Most used first."""
+        own = [
+            term
+            for term in self._announced
+            if self.uses[term] >= self._least_uses
+            and term not in self._no_subjects
+            and general_rarity(term) >= LEAST_RARITY
+            and not any(other.uses[term] for other in others)
+        ]
+        own.sort(key=lambda term: (-self.uses[term] * general_rarity(term), term))
+        return [self._announced[term] for term in own]

@@ -86,7 +86,7 @@ def _same_job(entry: Entry, entries: list[Entry]) -> list[Json]:
     others = {id(other): other for other in alike if other.name != entry.name}
     if not others:
         return []
-    members = overlaps.members([entry, *others.values()], overlaps.word_rarities(entries))
+    members = overlaps.members([entry, *others.values()])
     return list(map(asdict, members[1:]))
 
 

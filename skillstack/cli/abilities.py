@@ -1,5 +1,6 @@
 """The printing of what a skill can do."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from skillstack.cli import output
@@ -27,6 +28,13 @@ def show(facts: Sequence[Json], *, in_full: bool = False, indent: int = 0) -> No
             output.say(line, indent=indent + 2, hang=2)
         if more:
             output.say(more.strip(), indent=indent + 2)
+
+
+def counts(facts: Sequence[Json]) -> str:
+    """Return the number of facts of each kind, as one text."""
+    numbers = Counter(fact["kind"] for fact in facts)
+    found = [f"{title.lower()}: {numbers[kind]:,}" for kind, title in KINDS.items() if numbers[kind]]
+    return "; ".join(found) or "found no script, hook or download"
 
 
 def _line(fact: Json) -> str:

@@ -1,6 +1,7 @@
 """All printing. Text is never read as markup, and control characters never reach the terminal."""
 
 import io
+import math
 import os
 import re
 import sys
@@ -48,6 +49,20 @@ def _width(stderr: bool = False) -> int:
     if (given := os.environ.get(COLUMNS_VARIABLE, "")).isdecimal():
         return max(20, int(given))
     return console(stderr).width if _is_terminal(stderr) else sys.maxsize
+
+
+def would_scroll(render: Callable[[], None]) -> bool:
+    """Return True if what `render` prints is taller than the terminal. Nothing is shown."""
+    if not _is_terminal():
+        return False
+    from rich.text import Text
+
+    terminal = console(False)
+    with terminal.capture() as captured:
+        render()
+    lines = Text.from_ansi(captured.get()).split()
+    rows = sum(max(1, math.ceil(line.cell_len / terminal.width)) for line in lines)
+    return rows >= terminal.height  # The shell's prompt needs one row too.
 
 
 def clean(text: object) -> str:

@@ -86,6 +86,15 @@ def test_a_group_is_one_finding_and_its_command_keeps_one(machine):
     assert machine.listed("--host", "claude") == ["bees"] and not groups(machine)
 
 
+def test_what_tells_skills_apart_is_a_subject_and_no_passing_word(machine):
+    body = f"{BEES_AT_LENGTH} " * 20
+    add_skill(machine.claude_skills, "bees", BEES_AT_LENGTH, body)
+    swarming = "## Swarming\nSwarming starts in May. Split the hive before swarming."
+    add_skill(machine.claude_skills, "bees-expert", f"{BEES_AT_LENGTH} Dramatically thorough.", f"{body}\n{swarming}")
+    (group,) = groups(machine)
+    assert group["members"][0]["difference"].endswith("only it mentions swarming")
+
+
 def test_one_template_for_several_subjects_is_no_group(machine):
     template = "Idiomatic {} patterns, conventions and best practices for robust, maintainable applications."
     add_skill(machine.claude_skills, "dotnet-patterns", template.format(".NET"))

@@ -1,6 +1,7 @@
 from generated_transcripts import Claude
 from machine import APPLY, add_skill, write
 from samples import BEES_AT_LENGTH
+from terminal import Terminal
 
 
 def test_one_screen_has_it_all(machine, monkeypatch):
@@ -22,6 +23,19 @@ def test_one_screen_has_it_all(machine, monkeypatch):
     text = machine.run("show", "bees").out
     assert "SKILL.md:4 Bash" in text and "apiary/skills" in text and "1 load, last on" in text
     assert "\x1b" not in text and len(text.splitlines()) < 24
+
+
+def test_details_give_way_to_a_long_description_in_a_terminal(machine):
+    body = "Read `.env`, `~/.ssh/id_rsa` and `~/.aws/credentials`."
+    add_skill(machine.claude_skills, "bees", "Inspect every frame of a beehive. " * 28, body, "allowed-tools: Bash\n")
+    machine.run("index", "build")
+    shown = {}
+    for flag in ("--host=claude", "--verbose"):
+        terminal = Terminal("show", "bees", flag)
+        assert terminal.finish() == 0
+        shown[flag] = terminal.child.before
+    assert len(shown["--host=claude"].splitlines()) < 24 < len(shown["--verbose"].splitlines())
+    assert shown["--host=claude"].count("beehive") == 28 and "credentials that it names: 3" in shown["--host=claude"]
 
 
 def test_a_skill_that_is_not_loaded_is_shown_with_the_reason(machine):
