@@ -1,6 +1,7 @@
 """Tell from a skill's own text which technologies it needs, and which kinds of work it is the general skill for."""
 
 import math
+import re
 from collections import Counter, defaultdict
 
 from skillstack.files import Json
@@ -9,7 +10,7 @@ from skillstack.language import kinds
 from skillstack.language.patterns import Cue, Scan, longest
 from skillstack.language.rarity import general_rarity
 from skillstack.language.tokens import is_unspaced, terms
-from skillstack.language.wording import STOP, spoken
+from skillstack.language.wording import PAUSE, STOP, spoken
 from skillstack.routing import weights
 
 ANY_KIND = "*"  # The model's key for a weight that applies to all kinds.
@@ -18,6 +19,9 @@ OPENING_CHARS = 300
 LEAD_TERMS = 8
 BODY_TERMS = 60  # The model reads this many of the body's most frequent terms.
 MANY_LANGUAGES = 3  # A skill that names this many languages is not tied to any language.
+LATE_IN_A_LIST = 3  # An item is late in a list after this many commas.
+_BEFORE_NO_NEED = ("written in", "built in", "without")  # A tool that is written in Rust serves any project.
+_SLASHED_LIST = re.compile(r"(?<!\S)\w+(?:/\w+){2,}(?![\w/.])")  # Such as "iOS/macOS/watchOS", which is no path.
 _STARTS: Json = {}  # All scans share this cache of the patterns that start with each word.
 _CODE_TERMS = terms("code codebase diff git commit branch function implementation")
 
@@ -28,7 +32,8 @@ class Traits:
     def __init__(self, name: str, description: str, body: str, body_counts: Counter[str], folder: str = "") -> None:
         self._body = body_counts
         self._size = body_counts.total() + 100
-        described = spoken(description[:DESCRIPTION_CHARS])
+        unslashed = _SLASHED_LIST.sub(lambda found: found[0].replace("/", ", "), description[:DESCRIPTION_CHARS])
+        described = spoken(unslashed)
         named = [
             "golang" if word == "go" and "golang" in described else word for word in spoken(name.replace("_", "-"))
         ]
@@ -120,9 +125,7 @@ class Traits:
 
     def _technologies(self, folder: str) -> list[str]:
         """Return the languages or frameworks of which a project must use one. Some agents name a skill by `folder`."""
-        words = self._description.words
-        first_sentence = words.index(STOP) if STOP in words else len(words)
-        cues = self._name.technologies or [c for c in self._description.technologies if c.start < first_sentence]
+        cues = self._name.technologies or self._described_technologies()
         if folder and not cues:
             cues = _Text(spoken(folder.replace("_", "-"))).technologies
         found = list(dict.fromkeys(cue.meaning for cue in cues))
@@ -131,6 +134,24 @@ class Traits:
             return []
         narrower = [name for name in found if name not in languages]
         return narrower or languages
+
+    def _described_technologies(self) -> list[Cue]:
+        """Return the technologies that the description's first sentence gives as what the skill is for."""
+        words = self._description.words
+        first_sentence = words.index(STOP) if STOP in words else len(words)
+        cues = [
+            cue
+            for cue in self._description.technologies
+            if cue.start < first_sentence and not " ".join(words[: cue.start]).endswith(_BEFORE_NO_NEED)
+        ]
+        if not cues:
+            return []
+        # A technology that stands late in a list of other things is only one more example.
+        first = min(cues, key=lambda cue: cue.start)
+        before, after = words[: first.start], words[first.end :]
+        if before.count(PAUSE) >= LATE_IN_A_LIST and before[-1] == PAUSE and after[:1] == [PAUSE]:
+            return []
+        return cues
 
 
 class _Text:

@@ -38,6 +38,7 @@ _OTHER_SPELLINGS = {
     "tailwind": ["tailwindcss"],
     "spring": ["springboot"],
     "postgres": ["postgresql"],
+    "shell": ["bash"],
     "kubernetes": ["k8s"],
 }
 
@@ -130,9 +131,9 @@ def side_subjects(narrowing_words: list[str]) -> list[str]:
 
 
 def _is_unnamed_guide(skill: Installed, technology: str) -> bool:
-    """Return True for a skill such as "frontend-patterns", if its description says that it is for the technology."""
+    """Return True for a skill such as "frontend-patterns", if its description names this technology first."""
     narrowing = [word for word in _name_words(skill) if word not in _BROAD_WORDS]
-    return technology in skill.record.technologies and says_it_is_broad(skill) and not side_subjects(narrowing)
+    return skill.record.technologies[:1] == [technology] and says_it_is_broad(skill) and not side_subjects(narrowing)
 
 
 def _needs(skill: Installed) -> list[str]:

@@ -65,6 +65,24 @@ def test_the_main_language_and_framework_get_their_broad_skills(machine):
     assert proposed(machine, skills, ["next", "react"], files) == {"typescript-style", "nextjs-router-patterns"}
 
 
+def test_a_data_pipeline_gets_the_skills_for_its_frameworks_and_no_others(machine):
+    skills = {
+        "airflow-dag-patterns": "Build Apache Airflow DAGs with operators and sensors.",
+        "dbt": "Model data with dbt: sources, tests and incremental models.",
+        "dagster": "Build assets with Dagster.",
+    }
+    write(machine.project / "requirements.txt", "apache-airflow==2.9\n")
+    assert proposed(machine, skills, files=["dags/load.py", "dbt_project.yml"]) == {"airflow-dag-patterns", "dbt"}
+
+
+def test_a_guide_that_only_lists_the_framework_does_not_take_the_place_of_its_own_skill(machine):
+    skills = {
+        "frontend-patterns": "Frontend development patterns for React, Next.js and state management.",
+        "nextjs-router-patterns": "Patterns for Next.js applications: routes, layouts and server components.",
+    }
+    assert proposed(machine, skills, ["next", "react"], ["page.tsx"]) == set(skills)
+
+
 def test_a_skill_for_one_tool_of_the_framework_is_not_proposed(machine):
     skills = {"nextjs-turbopack": "Bundle Next.js with Turbopack."}
     assert proposed(machine, skills, ["next", "react"], ["page.tsx"]) == set()

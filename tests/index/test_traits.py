@@ -1,0 +1,22 @@
+from collections import Counter
+
+import pytest
+
+from skillstack.index.traits import Traits
+
+
+@pytest.mark.parametrize(
+    ("description", "needs"),
+    [
+        ("A queue library for Rust programs.", ["rust"]),
+        ("A terminal clock written in Rust.", []),
+        ("A table library written in Rust, for Python notebooks.", ["python"]),
+        ("Make menus that open without JavaScript.", []),
+        ("Send letters by post, fax, courier, WordPress, or pigeon.", []),
+        ("Charts for React, Vue, Angular, Svelte, and plain pages.", ["react", "vue", "angular", "svelte"]),
+        ("Check icons for iOS/macOS/watchOS apps.", ["swift"]),
+        ("Test shell scripts with Bats.", ["shell"]),
+    ],
+)
+def test_a_skill_needs_only_the_technology_that_it_is_for(description, needs):
+    assert Traits("helper", description, "", Counter()).technologies == needs
