@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from skillstack.files import Json
     from skillstack.host_specs import HostSpec
     from skillstack.hosts.hook_events import Event
+    from skillstack.routing.decision import Decision
     from skillstack.store.memory import Memory
+    from skillstack.store.view import View
 
 
 class Answer:
@@ -26,19 +28,22 @@ class Answer:
         self.spec = spec
         self.started = time.monotonic()
         self.memory = memory
-        turn = Turn(event.prompt, self.memory.known, event.cwd)
         try:
             view = current_view(spec, event.cwd)
-            decision = decide(turn, view, view.guidance) if view else None
+            decision = self._decide(event, view) if view else None
         except Exception:  # Rebuilding fixes anything that is wrong with a saved view.
             view = decision = None
         if not view:
             from skillstack.hook.refresh import rebuild_view
 
             view = rebuild_view(spec, event.cwd)
-            decision = decide(turn, view, view.guidance) if view else None
+            decision = self._decide(event, view) if view else None
         self.view, self.decision = view, decision
         self.text = hint_text(decision.picks, spec, view.guidance["has_profile"]) if view and decision else ""
+
+    def _decide(self, event: Event, view: View) -> Decision:
+        denied = view.meta["denied_in_modes"].get(event.mode, ())
+        return decide(Turn(event.prompt, self.memory.known, event.cwd, denied), view, view.guidance)
 
     @property
     def notice(self) -> str:

@@ -160,6 +160,10 @@ class Skills(ABC):
         """Return the files among the skills that can hide some of them, such as a .gitignore."""
         return []
 
+    def denied_in_modes(self, project: Project, names: set[str]) -> dict[str, set[str]]:
+        """Map each mode that a prompt can be sent in, such as "plan", to those of the names that it cannot load."""
+        return {}
+
     def is_same_in_subfolders(self, project: Project) -> bool:
         """Return False if a subfolder has other skills than this folder, even without settings of its own."""
         return True

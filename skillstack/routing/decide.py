@@ -37,7 +37,7 @@ def decide(turn: Turn, library: Library, guidance: Guidance, top: int = 0, exami
         return decision
     if not library.candidates:
         return Decision("no_candidates")
-    candidates = Candidates(request, library, guidance, turn.folder)
+    candidates = Candidates(request, library, guidance, turn)
     chosen = _choose(candidates)
     fresh = _not_yet_given(candidates, chosen.picks, turn.known)
 

@@ -14,8 +14,11 @@ if TYPE_CHECKING:
 class Turn:
     """One prompt, and the names of the skills that its conversation was recently given."""
 
-    def __init__(self, prompt: str, known: Collection[str] = (), folder: str = "") -> None:
+    def __init__(
+        self, prompt: str, known: Collection[str] = (), folder: str = "", denied: Collection[int] = ()
+    ) -> None:
         self.prompt = prompt
+        self.denied = denied  # The skills that the host cannot load in the mode that it is in.
         self.folder = folder  # The working folder.
         self.known = known
 

@@ -53,6 +53,7 @@ def build_view(
         "fault": workspace.fault,
         "log": settings.get("log", False),
         "announce": settings.get("announce", True),
+        "denied_in_modes": _denied_in_modes(workspace, host),
         "list_filter": _list_filter(workspace, host),
         **_reach(workspace, host),
     }
@@ -71,6 +72,13 @@ def _cards(skills: list[Installed]) -> dict[int, Card]:
     """Return a card for each skill's document, in the order of the names."""
     by_name = sorted(skills, key=lambda skill: skill.name)
     return {skill.record.document: Card(skill.name, skill.record.path, skill.by_path) for skill in by_name}
+
+
+def _denied_in_modes(workspace: Workspace, host: Host) -> dict[str, list[int]]:
+    """Return the documents of the skills that each of the host's modes cannot load."""
+    documents = {skill.name: skill.record.document for skill in workspace.inventory(host).candidates}
+    denied = host.skills.denied_in_modes(workspace.project, set(documents))
+    return {mode: sorted(documents[name] for name in names) for mode, names in denied.items() if names}
 
 
 def _list_filter(workspace: Workspace, host: Host) -> Json:

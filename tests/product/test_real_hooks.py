@@ -66,6 +66,37 @@ def test_the_text_of_a_called_skill_or_command_is_not_routed(profiled, host, nam
     assert DOCKER in request and "This project prefers" in request and HINT not in request
 
 
+@on("opencode")
+def test_a_skill_that_the_chosen_agent_denies_is_not_hinted(profiled, host):
+    write(profiled.project / "opencode.json", {"agent": {"plan": {"permission": {"skill": {"docker-*": "deny"}}}}})
+    tidy = "---\nmode: primary\npermission:\n  skill:\n    docker-images: deny\n---\nTidy up."
+    write(profiled.project / ".opencode/agents/tidy.md", tidy)
+    prepare(profiled, host)
+    for agent, is_allowed in (("plan", False), ("tidy", False), ("build", True)):
+        request = requests(profiled, host, DOCKER, "--agent", agent)[0]
+        assert ("docker-images" in listed(request)) == (HINT in request) == is_allowed, agent
+
+
+@on("opencode")
+def test_with_build_disabled_the_rules_of_plan_hold(library, host):
+    plan = {"permission": {"skill": {"docker-*": "deny"}}}
+    write(library.project / "opencode.json", {"agent": {"build": {"disable": True}, "plan": plan}})
+    for names in (listed(requests(library, host)[0]), library.listed("--host", host)):
+        assert "pdf-tools" in names and "docker-images" not in names
+
+
+@on("qwen")
+def test_qwen_loads_an_agent_plugin_and_is_strict_about_its_names(machine, host):
+    kit = machine.folder / "kit"
+    schema = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"
+    write(kit / "plugin.json", {"$schema": schema, "name": "kit", "version": "1.0.0"})
+    add_skill(kit / "skills", "bees", BEES)
+    add_skill(kit / "skills", "wasps", "Remove a nest of wasps.").parent.rename(kit / "skills/hornets")
+    real_hosts.manage(host, machine.home, machine.project, "extensions", "install", str(kit), "--consent")
+    sent = [name for name in listed(requests(machine, host)[0]) if name.startswith("kit:")]
+    assert sent == machine.listed("--host", host) == ["kit:bees"]
+
+
 @on("copilot")
 def test_copilot_runs_claude_codes_hook_to_no_effect(profiled, host):
     write(profiled.config, "log = true\n")

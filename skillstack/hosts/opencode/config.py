@@ -62,8 +62,8 @@ def all_files(project: Project | None) -> dict[Path, bool]:
     return _files(project, [f"agent/{agent}.md", f"agents/{agent}.md"] if is_plain else [])
 
 
-def _files(project: Project | None, agent_files: list[str]) -> dict[Path, bool]:
-    """Return `all_files`, with these relative paths of an agent's definition."""
+def _files(project: Project | None, of_agents: list[str]) -> dict[Path, bool]:
+    """Return `all_files`, with these relative paths of agents' definitions."""
     home, own = Path(locations.home()), Path(locations.host_home(SPEC))
     searched, nearest_first = [], []
     if project and not is_set("OPENCODE_DISABLE_PROJECT_CONFIG"):
@@ -72,11 +72,11 @@ def _files(project: Project | None, agent_files: list[str]) -> dict[Path, bool]:
     found = dict.fromkeys([own / "config.json", *user_files(), *_path_in("OPENCODE_CONFIG")], False)
     for folder in sorted(searched, key=lambda folder: len(folder.parts)):
         found |= {folder / name: folder != home for name in _NAMES}
-    found |= {own / name: False for name in agent_files}
+    found |= {own / name: False for name in of_agents}
     for folder in nearest_first:
-        found |= {folder / ".opencode" / name: True for name in (*_NAMES, *agent_files)}
+        found |= {folder / ".opencode" / name: True for name in (*_NAMES, *of_agents)}
     for folder in (home / ".opencode", *added_folder()):
-        found |= {folder / name: False for name in (*_NAMES, *agent_files)}
+        found |= {folder / name: False for name in (*_NAMES, *of_agents)}
     return found
 
 
@@ -114,7 +114,9 @@ def _agent_in(path: Path, from_project: bool) -> Json:
 def _first_agent(given: list[Layer]) -> str:
     """Return the name of the agent that OpenCode starts with."""
     names = [layer.content.get("default_agent") for layer in given]
-    return next((name for name in reversed(names) if isinstance(name, str)), "build")
+    switches = [table(layer.content, "agent", "build").get("disable") for layer in given]
+    is_build_off = next((switch for switch in reversed(switches) if switch is not None), False) is True
+    return next((name for name in reversed(names) if isinstance(name, str)), "plan" if is_build_off else "build")
 
 
 def with_variables(text: str) -> str:
@@ -131,10 +133,29 @@ def _json_in(variable: str) -> Json:
 
 def skill_rules(given: list[Layer]) -> list[Rule]:
     """Return the rules for skills that hold for the agent which OpenCode starts with. The last match decides."""
-    agent = _first_agent(given)
+    return [*_merged_rules(given), *_rules_of_agent(given, _first_agent(given))]
+
+
+def agent_files(project: Project) -> dict[Path, bool]:
+    """Return `all_files`, with the Markdown files of all agents, and the folders that hold those."""
+    found: dict[Path, bool] = {}
+    for path, from_project in _files(project, ["agent", "agents"]).items():
+        found |= dict.fromkeys([path, *files.matching(path, "*.md")], from_project)
+    return found
+
+
+def denied_by_agents(project: Project, names: set[str]) -> dict[str, set[str]]:
+    """Map each agent that the settings define to those of the names that its own rules deny."""
+    paths = {path: from_project for path, from_project in agent_files(project).items() if path.suffix}
+    given = _layers_of(paths)
+    agents = {agent for layer in given for key in ("agent", "mode") for agent in table(layer.content, key)}
+    return {agent: set(denying(_rules_of_agent(given, agent), names)) for agent in agents}
+
+
+def _rules_of_agent(given: list[Layer], agent: str) -> list[Rule]:
     # `mode` is the older name of `agent`, and overrides it.
-    of_agent = [Layer(layer.source, table(layer.content, key, agent)) for key in ("agent", "mode") for layer in given]
-    return [*_merged_rules(given), *_merged_rules(of_agent)]
+    own = [Layer(layer.source, table(layer.content, key, agent)) for key in ("agent", "mode") for layer in given]
+    return _merged_rules(own)
 
 
 def _merged_rules(given: list[Layer]) -> list[Rule]:

@@ -25,7 +25,7 @@ export const Skillstack = async ({ client, directory }) => {
         called.delete(sessionID)
         const source = starting.get(sessionID)
         starting.delete(sessionID)
-        const { text, notice } = await answer(sessionID, directory, prompt, source)
+        const { text, notice } = await answer(sessionID, directory, prompt, source, message.agent)
         const id = `${parts.at(-1).id}h`
         if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
         if (notice) client.tui.showToast({ body: { message: notice, variant: "info" } }).catch(() => {})

@@ -66,7 +66,8 @@ class OpenCodeSkills(FolderSkills):
         return found
 
     def deciding_files(self, project: Project | None) -> dict[Path, Keys]:
-        found = {path: [] if path.suffix == ".md" else config.DECIDING_KEYS for path in config.all_files(project)}
+        paths = [*config.all_files(project), *(config.agent_files(project) if project else ())]
+        found = {path: [] if path.suffix in ("", ".md") else config.DECIDING_KEYS for path in paths}
         if project:
             found[undo.record_path(focus_file_of(project), FOCUS)] = []
         return found
@@ -93,6 +94,9 @@ class OpenCodeSkills(FolderSkills):
             layers = [before if layer.source == before.source else layer for layer in layers]
         denied = _denied(layers, skills)
         return {skill.record.path: denied[skill.name] for skill in skills if skill.name in denied}
+
+    def denied_in_modes(self, project: Project, names: set[str]) -> dict[str, set[str]]:
+        return config.denied_by_agents(project, names)
 
     def hidden_by_focus(self, project: Project, skills: list[Installed]) -> set[str]:
         path = focus_file_of(project)

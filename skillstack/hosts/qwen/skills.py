@@ -20,6 +20,7 @@ from skillstack.project import Project
 SPEC = SPECS["qwen"]
 # The name that `skills.disabledLevels` has for each kind of root.
 _LEVELS = {"project": "project", "user": "user", "configured": "user", "plugin": "extension"}
+_DESCRIPTION_CHARS = 1024
 
 
 def _extension_state_file() -> Path:
@@ -37,6 +38,11 @@ def _off_in_extensions(project: Project) -> dict[str, Path]:
         for name, is_on in table(entry, "skillWorkspaceOverrides", str(project.cwd)).items():
             states[f"{entry.get('name')}:{name}".lower()] = is_on, path
     return {name: source for name, (is_on, source) in states.items() if is_on is False}
+
+
+def _follows_the_specification(record: Record) -> bool:
+    is_plain_name = bool(re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", record.name))
+    return is_plain_name and record.name == record.folder and len(record.description) <= _DESCRIPTION_CHARS
 
 
 class QwenSkills(SettingsSkills):
@@ -87,7 +93,12 @@ class QwenSkills(SettingsSkills):
 
     def load(self, records: list[Record], project: Project) -> list[Installed]:
         skills, rules = super().load(records, project), self._listed(project, "deny", "permissions")
+        strict = {extension.name for extension in extensions.installed(SPEC) if extension.is_agent_plugin}
         for skill in skills:
+            if skill.record.root.plugin_id in strict and not _follows_the_specification(skill.record):
+                message = "Qwen Code holds the skills of such a plugin to the Agent Skills specification."
+                fix = "Name it as its folder, in lower case, and keep its description to 1,024 characters."
+                base.refuse(skill, "dropped", message, fix)
             # Qwen Code still lists such a skill, but its tool refuses it.
             if path := rules.get("skill") or rules.get(f"skill({skill.name.lower()})"):
                 message = f"`permissions.deny` in {path} keeps the model from loading it."

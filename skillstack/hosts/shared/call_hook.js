@@ -29,9 +29,10 @@ function callHook(event) {
 
 // Return the text for the model, the notice for the user, and the names of the skills that focus hides.
 // `source` is set on the first prompt of a conversation, and on the first after compaction.
-async function answer(session_id, cwd, prompt, source) {
+// `mode` is set by a host whose modes can load different skills.
+async function answer(session_id, cwd, prompt, source, mode) {
   const start = source ? await callHook({ hook_event_name: "SessionStart", session_id, cwd, source }) : {}
-  const reply = await callHook({ hook_event_name: "UserPromptSubmit", session_id, cwd, prompt })
+  const reply = await callHook({ hook_event_name: "UserPromptSubmit", session_id, cwd, prompt, mode })
   const texts = [start, reply].map((part) => part.hookSpecificOutput?.additionalContext).filter(Boolean)
   return { text: texts.join("\n\n"), notice: start.systemMessage ?? reply.systemMessage, hidden: reply.hidden?.split("\n") }
 }

@@ -11,6 +11,8 @@ from skillstack.hosts.shared.added_folders import paths_in
 from skillstack.index.skill import Root
 from skillstack.project import Project
 
+_AGENT_PLUGIN_SCHEMA = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"
+
 
 class Extension:
     """One installed extension. A linked one has its files in the folder that it was linked from."""
@@ -20,7 +22,10 @@ class Extension:
         self.install = files.peek_settings(installed_at / f".{spec.name}-extension-install.json")
         linked = paths_in(self.install.get("source")) if self.install.get("type") == "link" else []
         self.folder = installed_at / linked[0] if linked else installed_at
-        self.manifest_file = self.folder / f"{spec.name}-extension.json"
+        # Qwen Code also takes a plugin in the Agent Plugins format, whose manifest then comes first.
+        schema = files.peek_settings(self.folder / "plugin.json").get("$schema") if spec.name == "qwen" else None
+        self.is_agent_plugin = schema == _AGENT_PLUGIN_SCHEMA
+        self.manifest_file = self.folder / ("plugin.json" if self.is_agent_plugin else f"{spec.name}-extension.json")
         self.manifest = files.peek_settings(self.manifest_file)
         self.name = str(self.manifest.get("name") or "")
 

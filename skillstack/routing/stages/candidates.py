@@ -9,6 +9,7 @@ from skillstack.routing.signals.similarity import holds_half, nearest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from skillstack.routing.decision import Turn
     from skillstack.routing.library import Guidance, Library
     from skillstack.routing.prompt.request import Request
     from skillstack.routing.signals.match import Match
@@ -17,21 +18,21 @@ if TYPE_CHECKING:
 class Candidates:
     """The installed skills, grouped for one request.
 
-    `excluded` are ruled out by the prompt, a lesson or a policy. `active` are the profile's skills. `foreign` need a
-    technology that is not in use. `outside` are all the others.
+    `excluded` are ruled out by the prompt, a lesson, a policy or the host's mode. `active` are the profile's skills.
+    `foreign` need a technology that is not in use. `outside` are all the others.
     """
 
-    def __init__(self, request: Request, library: Library, guidance: Guidance, folder: str) -> None:
+    def __init__(self, request: Request, library: Library, guidance: Guidance, turn: Turn) -> None:
         self.request = request
         self.guidance = guidance
-        self.stack = _stack_in_question(request, guidance, folder)
+        self.stack = _stack_in_question(request, guidance, turn.folder)
         self.ranker = Ranker(library, request, guidance["triggers"], guidance["rules"], self.stack)
         self.policy = self.ranker.policy
         self.failure = signature(request.failure) if guidance["lessons"] else []
         self.taught_against = self._taught_against()
         # A profile may be a stranger's, so it cannot rule out a skill that the user asks for by name.
         by_profile = (self.taught_against | self.policy.forbidden).difference(request.mentions.requested)
-        excluded = by_profile | request.mentions.forbidden | self.policy.forbidden_by_user
+        excluded = by_profile | request.mentions.forbidden | self.policy.forbidden_by_user | set(turn.denied)
         if guidance["passthrough"]:
             excluded |= set(library.candidates) - self.policy.favoured
         self.excluded = frozenset(excluded)
