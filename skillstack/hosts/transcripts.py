@@ -16,7 +16,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from skillstack import limits
+from skillstack import files, limits
 from skillstack.files import Json
 from skillstack.hosts.exchange import Conversation, Exchange
 
@@ -38,12 +38,22 @@ class Transcript:
     folder: str = ""  # Its working folder, if that is known without reading it.
 
     @classmethod
-    def of_file(cls, path: Path, folder: str = "") -> "Transcript":
+    def of_file(cls, path: Path) -> "Transcript":
         try:
             status = path.stat()
         except OSError:
             return cls(path, time.time(), 0)  # The file is kept, so that the reader counts it as unreadable.
-        return cls(path, status.st_mtime, status.st_size, folder=folder)
+        return cls(path, status.st_mtime, status.st_size)
+
+
+def found_in(top: Path, *patterns: str) -> list[Transcript]:
+    """Return the transcripts below `top` that match the globs, and one that cannot be read for each closed folder."""
+    found = [Transcript.of_file(path) for pattern in patterns for path in files.matching(top, pattern)]
+    errors: list[OSError] = []
+    for _ in os.walk(top, onerror=errors.append):
+        pass
+    closed = [Path(error.filename) for error in errors if isinstance(error, PermissionError)]
+    return [*found, *(Transcript(path, time.time(), 0) for path in closed)]
 
 
 class Transcripts(ABC):
@@ -108,11 +118,11 @@ class LineTranscripts(Transcripts):
         return ""
 
     def records(self, transcript: Transcript, skipped: Counter[str]) -> Iterator[Json]:
+        if not os.path.isfile(transcript.path):
+            raise OSError
         if transcript.path.suffix != ".jsonl":
             skipped[COMPRESSED] += 1
             return
-        if not os.path.isfile(transcript.path):
-            raise OSError
         is_known, is_empty, is_recognised = self.known.search, True, False
         with transcript.path.open("rb", buffering=1 << 20) as file:
             while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):

@@ -1,5 +1,6 @@
 """Read agent files: which skills an agent owns, their order, and the phrases that call for them."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -28,6 +29,13 @@ class Subagent:
     def skills(self) -> list[str]:
         """Return the names of all skills that the file uses."""
         return [*self.preloads, *self.uses, *self.triggers, *(name for step in self.steps for name in step)]
+
+
+def in_folder(folder: Path, repository: str) -> list[Subagent]:
+    """Read the agent files in a folder and its subfolders. In a repository, a link to a subfolder is not followed."""
+    walk = os.walk(folder, followlinks=not repository)
+    paths = [Path(parent, name) for parent, _, names in walk for name in names if name.endswith(".md")]
+    return [read_subagent(path, repository) for path in sorted(paths, key=lambda path: (len(path.parts), path))]
 
 
 def read_subagent(path: Path, repository: str) -> Subagent:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 from pathlib import Path
 
@@ -64,9 +64,8 @@ class History:
         self.unsupported = [host for host in hosts if not host.transcripts]
         self.coverage = {host: Coverage() for host in self.hosts}
         self.since = time.time() - days * DAY if days else 0.0
-        self._folders = _checkouts(workspace.project)
         self._only_here = here
-        self._is_here = cache(lambda folder: any(map(Path(folder).is_relative_to, self._folders)))
+        self._is_here = cache(partial(_is_in, _checkouts(workspace.project)))
         self._seen: set[int] = set()
         self.name_of = cache(self._name_of)
         self._by_path = cache(self._paths_on)
@@ -130,7 +129,7 @@ class History:
             f"skillstack cannot read {host.title}'s transcripts, so they are left out." for host in self.unsupported
         ]
         for host, coverage in self.coverage.items():
-            if coverage.files and not coverage.is_recognised:
+            if coverage.files and not coverage.is_recognised and not coverage.skipped[UNREADABLE]:
                 found.append(
                     f"Nothing was recognised in {host.title}'s transcripts ({coverage.files:,}), so its skills are not "
                     "judged. Their format may have changed, or they may be compressed."
@@ -184,6 +183,16 @@ class History:
     def _paths_on(self, host: Host) -> dict[str, str]:
         """Return the host's skill names by real path. If two skills share a path, the first wins."""
         return {skill.record.real_path: skill.name for skill in reversed(self.workspace.inventory(host).skills)}
+
+
+def _is_in(checkouts: list[Path], folder: str) -> bool:
+    """Return True if the folder is in one of the checkouts. A repository inside one is another project."""
+    for each in (Path(folder), *Path(folder).parents):
+        if each in checkouts:
+            return True
+        if os.path.exists(each / ".git"):
+            return False
+    return False
 
 
 def _checkouts(project: Project) -> list[Path]:

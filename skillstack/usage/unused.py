@@ -10,8 +10,8 @@ from skillstack import files, locations
 from skillstack.errors import SkillstackError
 from skillstack.hosts.base import Host
 from skillstack.hosts.registry import HOSTS
+from skillstack.index import subagents
 from skillstack.index.skill import Installed, Record
-from skillstack.index.subagents import read_subagent
 from skillstack.profile.model import Profile
 from skillstack.project import Project
 from skillstack.store.database import Database
@@ -68,22 +68,38 @@ def _untried(history: History, host: Host, skill: Installed) -> str:
     coverage = history.coverage[host]
     if _installed_at(skill.record) > coverage.first:
         return "installed or changed during the period, which --days shortens"
+    if _named_at(skill.record, host, history.workspace.project) > coverage.first:
+        return "added by the agent's settings, which changed during the period"
     if skill.record.root.project and coverage.prompts_here < LEAST_PROMPTS:
         return f"in this project, which has fewer than {LEAST_PROMPTS} prompts"
     return ""
 
 
 def _installed_at(record: Record) -> float:
-    """Return when a skill's file was last written or copied, or a link to it was made.
+    """Return when a skill's file was last written, copied or moved, or a link to it was made.
 
-    `cp -a` and unpacking keep a file's modification time, but nothing keeps the time of its last status change.
+    `cp -a` and unpacking keep a file's modification time, but nothing keeps the time of its last status change. `mv`
+    changes that time only for the folder that it moves.
     """
     path = Path(record.path)
     times = [record.mtime]
     with suppress(OSError):
-        times.append(path.stat().st_ctime)
+        inside_root = [folder for folder in path.parents if Path(record.root.path) in folder.parents]
+        times += [each.stat().st_ctime for each in (path, *inside_root)]
         times += [os.lstat(each).st_mtime for each in (path, *path.parents) if os.path.islink(each)]
     return max(times)
+
+
+def _named_at(record: Record, host: Host, project: Project) -> float:
+    """Return the latest time at which the host's settings may have added the skill's folder, or 0 if none did.
+
+    Such a folder stays where it was, so its own times say nothing. An installer's copy has times of its own.
+    """
+    is_copy = Path(record.path).is_relative_to(locations.host_home(host.spec))
+    if record.root.origin not in ("plugin", "configured") or is_copy:
+        return 0.0
+    paths = filter(os.path.exists, host.skills.deciding_files(project))
+    return max(map(os.path.getmtime, paths), default=0.0)
 
 
 def _needed_names(history: History) -> dict[str, str]:
@@ -97,13 +113,13 @@ def _needed_names(history: History) -> dict[str, str]:
     for lesson in workspace.personal.lessons:
         if lesson.examples:
             needed[lesson.skill] = "taught in your personal lessons"
-    subagents = list(workspace.agents)
+    known = list(workspace.agents)
     agent_folders = {
         folder for each in projects for host in HOSTS.values() for folder in host.skills.agent_folders(each)
     }
     for folder in agent_folders.difference(workspace.agent_folders):
-        subagents += [read_subagent(path, str(folder.parent.parent)) for path in files.matching(folder, "*.md")]
-    for subagent in subagents:
+        known += subagents.in_folder(folder, str(folder.parent.parent))
+    for subagent in known:
         needed |= dict.fromkeys(subagent.skills, "used by a subagent")
     own = workspace.project.profile_path
     for path in {project.profile_path for project in projects} - {own}:

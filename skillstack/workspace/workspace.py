@@ -216,8 +216,7 @@ class Workspace:
         named: dict[str, subagents.Subagent] = {}
         for folder in self.agent_folders:
             is_projects = folder.parent.parent in self.project.ancestors
-            for path in files.matching(folder, "*.md"):
-                agent = subagents.read_subagent(path, str(self.project.root) if is_projects else "")
+            for agent in subagents.in_folder(folder, str(self.project.root) if is_projects else ""):
                 named.setdefault(agent.name, agent)
         return list(named.values())
 

@@ -211,6 +211,10 @@ def test_a_shell_command_that_failed_after_the_read_still_counts(machine, skill)
         ("cat /s/{a,b}/SKILL.md", ["/s/a/SKILL.md", "/s/b/SKILL.md"], []),
         ('D="$HOME/s"; for s in a b; do cat "$D/${s}/SKILL.md"; done', [f"/home/me/s/{s}/SKILL.md" for s in "ab"], []),
         ("cat $UNSET/a/SKILL.md", ["/p/$UNSET/a/SKILL.md"], []),
+        ("sed -n '1,80p;120,200p' a/SKILL.md; awk 'NR>4' b/SKILL.md", ["/p/a/SKILL.md", "/p/b/SKILL.md"], []),
+        ('rg -n "" a/SKILL.md | more', ["/p/a/SKILL.md"], []),
+        ("python3 -c \"import sys; print(open('a/SKILL.md').read())\"", ["/p/a/SKILL.md"], []),
+        ('sh -c "cat a/SKILL.md" && echo "done"', ["/p/a/SKILL.md"], []),
         ("git add a/SKILL.md && concat b/SKILL.md", [], []),
     ],
 )

@@ -96,6 +96,24 @@ def test_a_closed_folder_is_skipped_and_named(ready, folder):
         closed.chmod(0o700)
 
 
+@pytest.mark.skipif(os.geteuid() == 0 and sys.platform != "linux", reason="root enters any folder")
+def test_a_closed_folder_of_transcripts_spares_the_agents_skills(past):
+    def as_a_user():
+        become_a_user()
+        usage = past.json("usage", "--host", past.host)
+        assert usage["unused"] == [] and "pdf-tools" in usage["spared"][0]["skills"]
+        assert str(closed) in usage["warnings"][0]
+
+    talk = past.talk()
+    talk.prompt("hello")
+    assert "pdf-tools" in past.json("usage", "--host", past.host)["unused"]
+    (closed := talk.path.parent).chmod(0)
+    try:
+        forks.check(as_a_user)
+    finally:
+        closed.chmod(0o700)
+
+
 def test_odd_files_bring_no_traceback(library):
     write(library.project / "pyproject.toml", "a = " + "9" * 5000)
     write(library.project / ".pi/extensions/skillstack.js", "const COMMAND = " + "[" * 100_000 + "]")

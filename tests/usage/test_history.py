@@ -59,6 +59,17 @@ def test_here_includes_every_worktree(past):
         assert list(counts(past, "--here", "--project", folder)) == ["pdf-tools"]
 
 
+def test_a_repository_inside_the_project_is_another_project(past):
+    inner, plain = past.project / "clients/acme", past.project / "docs"
+    past.git("init", "-q", inner)
+    plain.mkdir()
+    for days_ago, folder, prompt in ((2, plain, "stamp the contract"), (1, inner, "the merger is secret")):
+        talk = past.talk(days_ago, folder)
+        talk.prompt(prompt)
+    shown = past.run("profile", "teach", "--last", "pdf-tools").out
+    assert "stamp the contract" in shown and "merger" not in shown
+
+
 def test_faults_are_skipped_and_counted(past):
     talk = past.talk()
     talk.prompt("hello")

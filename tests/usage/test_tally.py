@@ -193,3 +193,32 @@ def test_a_damaged_view_in_the_cache_is_passed_over(machine):
     write(machine.cache / "view-damaged", "junk")
     talk(machine)
     assert verdict(machine) == (["idle"], {})
+
+
+def test_a_search_of_a_skills_file_and_a_glob_in_its_folder_are_uses(machine):
+    searched, globbed, _ = (skill(machine.claude_skills, name) for name in ("searched", "globbed", "idle"))
+    conversation = talk(machine, 1)
+    conversation.tool("Grep", {"pattern": ".", "path": str(searched)})
+    conversation.tool("Bash", {"command": f"cat {globbed.parent}/*.md"})
+    assert unused(machine) == ["idle"]
+
+
+def test_a_subagent_in_a_subfolder_spares_its_skill(machine):
+    for name in ("preloaded", "idle"):
+        skill(machine.claude_skills, name)
+    write(machine.claude / "agents/team/books.md", "---\nname: books\nskills: [preloaded]\n---\n")
+    talk(machine)
+    assert verdict(machine) == (["idle"], {"used by a subagent": {"preloaded"}})
+
+
+def test_an_old_folder_that_was_just_moved_in_or_named_in_the_settings_is_new(machine):
+    pi = machine.home / ".pi/agent"
+    moved = skill(machine.folder / "downloads", "moved")
+    skill(machine.folder / "kit", "named")
+    skill(pi / "skills", "idle")
+    talk(machine, writer=Pi)
+    time.sleep(0.05)  # File times lag the clock.
+    moved.parent.rename(pi / "skills/moved")
+    write(pi / "settings.json", {"skills": [str(machine.folder / "kit")]})
+    unused_names, spared = verdict(machine, HOSTS["pi"])
+    assert unused_names == ["idle"] and sorted(map(sorted, spared.values())) == [["moved"], ["named"]]

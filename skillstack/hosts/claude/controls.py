@@ -13,8 +13,8 @@ from skillstack.hosts.claude import settings
 from skillstack.hosts.claude import skills as claude
 from skillstack.hosts.claude.settings import OVERRIDES
 from skillstack.hosts.switches import Switch
+from skillstack.index import subagents
 from skillstack.index.skill import Installed, Visibility
-from skillstack.index.subagents import read_subagent
 from skillstack.project import Project
 
 _VALUES = {state: value for value, state in settings.STATES.items()}
@@ -146,8 +146,8 @@ def _preloaded(project: Project) -> dict[str, str]:
     found: dict[str, str] = {}
     for folder in claude.ClaudeSkills().agent_folders(project):
         repository = str(project.root) if folder.parent.parent in project.ancestors else ""
-        for path in files.matching(folder, "**/*.md"):
-            found |= dict.fromkeys(read_subagent(path, repository).preloads, path.stem)
+        for subagent in subagents.in_folder(folder, repository):
+            found |= dict.fromkeys(subagent.preloads, Path(subagent.path).stem)
     return found
 
 

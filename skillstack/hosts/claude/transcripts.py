@@ -1,17 +1,26 @@
 """Claude Code's transcripts: one file for each conversation, and one for each subagent."""
 
-from skillstack import files
 from skillstack.files import Json, items, table
 from skillstack.hosts.claude import settings
 from skillstack.hosts.exchange import SKILL_BODY, Conversation, Exchange, How, SkillRef, skill_of_body
-from skillstack.hosts.transcripts import LineTranscripts, Transcript, inside, of_type, seconds, text_of, texts_of
+from skillstack.hosts.shared.skill_files import FILE_MARKS
+from skillstack.hosts.transcripts import (
+    LineTranscripts,
+    Transcript,
+    found_in,
+    inside,
+    of_type,
+    seconds,
+    text_of,
+    texts_of,
+)
 
 # The user did not type a message that starts with one of these.
 _NOT_TYPED = ("<local-command-", "<task-notification", "<bash-", "[Request inter")
 # An editor or the host puts a block that starts with one of these beside what the user typed.
 _ADDED = ("<ide_", "<terminal", "<browser", "<system-reminder>")
 _MARKS = (
-    b"SKILL.md",
+    *FILE_MARKS,
     b"[skillstack]",
     b"commandName",
     b"compact_boundary",
@@ -30,8 +39,8 @@ class ClaudeTranscripts(LineTranscripts):
     )
 
     def find(self) -> list[Transcript]:
-        found = files.matching(settings.home() / "projects", "*/**/*.jsonl*")
-        return [Transcript.of_file(path) for path in found if path.suffix != ".record"]
+        found = found_in(settings.home() / "projects", "*/**/*.jsonl*")
+        return [transcript for transcript in found if transcript.path.suffix != ".record"]
 
     def matters(self, line: bytes) -> bool:
         is_user_message = (b'"type":"user"' in line or b'"type": "user"' in line) and b'"tool_result"' not in line

@@ -7,15 +7,23 @@ write an `item_completed` event for each.
 import re
 from collections import Counter
 
-from skillstack import files
 from skillstack.files import Json, items, table
 from skillstack.hosts.codex import settings
 from skillstack.hosts.exchange import Conversation, Exchange, SkillRef
-from skillstack.hosts.transcripts import LineTranscripts, Transcript, of_type, parsed_or_counted, seconds, text_of
+from skillstack.hosts.shared.skill_files import FILE_MARKS
+from skillstack.hosts.transcripts import (
+    LineTranscripts,
+    Transcript,
+    found_in,
+    of_type,
+    parsed_or_counted,
+    seconds,
+    text_of,
+)
 
 _CALLED = re.compile(r"<skill>\s*<name>([^<]*)</name>\s*<path>(.*?)</path>")
 _FAILED = re.compile(r'(?:exited with code |Exit code: |"exit_code": ?)[1-9]')
-_MARKS = (b"SKILL.md", b"[skillstack]", b'"UserMessage"', b'"user_message"', b'"session_meta"', b'"compacted"')
+_MARKS = (*FILE_MARKS, b"[skillstack]", b'"UserMessage"', b'"user_message"', b'"session_meta"', b'"compacted"')
 _META = "internal_chat_message_metadata_passthrough"
 
 
@@ -28,8 +36,8 @@ class CodexTranscripts(LineTranscripts):
 
     def find(self) -> list[Transcript]:
         folders = (settings.home() / name for name in ("sessions", "archived_sessions"))
-        paths = [path for folder in folders for path in files.matching(folder, "**/rollout-*.jsonl*")]
-        return list(map(Transcript.of_file, sorted(paths, key=lambda path: path.name)))
+        found = [transcript for folder in folders for transcript in found_in(folder, "**/rollout-*.jsonl*")]
+        return sorted(found, key=lambda transcript: transcript.path.name)
 
     def matters(self, line: bytes) -> bool:
         return any(mark in line for mark in _MARKS)

@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 
-from skillstack import files, locations
+from skillstack import locations
 from skillstack.files import Json, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts.exchange import Conversation, How, SkillRef
-from skillstack.hosts.transcripts import LineTranscripts, Transcript, of_type, seconds, text_of
+from skillstack.hosts.shared.skill_files import FILE_MARKS
+from skillstack.hosts.transcripts import LineTranscripts, Transcript, found_in, of_type, seconds, text_of
 
 _WANTED = of_type(r"user\.message|skill\.invoked\w*|session\.(?:start|resume|context_changed|compaction_complete)")
 _TOOL_START = b'"tool.execution_start"'
@@ -22,12 +23,11 @@ class CopilotTranscripts(LineTranscripts):
     def find(self) -> list[Transcript]:
         folder = Path(locations.host_home(SPECS["copilot"]), "session-state")
         # Older versions have no folder for each conversation.
-        paths = [*files.matching(folder, "*/events.jsonl*"), *files.matching(folder, "*.jsonl*")]
-        return list(map(Transcript.of_file, paths))
+        return found_in(folder, "*/events.jsonl*", "*.jsonl*")
 
     def matters(self, line: bytes) -> bool:
         if _TOOL_START in line:
-            return b"SKILL.md" in line
+            return any(mark in line for mark in FILE_MARKS)
         return bool(_WANTED.search(line) or _FAILED.search(line))
 
     def note(self, conversation: Conversation, record: Json) -> None:

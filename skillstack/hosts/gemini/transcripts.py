@@ -4,6 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from skillstack import files, limits, locations
@@ -11,7 +12,8 @@ from skillstack.errors import SkillstackError
 from skillstack.files import Json, items, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts.exchange import Conversation, SkillRef
-from skillstack.hosts.transcripts import LineTranscripts, Transcript, parsed, seconds, texts_of
+from skillstack.hosts.shared.skill_files import FILE_MARKS
+from skillstack.hosts.transcripts import LineTranscripts, Transcript, found_in, parsed, seconds, texts_of
 
 _SPEC = SPECS["gemini"]
 _CONTEXT, _CONTEXT_END = "<hook_context>", "</hook_context>"
@@ -26,12 +28,8 @@ class GeminiTranscripts(LineTranscripts):
     known = re.compile(rb'"(?:\$set|\$patch|\$rewindTo|projectHash)"|"type": ?"(?:user|gemini|info|error|warning)"')
 
     def find(self) -> list[Transcript]:
-        found = []
-        for chats in files.matching(Path(locations.host_home(_SPEC), "tmp"), "*/chats"):
-            folder = _project_root(chats.parent)
-            paths = [*files.matching(chats, "session-*.json*"), *files.matching(chats, "*/*.json*")]
-            found += [Transcript.of_file(path, folder) for path in paths]
-        return found
+        found = found_in(Path(locations.host_home(_SPEC), "tmp"), "*/chats/session-*.json*", "*/chats/*/*.json*")
+        return [replace(transcript, folder=_project_of(transcript.path)) for transcript in found]
 
     def folder_of(self, transcript: Transcript) -> str:
         return transcript.folder
@@ -40,7 +38,7 @@ class GeminiTranscripts(LineTranscripts):
         if line.startswith(b'{"$'):
             return False
         if b'"toolCalls"' in line:
-            return b"SKILL.md" in line or b'"activate_skill"' in line
+            return any(mark in line for mark in (*FILE_MARKS, b'"activate_skill"'))
         return b'"functionResponse"' not in line and (b'"projectHash"' in line or bool(_USER.search(line)))
 
     def records(self, transcript: Transcript, skipped: Counter[str]) -> Iterator[Json]:
@@ -73,8 +71,9 @@ class GeminiTranscripts(LineTranscripts):
                 exchange.note_call(call.get("id"), call.get("name"), arguments)
 
 
-def _project_root(folder: Path) -> str:
-    """Return the project that a folder of Gemini CLI belongs to, or an empty string."""
+def _project_of(path: Path) -> str:
+    """Return the project that a transcript belongs to, or an empty string."""
+    folder = next((above.parent for above in path.parents if above.name == "chats"), path)
     try:
         return files.read_text(folder / ".project_root", limits.FILE_BYTES).strip().replace("\0", "")
     except (SkillstackError, OSError):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from skillstack import files, limits, locations
 from skillstack.files import Json, table
 from skillstack.hosts.exchange import Conversation, Exchange, SkillRef, skill_of_body
+from skillstack.hosts.shared.skill_files import FILE_MARKS
 from skillstack.hosts.transcripts import Transcript, Transcripts, parsed_or_counted, seconds, text_of
 from skillstack.store import session_database
 
@@ -23,6 +25,8 @@ class OpenCodeTranscripts(Transcripts):
 
     def find(self) -> list[Transcript]:
         data = Path(locations.folder_from("XDG_DATA_HOME", os.path.join(locations.home(), ".local/share")), "opencode")
+        if closed := files.closed_folder(data):
+            return [Transcript(closed, time.time(), 0)]  # It counts as unread.
         paths = files.matching(data, "opencode*.db")
         chosen = data / os.environ.get("OPENCODE_DB", "")
         if os.path.isfile(chosen) and chosen not in paths:
@@ -38,7 +42,7 @@ class OpenCodeTranscripts(Transcripts):
             for part in message.parts:
                 if len(part) > limits.TRANSCRIPT_LINE_BYTES:
                     skipped["long_lines"] += 1
-                elif is_users or b"SKILL.md" in part or _SKILL_TOOL.search(part):
+                elif is_users or any(mark in part for mark in FILE_MARKS) or _SKILL_TOOL.search(part):
                     parts += parsed_or_counted(part, skipped)
             if parts:
                 yield {"is_users": is_users, "is_subagents": message.has_parent, "time": message.time, "parts": parts}

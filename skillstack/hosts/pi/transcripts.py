@@ -8,7 +8,7 @@ from skillstack import files, locations
 from skillstack.files import Json, items, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts.exchange import Conversation, SkillRef
-from skillstack.hosts.transcripts import LineTranscripts, Transcript, of_type, seconds, text_of
+from skillstack.hosts.transcripts import LineTranscripts, Transcript, found_in, of_type, seconds, text_of
 
 _CALLED = re.compile(r'<skill name="([^"]*)" location="([^"]*)">')
 _WANTED = re.compile(rb'"(?:role": ?"user"|isError": ?true|type": ?"(?:session|compaction|custom_message)")')
@@ -23,11 +23,11 @@ class PiTranscripts(LineTranscripts):
         home = Path(locations.host_home(SPECS["pi"]))
         configured = files.peek_settings(home / "settings.json").get("sessionDir")
         folders = [home / "sessions", os.environ.get("PI_CODING_AGENT_SESSION_DIR"), configured]
-        paths = []
+        found = []
         for folder in filter(None, folders):
             # Pi starts each name with the time. A folder of the user's choice may hold other files.
-            paths += files.matching(Path(os.path.expanduser(str(folder))), "**/*_*.jsonl*")
-        return list(map(Transcript.of_file, dict.fromkeys(paths)))
+            found += found_in(Path(os.path.expanduser(str(folder))), "**/*_*.jsonl*")
+        return list({transcript.path: transcript for transcript in found}.values())
 
     def matters(self, line: bytes) -> bool:
         return (b'"toolCall"' in line and b".md" in line) or bool(_WANTED.search(line))

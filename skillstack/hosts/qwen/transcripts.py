@@ -9,11 +9,12 @@ from skillstack import files, locations
 from skillstack.files import Json, items, table
 from skillstack.host_specs import SPECS
 from skillstack.hosts.exchange import SKILL_BODY, Conversation, Exchange, skill_of_body
-from skillstack.hosts.transcripts import LineTranscripts, Transcript, inside, of_type, seconds, texts_of
+from skillstack.hosts.shared.skill_files import FILE_MARKS
+from skillstack.hosts.transcripts import LineTranscripts, Transcript, found_in, inside, of_type, seconds, texts_of
 
 _SPEC = SPECS["qwen"]
 _CONTEXT = "<qwen:user-prompt-submit-context>"
-_MARKS = (b"SKILL.md", SKILL_BODY.encode(), b'"chat_compression"')
+_MARKS = (*FILE_MARKS, SKILL_BODY.encode(), b'"chat_compression"')
 _USER = re.compile(rb'"type": ?"user"')
 
 
@@ -26,11 +27,10 @@ class QwenTranscripts(LineTranscripts):
         home = locations.host_home(_SPEC)
         configured = table(files.peek_settings(Path(home, "settings.json")), "advanced").get("runtimeOutputDir")
         folders = [home, os.environ.get("QWEN_RUNTIME_DIR"), configured]
-        paths = []
+        found = []
         for folder in dict.fromkeys(os.path.expanduser(str(folder)) for folder in folders if folder):
-            for pattern in ("*/chats/**/*.jsonl*", "*/subagents/**/*.jsonl*"):
-                paths += files.matching(Path(folder, "projects"), pattern)
-        return list(map(Transcript.of_file, paths))
+            found += found_in(Path(folder, "projects"), "*/chats/**/*.jsonl*", "*/subagents/**/*.jsonl*")
+        return found
 
     def matters(self, line: bytes) -> bool:
         return any(mark in line for mark in _MARKS) or bool(_USER.search(line))

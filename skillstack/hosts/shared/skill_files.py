@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from skillstack.files import Json, items
 
-_READING_TOOLS = frozenset({"read", "read_file", "view"})
+FILE_MARKS = (b"SKILL.md", b"*.md")  # A tool call that reads a SKILL.md holds one of these.
+_READING_TOOLS = frozenset({"read", "read_file", "view", "grep", "grep_search", "search_file_content", "rg"})
 _WRITING_TOOLS = frozenset({"edit", "multiedit", "replace", "write", "write_file", "create"})
 _PATH_KEYS = ("file_path", "filePath", "absolute_path", "path")
 _COMMAND_KEYS = ("command", "cmd")
@@ -23,8 +24,10 @@ _PATCHED = re.compile(r"\*\*\* (?:Update|Add|Delete) File: (.{0,1000}?SKILL\.md)
 # This matches one step of a shell command that changes folder, reads or writes, and its arguments.
 _STEP = re.compile(
     r"(?:(?<![\w.-])(?:(?P<enters>cd|pushd)|sed(?=[^|;&\n]{0,200} (?:-i|--in-place))|tee"
-    r"|(?P<reads>cat|head|tail|less|bat|nl|sed|Get-Content))\s|>)(?P<arguments>(?:(?! \d>)[^|;&>\n])*)"
+    r"|(?P<reads>cat|tac|head|tail|less|more|bat|nl|sed|awk|grep|rg|python3?|node|perl|Get-Content))\s|>)"
+    r"""(?P<arguments>(?:(?<= )"[^"\n]*+"|(?<= )'[^'\n]*+'|(?! \d>)[^|;&>\n])*)"""
 )
+_PATH_IN_CODE = re.compile(r"(?<=[(,])[^(),\s]+/SKILL\.md(?=[),])")  # Such as in `open(a/SKILL.md)`.
 # This matches `NAME=value`, and the head of a loop, which gives a variable several values.
 _ASSIGNMENT = re.compile(r"(?<![\w-])(?:(?P<name>\w++)=(?P<value>[^\s|;&]*)|for (?P<each>\w++) in (?P<values>[^;\n]*))")
 # This matches `$NAME`, `${NAME}` and `{one,other}`.
@@ -66,8 +69,19 @@ def _in_command(command: str, cwd: str) -> Iterator[FileUse]:
             cwd = _full_path(cwd, words[-1] if words else "~")
             continue
         for word in words:
-            if word.endswith(".md"):
-                yield FileUse(_full_path(cwd, word), bool(step["reads"]), by_shell=True)
+            for path in _markdown_files(word, cwd):
+                yield FileUse(path, bool(step["reads"]), by_shell=True)
+
+
+def _markdown_files(word: str, cwd: str) -> list[str]:
+    """Return the full paths of the Markdown files that one argument stands for, or names inside a line of code."""
+    if not word.endswith(".md"):
+        return [_full_path(cwd, path) for path in _PATH_IN_CODE.findall(word)]
+    path = _full_path(cwd, word)
+    main_file = os.path.join(os.path.dirname(path), "SKILL.md")
+    if os.path.basename(path) == "*.md" and os.path.isfile(main_file):
+        return [main_file]
+    return [path]
 
 
 def _words(text: str) -> list[str]:
