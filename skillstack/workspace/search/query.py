@@ -9,7 +9,7 @@ from skillstack.workspace.search import listing
 from skillstack.workspace.search.glossary import Words
 from skillstack.workspace.search.listing import Entry
 from skillstack.workspace.search.relevance import Relevance
-from skillstack.workspace.search.spelling import SLIP, Speller
+from skillstack.workspace.search.spelling import Speller
 from skillstack.workspace.search_view import SearchView
 from skillstack.workspace.workspace import Workspace
 
@@ -61,9 +61,9 @@ class Search:
         """Return each typo of the query with the word that was meant. A name of the glossary is no typo."""
         words = Words(query, self.view)
         whole = words.text.split()
-        corrections = {word: self.speller.correction(word) for word in words.rest.split() if word in whole}
+        corrections = self.speller.corrections([word for word in words.rest.split() if word in whole], whole)
         foreign = [mention for mention in words.mentions if mention.is_foreign]
         # A typo may happen to hold a foreign name: "idiomatc" starts with the Spanish "idioma".
         if len(foreign) == 1 and query.isascii() and foreign[0].said != words.text[foreign[0].start : foreign[0].end]:
-            corrections[foreign[0].said] = self.speller.correction(foreign[0].said, SLIP)
-        return {typed: meant for typed, meant in corrections.items() if meant}
+            corrections |= self.speller.slips(foreign[0].said)
+        return corrections

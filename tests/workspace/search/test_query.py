@@ -69,3 +69,22 @@ def test_a_typo_that_starts_like_a_foreign_name_is_still_corrected(machine):
 def test_an_exact_name_is_found_even_if_it_has_no_terms(machine):
     add_skill(machine.claude_skills, "why", "Question an assumption.")
     assert names(machine.json("search", "why")) == ["why"]
+
+
+@pytest.mark.parametrize(
+    ("query", "corrections"),
+    [
+        ("git comit", {"comit": "commit"}),
+        ("comit mesage", {"comit": "commit", "mesage": "message"}),
+        ("pul request", {"pul": "pull"}),
+        ("pelr", {"pelr": "perl"}),
+        ("peel", {}),
+        ("pul", {}),
+    ],
+)
+def test_a_word_that_may_be_real_is_corrected_only_with_a_reason(machine, query, corrections):
+    add_skill(machine.claude_skills, "git-commit", "Write a commit message, then open a pull request.")
+    add_skill(machine.claude_skills, "perl", "Write Perl.")
+    found = machine.json("search", query)
+    assert found["corrections"] == corrections
+    assert bool(found["results"]) == bool(corrections)
