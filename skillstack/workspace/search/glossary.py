@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from skillstack.language import tokens
+from skillstack.workspace.search.situations import ARTICLES
 from skillstack.workspace.search.spelling import is_common
 from skillstack.workspace.search_view import SearchView
 
@@ -56,6 +57,10 @@ class Words:
 
     def is_english(self, word: str) -> bool:
         return word.isascii() and word in self._typed and is_common(word, self._view)
+
+    def has_object(self, word: str) -> bool:
+        """Return True if the query starts with this word and then "a", "the" or "my". Such a word is a verb."""
+        return self.text.startswith(tuple(f"{word} {small} " for small in (*ARTICLES, "my", "our")))
 
     def has_lost_accents(self, word: str) -> bool:
         """Return True if the word looks like an English one only because it was folded."""

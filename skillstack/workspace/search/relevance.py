@@ -13,6 +13,7 @@ from skillstack.routing import weights
 from skillstack.routing.library import Skill
 from skillstack.routing.signals.generalists import POSTING
 from skillstack.routing.signals.similarity import holds_phrase, nearest
+from skillstack.workspace.search.short_names import short_terms, written_out
 from skillstack.workspace.search.topics import Topic, Wording, situations_of, topics_of
 from skillstack.workspace.search_view import SearchView
 
@@ -22,6 +23,7 @@ SHORTLIST = 30  # This many skills beyond the limit are scored in full.
 FIELDS = {"name": 1.2, "description": 0.7, "body": 0.6, "examples": 0.3, "kinds": 2.2}
 LEAD_TERMS, LEAD = 8, 0.4  # A wording gains this strength among the first terms of the description.
 SCATTERED = 0.6  # A wording keeps this share if its terms never stand together.
+OTHER_FORM = 0.3  # It keeps this share if the name and description have only its stem: "access" for "accessibility".
 NEXT_WORDING = 0.6  # Each further wording of a topic counts this share of the one before.
 PASSING_MENTION = 1.0  # Below this strength, a skill only says the word once or twice.
 FULL_STRENGTH = 2.2  # From this strength, a skill covers a topic fully.
@@ -36,6 +38,7 @@ AGREEMENT = 0.1  # A skill that has both gains this share of the product of the 
 ENOUGH_SCORE = 1.5  # A skill with this score is a result, even if it covers little of a long search.
 LEAST_COVERAGE = 0.48  # Any other skill must cover this share of the search.
 LEAST_WITH_SUBJECT = 0.37  # This is enough for a skill that is about a subject of the glossary.
+LEAST_IN_PASSING = 0.8  # A skill that says every topic, but none of them often, must cover this share.
 SUBJECT_STRENGTH = 3.0  # From this strength, a skill is about a topic.
 
 
@@ -63,10 +66,13 @@ class Relevance:
     def __init__(self, view: SearchView, query: str) -> None:
         self._view = view
         self._terms = terms(query)
+        query = written_out(query, view)
         reading = Reading(query, view)
         self._technologies = reading.technologies
         self._topics = topics_of(query, reading, view)
-        self._situations = situations_of(query)
+        # A query that is just the name of a subject describes no other one.
+        is_name = len(self._topics) == 1 and self._topics[0].is_subject and len(self._terms) <= 1
+        self._situations = [] if is_name else situations_of(query)
         wordings = [wording for topic in self._topics + self._situations for wording in topic.wordings]
         self._strengths = {term: self._strengths_of(term) for term in set().union(*wordings)}
 
@@ -126,6 +132,9 @@ class Relevance:
                 for term in wording:
                     for skill_id, strength in self._strengths[term].items():
                         totals[skill_id] += share * strength
+            for term in short_terms(topic.said):  # A skill may say only "Go" or "Next.js".
+                for skill_id, strength in self._strengths_of(term).items():
+                    totals[skill_id] += topic.need * strength
         return sorted(filter(totals.__contains__, self._view.candidates), key=totals.__getitem__, reverse=True)[:count]
 
     def _find(self, topic: Topic, skill_id: int, skill: Skill) -> TopicMatch:
@@ -137,7 +146,11 @@ class Relevance:
                     strength += LEAD
                 elif len(wording) > 1 and _phrase(wording) not in skill.body:
                     strength *= SCATTERED
+                if wording in topic.forms and topic.forms[wording] not in self._view.summary(skill_id):
+                    strength *= OTHER_FORM
                 strengths.append((weight * strength, wording))
+        if topic.stack in skill.signals.get("stack", ()):
+            strengths.append((SUBJECT_STRENGTH, (topic.said,)))
         strengths.sort(reverse=True)
         total = sum(strength * NEXT_WORDING**place for place, (strength, _) in enumerate(strengths))
         return TopicMatch(topic, total, strengths[0][1])
@@ -169,10 +182,12 @@ def _has_subject(found: list[TopicMatch]) -> bool:
 
 def _is_answer(found: list[TopicMatch], coverage: float, skill: Skill) -> bool:
     """Return True if the skill is about the search, and does not just happen to have some of its words."""
+    strong = [one for one in found if one.strength >= FULL_STRENGTH]
     if found and all(one.strength >= PASSING_MENTION for one in found):
-        return True
-    wordings = [one.wording for one in found if one.wording]
-    if not any(_phrase(wording) in skill.description or wording[0].startswith(POSTING) for wording in wordings):
+        # A long text has many words by chance, as in an example that books a flight.
+        return len(found) == 1 or bool(strong) or coverage >= LEAST_IN_PASSING
+    is_for_kind = any(one.wording[0].startswith(POSTING) for one in found if one.wording)
+    if not is_for_kind and not any(_phrase(one.wording) in skill.description for one in strong):
         return False
     return coverage >= (LEAST_WITH_SUBJECT if _has_subject(found) else LEAST_COVERAGE)
 

@@ -16,6 +16,7 @@ UNKNOWN_WORD = 2.0  # The weight of a word that no line has. It is high, because
 SHARED_PAIR = 0.7  # Two words that are neighbours in the query and in a line add this share of their rarity.
 WHOLE_PHRASE = 0.5  # The words of a phrase gain this share if the query has all of them.
 LONE_WORD = 0.5  # A line keeps this share if it has only one word of the query.
+ARTICLES = ("a", "an", "the")  # These make no pair, because "the house" says no more than "house".
 
 
 @dataclass
@@ -34,11 +35,12 @@ def described_by(query: str) -> list[Situation]:
     for term in terms:
         terms[term] *= (1 + general_rarity(term)) / 2
     # Pairs keep their small words, because "went down" and "too much" depend on them.
-    pairs = _weights([" ".join(pair) for pair in pairwise(map(tokens.stem, tokens.words(query)))])
+    stems = map(tokens.stem, tokens.words(query))
+    pairs = _weights([f"{first} {second}" for first, second in pairwise(stems) if first not in ARTICLES])
     main_weight = sum(sorted(terms.values(), reverse=True)[:MAIN_WORDS])
     situations = []
-    for line, stems in _lines().items():
-        if score := _score(stems, terms, pairs):
+    for line, line_stems in _lines().items():
+        if score := _score(line_stems, terms, pairs):
             situations.append(Situation(line.partition(":")[0].split(", "), score / main_weight))
     return sorted(situations, key=lambda situation: -situation.likeness)[:MOST_SITUATIONS]
 

@@ -1,7 +1,7 @@
 """The topics of a search: each thing that it asks for, with the wordings that a skill may have for it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from skillstack.language import tokens
@@ -10,6 +10,7 @@ from skillstack.language.reading import Reading
 from skillstack.routing.signals.generalists import POSTING
 from skillstack.workspace.search import situations
 from skillstack.workspace.search.glossary import Mention, Words
+from skillstack.workspace.search.short_names import FULL_NAMES
 from skillstack.workspace.search_view import SearchView
 
 # How much a wording counts, if the user's own words count 1.
@@ -25,6 +26,9 @@ FOREIGN_NEED = 0.5  # An unknown word of another language may be a mere filler, 
 RUNNER_UP_POWER = 3  # A situation that is a little less like the query than the best one matters much less.
 SURE_LIKENESS = 0.65  # From this likeness, a situation is the query's subject.
 
+# Stemming cuts these endings off, so "accessibility" becomes "access", and "productivity" becomes "product".
+_QUALITY = r"(\w+(?:ib|ab|iv))(?:ility|le|ity|e)"
+
 Wording = tuple[str, ...]  # The terms of one or more words. A kind of work is a term too, as in the catalog.
 
 
@@ -36,14 +40,21 @@ class Topic:
     wordings: dict[Wording, float]  # How much each wording counts.
     need: float  # How much it matters that a skill has this topic.
     is_subject: bool = False  # It is a subject of the glossary, or a situation that the query surely describes.
+    stack: str = ""  # The technology, if the topic is one that has a short name. Its skills have the topic.
+    forms: dict[Wording, str] = field(default_factory=dict)  # How the word begins, if its stem is another word too.
 
 
 def topics_of(query: str, reading: Reading, view: SearchView) -> list[Topic]:
-    """Return the topics of a query whose typos are already corrected."""
-    # Terms have no punctuation, so "C++" is found by the word that the vocabulary has for it.
-    technologies = [reading.words[cue.start] for cue in reading.cues if cue.form == "technology"]
-    unwritten = [word for word in dict.fromkeys(technologies) if word not in tokens.fold(query)]
-    topics = _typed_topics(Words(" ".join([*unwritten, query]), view), view)
+    """Return the topics of a query whose typos are corrected, and whose short names are written out."""
+    technologies = {reading.words[cue.start]: cue.meaning for cue in reading.cues if cue.form == "technology"}
+    words = Words(query, view)
+    topics = _typed_topics(words, view)
+    if topics and not reading.naming_cues() and words.has_object(topics[0].said):
+        topics[0].is_subject = False  # "Book a flight" is not about books.
+        topics[0].need *= VERB_SHARE
+    for topic in topics:
+        if topic.said in FULL_NAMES.values():
+            topic.stack = technologies.get(topic.said, "")
     for first, second in pairwise(topics):
         joined = tokens.stem(first.said + second.said)  # People type "dynamo db" for DynamoDB.
         if _holders(joined, "name", view):
@@ -86,10 +97,12 @@ def _subject(mention: Mention, words: Words, view: SearchView) -> Topic:
         wordings[typed] = 1.0
     if mention.is_verb:
         return Topic(mention.said, wordings, _need(main, view) * VERB_SHARE)
-    return Topic(mention.said, wordings, _need(main, view), is_subject=True)
+    quality = re.fullmatch(_QUALITY, mention.said if typed in names else mention.subjects[0])
+    forms = {main: quality[1]} if quality and not main[0].startswith(quality[1]) else {}
+    return Topic(mention.said, wordings, _need(main, view), is_subject=True, forms=forms)
 
 
-def _add_named_kinds(topics: list[Topic], reading: Reading, technologies: list[str]) -> None:
+def _add_named_kinds(topics: list[Topic], reading: Reading, technologies: dict[str, str]) -> None:
     """Make each kind of work that the query names a wording of the topics that name it."""
     for cue in reading.naming_cues():
         said = "".join(reading.words[cue.start : cue.end])
@@ -117,6 +130,6 @@ def _need(wording: Wording, view: SearchView) -> float:
     return sum(LEAST_NEED + (1 - LEAST_NEED) * value for value in rarities)
 
 
-def _holders(term: str, field: str, view: SearchView) -> int:
+def _holders(term: str, wanted: str, view: SearchView) -> int:
     """Return how many skills have the term in this field."""
-    return sum(len(ids) for name, ids, _ in view.postings(term) if name == field)
+    return sum(len(ids) for name, ids, _ in view.postings(term) if name == wanted)

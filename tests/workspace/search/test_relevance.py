@@ -100,3 +100,24 @@ def test_an_authors_examples_find_a_skill_and_rule_it_out(machine, ranked):
     write(folder / "evals/scenarios.json", {"skill": "apiary", "positive": positive, "negative": negative})
     assert ranked("smoke the hive for the queen", {}) == ["apiary"]
     assert ranked("inspect apiary insurance", {}) == []
+
+
+def test_one_everyday_word_with_its_article_describes_no_subject(ranked):
+    assert ranked("clean the house", {"home-network": "Plan a home network for a homelab, with a router."}) == []
+
+
+def test_a_verb_is_not_taken_for_the_subject_of_the_same_name(ranked):
+    assert ranked("book a flight", {"book-shelf": "Find a book or an ebook, and read the book."}) == []
+    assert ranked("book", {}) == ["book-shelf"]
+
+
+def test_words_that_a_skill_says_only_in_an_example_are_no_match(machine, ranked):
+    add_skill(machine.claude_skills, "sagas", "Undo a transaction.", "Say you move two oars. The canoe sinks. " * 5)
+    assert ranked("move canoe", {}) == []
+    assert ranked("canoe", {}) == ["sagas"]
+
+
+def test_a_word_is_not_taken_for_another_with_the_same_stem(ranked):
+    skills = {"vpn": "Set up a VPN for remote access.", "audit": "Check that a page is accessible."}
+    assert ranked("accessibility", skills) == ["audit"]
+    assert ranked("remote access", {})[0] == "vpn"
