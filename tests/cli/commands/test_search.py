@@ -1,6 +1,8 @@
 import pytest
 from machine import add_skill
 
+from skillstack.cli.commands import search
+
 
 @pytest.mark.parametrize(
     ("query", "first"),
@@ -49,3 +51,39 @@ def test_a_result_says_the_same_as_the_list_though_only_its_rivals_are_loaded(li
         assert [result[key] for key in ("hosts", "not_hinted")] == [
             listed[result["path"]][key] for key in ("hosts", "not_hinted")
         ]
+
+
+LONG_NAME = "planning-the-ledger-migration-with-all-its-integration-tests"
+SUMMARY = "Export the ledger to a file that an accountant can read, with totals for each month."
+
+
+def lines_at(machine, monkeypatch, columns, *arguments):
+    monkeypatch.setenv("SKILLSTACK_COLUMNS", str(columns))
+    return machine.run("search", "ledger", *arguments).out.splitlines()
+
+
+@pytest.mark.parametrize("columns", [40, 80])
+def test_a_summary_without_room_goes_below_its_whole_name_and_marks(machine, monkeypatch, columns):
+    add_skill(machine.claude_skills, LONG_NAME, SUMMARY, extra="disable-model-invocation: true\n")
+    add_skill(machine.claude_skills, "ledger", SUMMARY)
+    lines = lines_at(machine, monkeypatch, columns)
+    assert lines.count(f"  {SUMMARY[: columns - 3]}…") == 2
+    assert LONG_NAME in "\n".join(lines) and "only)" in "\n".join(lines)
+
+
+def test_a_mark_that_all_results_have_is_said_once_except_in_a_pipe(machine, monkeypatch):
+    (machine.home / ".gemini").mkdir()
+    for name in ("ledger-in", "ledger-out"):
+        add_skill(machine.claude_skills, name, SUMMARY)
+    assert machine.run("search", "ledger").out.count("(claude only)") == 2
+    first, *rest = lines_at(machine, monkeypatch, 80)
+    assert first == "All results: claude only." and "only" not in "".join(rest)
+
+
+def test_a_low_terminal_shows_the_results_that_fit_unless_there_is_a_limit(machine, monkeypatch):
+    for number in range(8):
+        add_skill(machine.claude_skills, f"ledger-{number}", f"{SUMMARY} Part {number}.")
+    monkeypatch.setattr(search, "_terminal_height", lambda: 12)
+    lines = lines_at(machine, monkeypatch, 40)
+    assert len(lines) < 12 and lines[-1].endswith("more with `--limit 8`.")
+    assert sum(line.startswith("ledger-") for line in lines_at(machine, monkeypatch, 40, "--limit", "10")) == 8
