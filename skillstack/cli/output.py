@@ -44,7 +44,7 @@ def _is_terminal(stderr: bool = False) -> bool:
     return (sys.stderr if stderr else sys.stdout).isatty()
 
 
-def _width(stderr: bool = False) -> int:
+def width(stderr: bool = False) -> int:
     """Return the output's width. Outside a terminal it is unlimited, unless SKILLSTACK_COLUMNS sets it."""
     if (given := os.environ.get(COLUMNS_VARIABLE, "")).isdecimal():
         return max(20, int(given))
@@ -117,7 +117,7 @@ def column_width(cells: Iterable[str]) -> int:
     from rich.cells import cell_len
 
     widest = max(map(cell_len, map(clean, cells)), default=0)
-    return min(widest, max(16, _width() * 2 // 5))
+    return min(widest, max(16, width() * 2 // 5))
 
 
 def verbatim(line: str = "", style: str = "", *, stderr: bool = False) -> None:
@@ -130,9 +130,9 @@ def verbatim(line: str = "", style: str = "", *, stderr: bool = False) -> None:
 
 def say(text: str = "", style: str = "", *, indent: int = 0, hang: int = 0, stderr: bool = False) -> None:
     """Print a paragraph. In a terminal it wraps between words, but never inside a path or a `command`."""
-    width = min(100, _width(stderr)) if _is_terminal(stderr) else _width(stderr)
+    columns = min(100, width(stderr)) if _is_terminal(stderr) else width(stderr)
     first, later = " " * indent, " " * (indent + hang)
-    wrapper = textwrap.TextWrapper(width, first, later, break_long_words=False, break_on_hyphens=False)
+    wrapper = textwrap.TextWrapper(columns, first, later, break_long_words=False, break_on_hyphens=False)
     for line in wrapper.wrap(_prepare_for_wrapping(text)) or [""]:
         verbatim(line.replace("\0", " "), style, stderr=stderr)
 
@@ -173,7 +173,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     widths = list(map(column_width, zip(*lines, strict=True)))
     for number, (name, *cells, last) in enumerate(lines):
         line = padded(name, max(widths[0], cell_len(name)))
-        room = _width() - cell_len(line) - 2
+        room = width() - cell_len(line) - 2
         if room > 1:
             line += "  " + fitted("  ".join([*map(padded, cells, widths[1:]), last]).rstrip(), room)
         verbatim(line.rstrip(), "" if number else "bold")

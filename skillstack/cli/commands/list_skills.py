@@ -42,7 +42,7 @@ def show_skills(skills: list[Json], verbose: bool) -> None:
     """Print the skills as a table, or with `verbose` as one block each."""
     if not verbose:
         headings = ["Skill", "Scope", "Profile", "Summary"]
-        rows = [[s["name"], s["scope"], "yes" if s["in_profile"] else "", marked_summary(s)] for s in skills]
+        rows = [[s["name"], s["scope"], "yes" if s["in_profile"] else "", _marked_summary(s)] for s in skills]
         if any(skill.get("pack") for skill in skills):
             headings.insert(1, "Pack")
             for row, skill in zip(rows, skills, strict=True):
@@ -59,19 +59,28 @@ def show_skills(skills: list[Json], verbose: bool) -> None:
         if "score" in skill:
             facts.append(f"score {skill['score']:.1f}")
         output.heading(f"{skill['name']} ({', '.join(facts)})")
-        output.say(marked_summary(skill), indent=2)
+        output.say(_marked_summary(skill), indent=2)
         for line in [skill["path"], *skill["copies"], f"sha256 {skill['fingerprint']}"]:
             output.say(line, "dim", indent=2)
 
 
-def marked_summary(skill: Json) -> str:
-    """Return the skill's summary, or else its first issue. If no agent can use the skill, say why first."""
-    text = skill["summary"] or ""
-    if not text and skill["issues"]:
-        text = skill["issues"][0]["message"]
+def summary_of(skill: Json) -> str:
+    """Return the skill's summary, or else its first issue."""
+    if not skill["summary"] and skill["issues"]:
+        return str(skill["issues"][0]["message"])
+    return str(skill["summary"] or "")
+
+
+def why_unusable(skill: Json) -> str:
+    """Return in a few words why no agent can get a hint for the skill, or an empty string if one can."""
     if skill["hosts"]:
-        return str(text)
+        return ""
     state = next(iter(skill["not_hinted"].values()), "").replace("_", " ")
     if not state and skill["reader"]:
         state = f"{skill['reader']} only"
-    return f"({state or 'not loaded'}) {text}"
+    return state or "not loaded"
+
+
+def _marked_summary(skill: Json) -> str:
+    cause = why_unusable(skill)
+    return f"({cause}) {summary_of(skill)}" if cause else summary_of(skill)

@@ -1,16 +1,14 @@
 """The `search` command."""
 
-import math
-import shutil
 import sys
-import textwrap
-from typing import Annotated, NamedTuple
+from functools import partial
+from typing import Annotated
 
 import typer
 
 from skillstack import limits
 from skillstack.cli import options, output
-from skillstack.cli.commands.list_skills import marked_summary, show_skills
+from skillstack.cli.commands.list_skills import show_skills, summary_of, why_unusable
 from skillstack.cli.options import AsJson, IndexFile, OneHost, OnlyRoots, ProjectFolder, Verbose
 from skillstack.files import Json
 from skillstack.hosts.registry import HOSTS, named_or_installed
@@ -18,9 +16,6 @@ from skillstack.workspace.search.query import Search
 
 GAP = "  "
 LEAST_SUMMARY = 36  # With fewer columns than this, a summary says too little, so it goes below its name.
-OTHER_LINES = 2  # One is for the count of the results that are left out, and one for the shell's next prompt.
-
-Line = tuple[str, str]  # A text and its style.
 
 app = typer.Typer()
 
@@ -39,105 +34,56 @@ def search(
 ) -> None:
     """Find skills by what they do."""
     workspace = options.open_workspace(project, index, roots)
+    source = context.get_parameter_source("limit")
+    has_limit = bool(source and source.name != "DEFAULT")
 
-    def show(result: Json) -> None:
-        notes = [f"Searched for {meant!r} instead of {typed!r}." for typed, meant in result["corrections"].items()]
-        if result["results"] and not verbose:
-            agents = {host} if host else {agent.name for agent in named_or_installed()}
-            _show_results(result["results"], notes, agents, _free_height(context))
-            return
-        for note in notes:
-            output.say(note, "dim")
-        if result["results"]:
-            show_skills(result["results"], verbose)
-        else:
+    def show(result: Json, count: int) -> None:
+        for typed, meant in result["corrections"].items():
+            output.say(f"Searched for {meant!r} instead of {typed!r}.", "dim")
+        skills = result["results"]
+        if not skills:
             output.say("No skill matches. Try other words, or `skillstack list`.")
+        elif verbose:
+            show_skills(skills, verbose)
+        else:
+            _show_results(skills[:count], {host} if host else {agent.name for agent in named_or_installed()})
+        if count < len(skills):
+            output.say(f"{len(skills) - count} more with `--limit {len(skills)}`.", "dim")
+
+    def show_what_fits(result: Json) -> None:
+        """Leave out the last results if the best would scroll away, unless the user asked for them."""
+        count = len(result["results"])
+        while count > 1 and not has_limit and not verbose and output.would_scroll(partial(show, result, count)):
+            count -= 1
+        show(result, count)
 
     finder = Search(workspace, HOSTS[host] if host else None)
-    output.report(finder.run(" ".join(query), limit), as_json, show)
+    output.report(finder.run(" ".join(query), limit), as_json, show_what_fits)
 
 
-class Row(NamedTuple):
-    """A result as it is shown."""
+def _show_results(skills: list[Json], agents: set[str]) -> None:
+    """Print each result with its summary beside its name, or below it if there is too little room."""
+    from rich.cells import cell_len
 
-    name: str
-    marks: str  # In brackets, or empty.
-    summary: str
-
-    @property
-    def text(self) -> str:
-        return f"{self.marks} {self.summary}".strip()
-
-
-HEADINGS = Row("Skill", "", "Summary")
-
-
-def _free_height(context: typer.Context) -> int:
-    """Return how many lines the results may fill. In a pipe, or with `--limit`, there is no such bound."""
-    source = context.get_parameter_source("limit")
-    if source and source.name != "DEFAULT":
-        return sys.maxsize
-    return _terminal_height() - OTHER_LINES
-
-
-def _terminal_height() -> int:
-    return shutil.get_terminal_size().lines if sys.stdout.isatty() else sys.maxsize
-
-
-def _show_results(skills: list[Json], notes: list[str], agents: set[str], height: int) -> None:
-    """Print the notes and as many results as fit in `height` lines, so that the best does not scroll away."""
-    width = output._width()
+    width = output.width()
     readers = [_readers(skill, agents) for skill in skills]
     is_shared = len(skills) > 1 and all(readers) and len(set(readers)) == 1
     if is_shared and width < sys.maxsize:  # In a pipe, each line must stand alone.
-        notes = [*notes, f"All results: {readers[0]}."]
+        output.say(f"All results: {readers[0]}.", "dim")
         readers = [""] * len(skills)
-    rows = list(map(_row, skills, readers))
-    lines = [(line, "dim") for note in notes for line in textwrap.wrap(note, width)]
-    column = max(_cells(row.name) for row in [HEADINGS, *rows])
-    if all(_has_room(row, width - column - len(GAP)) for row in rows):
-        lines.append((_in_columns(HEADINGS, column, width), "bold"))
-        blocks = [[(_in_columns(row, column, width), "")] for row in rows]
-    else:
-        blocks = [_stacked(row, width) for row in rows]
-    lines += blocks.pop(0)
-    used = _height(lines, width)
-    while blocks and used + _height(blocks[0], width) <= height:
-        used += _height(blocks[0], width)
-        lines += blocks.pop(0)
-    for line, style in lines:
-        output.verbatim(line, style)
-    if blocks:
-        output.say(f"{len(blocks)} more with `--limit {len(rows)}`.", "dim")
-
-
-def _has_room(row: Row, room: int) -> bool:
-    """Return True if the marks and a useful part of the summary fit in `room` columns."""
-    return room >= min(_cells(row.text), _cells(row.marks) + LEAST_SUMMARY)
-
-
-def _in_columns(row: Row, column: int, width: int) -> str:
-    text = output.fitted(row.text, width - column - len(GAP))
-    return f"{output.padded(row.name, column)}{GAP}{text}".rstrip()
-
-
-def _stacked(row: Row, width: int) -> list[Line]:
-    """Return the lines for a name and its marks, which are never cut, and then the line for its summary."""
-    lines = [(f"{row.name} {row.marks}".rstrip(), "bold")]
-    if _cells(lines[0][0]) > width:
-        lines = [(row.name, "bold"), *((GAP + line, "") for line in textwrap.wrap(row.marks, width - len(GAP)))]
-    return [*lines, (GAP + output.fitted(row.summary, width - len(GAP)), "")]
-
-
-def _height(lines: list[Line], width: int) -> int:
-    """Return how many lines of the terminal these take. It wraps a name that is wider than itself."""
-    return sum(math.ceil(_cells(line) / width) for line, _ in lines)
-
-
-def _cells(text: str) -> int:
-    from rich.cells import cell_len
-
-    return cell_len(text)
+    names = [output.clean(skill["name"]) for skill in skills]
+    marks = list(map(_marks, skills, readers))
+    summaries = [output.tilde(summary_of(skill)) for skill in skills]
+    column = max(map(cell_len, ["Skill", *names]))
+    room = width - column - len(GAP)
+    if room >= max(map(cell_len, marks)) + LEAST_SUMMARY:
+        output.verbatim(output.padded("Skill", column) + GAP + "Summary", "bold")
+        for name, mark, summary in zip(names, marks, summaries, strict=True):
+            output.verbatim(output.padded(name, column) + GAP + output.fitted(f"{mark} {summary}".strip(), room))
+        return
+    for name, mark, summary in zip(names, marks, summaries, strict=True):
+        output.say(f"{name} {mark}", "bold", hang=len(GAP))
+        output.verbatim(GAP + output.fitted(summary, width - len(GAP)))
 
 
 def _readers(skill: Json, agents: set[str]) -> str:
@@ -147,13 +93,8 @@ def _readers(skill: Json, agents: set[str]) -> str:
     return ""
 
 
-def _row(skill: Json, readers: str) -> Row:
-    """Return a result's row. Its marks say if the profile has it, and if only some agents load it, or none."""
-    marks = ["in the profile"] if skill["in_profile"] else []
-    summary = marked_summary(skill)
-    if not skill["hosts"]:  # Then the summary starts with the cause, in brackets.
-        cause, _, summary = summary.removeprefix("(").partition(") ")
-        marks.append(cause)
-    if readers:
-        marks.append(readers)
-    return Row(output.clean(skill["name"]), f"({'; '.join(marks)})" if marks else "", output.tilde(summary))
+def _marks(skill: Json, readers: str) -> str:
+    """Return, in brackets, whether the profile has the skill, and whether only some agents load it, or none."""
+    marks = ["in the profile" if skill["in_profile"] else "", why_unusable(skill), readers]
+    text = "; ".join(filter(None, marks))
+    return f"({text})" if text else ""

@@ -1,7 +1,6 @@
 import pytest
 from machine import add_skill
-
-from skillstack.cli.commands import search
+from terminal import Terminal
 
 
 @pytest.mark.parametrize(
@@ -29,7 +28,7 @@ def test_a_correction_and_an_empty_result_are_said(library):
 
 
 def test_a_skill_that_no_agent_loads_is_marked(machine):
-    add_skill(machine.claude_skills, "ledger-export", "Export the ledger.", extra="disable-model-invocation: true\n")
+    add_skill(machine.claude_skills, "ledger-export", "Export the ledger.", extra=MANUAL)
     add_skill(machine.claude_skills, "ledger-import", "Import the ledger.")
     rows = dict(line.split(None, 1) for line in machine.run("search", "ledger").out.splitlines()[1:])
     assert rows["ledger-export"].startswith("(") and "only" in rows["ledger-export"]
@@ -53,6 +52,7 @@ def test_a_result_says_the_same_as_the_list_though_only_its_rivals_are_loaded(li
         ]
 
 
+MANUAL = "disable-model-invocation: true\n"
 LONG_NAME = "planning-the-ledger-migration-with-all-its-integration-tests"
 SUMMARY = "Export the ledger to a file that an accountant can read, with totals for each month."
 
@@ -64,7 +64,7 @@ def lines_at(machine, monkeypatch, columns, *arguments):
 
 @pytest.mark.parametrize("columns", [40, 80])
 def test_a_summary_without_room_goes_below_its_whole_name_and_marks(machine, monkeypatch, columns):
-    add_skill(machine.claude_skills, LONG_NAME, SUMMARY, extra="disable-model-invocation: true\n")
+    add_skill(machine.claude_skills, LONG_NAME, SUMMARY, extra=MANUAL)
     add_skill(machine.claude_skills, "ledger", SUMMARY)
     lines = lines_at(machine, monkeypatch, columns)
     assert lines.count(f"  {SUMMARY[: columns - 3]}…") == 2
@@ -80,10 +80,15 @@ def test_a_mark_that_all_results_have_is_said_once_except_in_a_pipe(machine, mon
     assert first == "All results: claude only." and "only" not in "".join(rest)
 
 
-def test_a_low_terminal_shows_the_results_that_fit_unless_there_is_a_limit(machine, monkeypatch):
-    for number in range(8):
-        add_skill(machine.claude_skills, f"ledger-{number}", f"{SUMMARY} Part {number}.")
-    monkeypatch.setattr(search, "_terminal_height", lambda: 12)
-    lines = lines_at(machine, monkeypatch, 40)
-    assert len(lines) < 12 and lines[-1].endswith("more with `--limit 8`.")
-    assert sum(line.startswith("ledger-") for line in lines_at(machine, monkeypatch, 40, "--limit", "10")) == 8
+def test_a_terminal_shows_the_results_that_fit_unless_there_is_a_limit(machine):
+    for number in range(10):
+        add_skill(machine.claude_skills, f"{LONG_NAME}-of-last-year-{number}", SUMMARY, extra=MANUAL)
+
+    def shown(*arguments):
+        terminal = Terminal("search", "ledgr", "acountant", *arguments)
+        assert terminal.finish() == 0
+        return terminal.child.before
+
+    fitting = shown()
+    assert len(fitting.splitlines()) < 24 and "more with `--limit 10`." in fitting
+    assert shown("--limit", "10").count(LONG_NAME) == 10
