@@ -36,7 +36,7 @@ class Event:
         # Another host may run this host's hook and drop its answer. Its events name no transcript.
         self.is_borrowed = spec.borrower_variable in os.environ and "transcript_path" not in payload
         self.delegation = _delegation(payload) if self.name == TOOL_EVENT else {}
-        self.mode = str(payload.get("mode"))  # OpenCode's plugin sends the name of the agent, such as "plan".
+        self.mode = str(payload.get("mode") or "")  # OpenCode's plugin sends its agent's name, such as "plan".
         self.is_subagent = self.name == SUBAGENT_EVENT
         self.continues = payload.get("source") in ("resume", "fork")
         still_has_start_text = self.continues and spec.keeps_start

@@ -49,11 +49,15 @@ class Transcript:
 def found_in(top: Path, *patterns: str) -> list[Transcript]:
     """Return the transcripts below `top` that match the globs, and one that cannot be read for each closed folder."""
     found = [Transcript.of_file(path) for pattern in patterns for path in files.matching(top, pattern)]
+    return found + [Transcript(path, time.time(), 0) for path in _closed_folders(top)]
+
+
+def _closed_folders(top: Path) -> list[Path]:
+    """Return the folders at or below `top` that this user may not list."""
     errors: list[OSError] = []
     for _ in os.walk(top, onerror=errors.append):
         pass
-    closed = [Path(error.filename) for error in errors if isinstance(error, PermissionError)]
-    return [*found, *(Transcript(path, time.time(), 0) for path in closed)]
+    return [Path(error.filename) for error in errors if isinstance(error, PermissionError)]
 
 
 class Transcripts(ABC):

@@ -1,6 +1,5 @@
 """Read agent files: which skills an agent owns, their order, and the phrases that call for them."""
 
-import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,10 +31,13 @@ class Subagent:
 
 
 def in_folder(folder: Path, repository: str) -> list[Subagent]:
-    """Read the agent files in a folder and its subfolders. In a repository, a link to a subfolder is not followed."""
-    walk = os.walk(folder, followlinks=not repository)
-    paths = [Path(parent, name) for parent, _, names in walk for name in names if name.endswith(".md")]
-    return [read_subagent(path, repository) for path in sorted(paths, key=lambda path: (len(path.parts), path))]
+    """Read the agent files in a folder, and those up to two levels below it. A deeper search could loop on links."""
+    found = [read_subagent(path, repository) for path in files.matching(folder, "*.md")]
+    for path in [*files.matching(folder, "*/*.md"), *files.matching(folder, "*/*/*.md")]:
+        subagent = read_subagent(path, repository)
+        if subagent.description or subagent.preloads:  # A subfolder may also hold a README.
+            found.append(subagent)
+    return found
 
 
 def read_subagent(path: Path, repository: str) -> Subagent:

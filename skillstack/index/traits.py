@@ -20,7 +20,8 @@ LEAD_TERMS = 8
 BODY_TERMS = 60  # The model reads this many of the body's most frequent terms.
 MANY_LANGUAGES = 3  # A skill that names this many languages is not tied to any language.
 LATE_IN_A_LIST = 3  # An item is late in a list after this many commas.
-_BEFORE_NO_NEED = ("written in", "built in", "without")  # A tool that is written in Rust serves any project.
+# A tool that is written in Rust serves any project. A skill for "code written in Rust" does not.
+_MADE_IN = re.compile(r"\b(?:tool|toolkit|engine|manager|editor|library|proxy|database) (?:written|built) in$")
 _SLASHED_LIST = re.compile(r"(?<!\S)\w+(?:/\w+){2,}(?![\w/.])")  # Such as "iOS/macOS/watchOS", which is no path.
 _STARTS: Json = {}  # All scans share this cache of the patterns that start with each word.
 _CODE_TERMS = terms("code codebase diff git commit branch function implementation")
@@ -142,7 +143,7 @@ class Traits:
         cues = [
             cue
             for cue in self._description.technologies
-            if cue.start < first_sentence and not " ".join(words[: cue.start]).endswith(_BEFORE_NO_NEED)
+            if cue.start < first_sentence and not _MADE_IN.search(" ".join(words[: cue.start]))
         ]
         if not cues:
             return []

@@ -41,6 +41,7 @@ def of_view(workspace: Workspace, host: Host, pinned: list[Path]) -> "Watch":
         *pinned[:PINNED_PATHS],
         *host.skills.hiding_files(workspace.inventory(host).skills)[:PROJECT_FILES],
         *workspace.agent_folders,
+        *{Path(agent.path).parent for agent in workspace.agents},
         *(agent.path for agent in workspace.agents if agent.triggers),
         *(rules.path for rules in workspace.rule_files),
     ]

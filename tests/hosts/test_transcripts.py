@@ -215,6 +215,8 @@ def test_a_shell_command_that_failed_after_the_read_still_counts(machine, skill)
         ('rg -n "" a/SKILL.md | more', ["/p/a/SKILL.md"], []),
         ("python3 -c \"import sys; print(open('a/SKILL.md').read())\"", ["/p/a/SKILL.md"], []),
         ('sh -c "cat a/SKILL.md" && echo "done"', ["/p/a/SKILL.md"], []),
+        ('node ask.js --prompt "$(cat a/SKILL.md)"', ["/p/a/SKILL.md"], []),
+        ("python3 -c \"open('a/SKILL.md', 'w').write('')\"", [], []),
         ("git add a/SKILL.md && concat b/SKILL.md", [], []),
     ],
 )

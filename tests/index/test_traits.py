@@ -9,13 +9,13 @@ from skillstack.index.traits import Traits
     ("description", "needs"),
     [
         ("A queue library for Rust programs.", ["rust"]),
-        ("A terminal clock written in Rust.", []),
+        ("A search engine written in Rust.", []),
         ("A table library written in Rust, for Python notebooks.", ["python"]),
-        ("Make menus that open without JavaScript.", []),
+        ("Review code written in Rust.", ["rust"]),
+        ("Write tests with the built-in Node.js test runner.", ["javascript"]),
         ("Send letters by post, fax, courier, WordPress, or pigeon.", []),
         ("Charts for React, Vue, Angular, Svelte, and plain pages.", ["react", "vue", "angular", "svelte"]),
         ("Check icons for iOS/macOS/watchOS apps.", ["swift"]),
-        ("Test shell scripts with Bats.", ["shell"]),
     ],
 )
 def test_a_skill_needs_only_the_technology_that_it_is_for(description, needs):

@@ -207,8 +207,12 @@ def test_a_subagent_in_a_subfolder_spares_its_skill(machine):
     for name in ("preloaded", "idle"):
         skill(machine.claude_skills, name)
     write(machine.claude / "agents/team/books.md", "---\nname: books\nskills: [preloaded]\n---\n")
+    write(machine.claude / "agents/team/README.md", "Our agents.")
+    for link, target in (("agents/current", "."), ("agents/team/all", "..")):
+        (machine.claude / link).symlink_to(target)
     talk(machine)
     assert verdict(machine) == (["idle"], {"used by a subagent": {"preloaded"}})
+    assert machine.json("index", "build")["agents_indexed"] == 1
 
 
 def test_an_old_folder_that_was_just_moved_in_or_named_in_the_settings_is_new(machine):

@@ -24,10 +24,11 @@ _PATCHED = re.compile(r"\*\*\* (?:Update|Add|Delete) File: (.{0,1000}?SKILL\.md)
 # This matches one step of a shell command that changes folder, reads or writes, and its arguments.
 _STEP = re.compile(
     r"(?:(?<![\w.-])(?:(?P<enters>cd|pushd)|sed(?=[^|;&\n]{0,200} (?:-i|--in-place))|tee"
-    r"|(?P<reads>cat|tac|head|tail|less|more|bat|nl|sed|awk|grep|rg|python3?|node|perl|Get-Content))\s|>)"
+    r"|(?P<reads>cat|tac|head|tail|less|more|bat|nl|sed|awk|grep|rg|python3?|node|Get-Content))\s|>)"
     r"""(?P<arguments>(?:(?<= )"[^"\n]*+"|(?<= )'[^'\n]*+'|(?! \d>)[^|;&>\n])*)"""
 )
-_PATH_IN_CODE = re.compile(r"(?<=[(,])[^(),\s]+/SKILL\.md(?=[),])")  # Such as in `open(a/SKILL.md)`.
+# This matches the path in `open(a/SKILL.md)` or `$(cat a/SKILL.md)`, without quotes, unless the code writes to it.
+_PATH_IN_CODE = re.compile(r"(?<=[( ])[^(),\s]+/SKILL\.md(?=[),])(?!, ?[wa]|\)\.write)")
 # This matches `NAME=value`, and the head of a loop, which gives a variable several values.
 _ASSIGNMENT = re.compile(r"(?<![\w-])(?:(?P<name>\w++)=(?P<value>[^\s|;&]*)|for (?P<each>\w++) in (?P<values>[^;\n]*))")
 # This matches `$NAME`, `${NAME}` and `{one,other}`.

@@ -16,6 +16,7 @@ _SIGNS = {
     "flutter": "flutter*",
     "wordpress": "wp-*.php *wordpress*",
     "expo": "expo expo-*",
+    "bats": "*.bats bats",
     "neon": "@neondatabase/*",
     "gitlab": ".gitlab*",
 }

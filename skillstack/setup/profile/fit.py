@@ -38,7 +38,6 @@ _OTHER_SPELLINGS = {
     "tailwind": ["tailwindcss"],
     "spring": ["springboot"],
     "postgres": ["postgresql"],
-    "shell": ["bash"],
     "kubernetes": ["k8s"],
 }
 

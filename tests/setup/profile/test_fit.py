@@ -83,6 +83,15 @@ def test_a_guide_that_only_lists_the_framework_does_not_take_the_place_of_its_ow
     assert proposed(machine, skills, ["next", "react"], ["page.tsx"]) == set(skills)
 
 
+@pytest.mark.parametrize(("file", "is_proposed"), [("main.go", False), ("deploy.bats", True)])
+def test_a_goal_gets_no_skill_for_a_test_tool_that_the_project_lacks(machine, file, is_proposed):
+    add_skill(machine.claude_skills, "bats-testing-patterns", "Write tests for shell scripts with Bats.")
+    add_skill(machine.claude_skills, "bug-hunt", DEBUG)
+    write(machine.project / file, "")
+    found = machine.json("profile", "--skill", "bug-hunt", "--goal", "write tests")["profile"]["active_skills"]
+    assert ("bats-testing-patterns" in found) == is_proposed
+
+
 def test_a_skill_for_one_tool_of_the_framework_is_not_proposed(machine):
     skills = {"nextjs-turbopack": "Bundle Next.js with Turbopack."}
     assert proposed(machine, skills, ["next", "react"], ["page.tsx"]) == set()
