@@ -35,6 +35,7 @@ MAX_FRAMEWORK_SUBJECTS = 1
 # These are added to the probability that a skill is for a kind of work. They decide only between near equals.
 OWN_TECHNOLOGY = 0.15
 ALREADY_CHOSEN = 0.15
+WORD_OF_THE_INTENT = 0.02  # This counts for each word that the skill's name shares with the route's intent.
 # This is subtracted for a skill such as "python-patterns", which touches many kinds of work and teaches none.
 GUIDE_TO_A_TECHNOLOGY = 0.4
 
@@ -96,9 +97,11 @@ class Adviser:
 
     def for_kind(self, kind: str, chosen: set[str]) -> list[Installed]:
         """Return the general skills for a kind of work, best first."""
+        intent = set(terms(kinds.all_kinds()[kind].intent))
 
         def merit(skill: Installed) -> float:
             total = self.likelihood(skill, kind) - self.fit.language_drawback(skill)
+            total += WORD_OF_THE_INTENT * len(intent.intersection(terms(skill.record.name)))
             if self.technology(skill) and _name_traits(skill).technologies:
                 total += OWN_TECHNOLOGY
             if skill.name in chosen:

@@ -92,6 +92,13 @@ def test_a_goal_gets_no_skill_for_a_test_tool_that_the_project_lacks(machine, fi
     assert ("bats-testing-patterns" in found) == is_proposed
 
 
+def test_of_equal_skills_the_one_that_is_named_as_the_work_is_proposed(machine):
+    description = "Write an implementation plan from a spec: break the work into tasks before coding."
+    assert proposed(machine, {"planning": description, "writing-plans": f"{description} In steps."}) == {
+        "writing-plans"
+    }
+
+
 def test_a_skill_for_one_tool_of_the_framework_is_not_proposed(machine):
     skills = {"nextjs-turbopack": "Bundle Next.js with Turbopack."}
     assert proposed(machine, skills, ["next", "react"], ["page.tsx"]) == set()
