@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
+from functools import cached_property
 
 from skillstack.files import Json
 from skillstack.index import names_lexicon, skill_text
@@ -23,6 +24,7 @@ LATE_IN_A_LIST = 3  # An item is late in a list after this many commas.
 # A tool that is written in Rust serves any project. A skill for "code written in Rust" does not.
 _MADE_IN = re.compile(r"\b(?:tool|toolkit|engine|manager|editor|library|proxy|database) (?:written|built) in$")
 _SLASHED_LIST = re.compile(r"(?<!\S)\w+(?:/\w+){2,}(?![\w/.])")  # Such as "iOS/macOS/watchOS", which is no path.
+_GENERAL_ODDS = math.log(weights.GENERAL / (1 - weights.GENERAL))
 _STARTS: Json = {}  # All scans share this cache of the patterns that start with each word.
 _CODE_TERMS = terms("code codebase diff git commit branch function implementation")
 
@@ -52,20 +54,18 @@ class Traits:
 
     def fits(self) -> dict[str, float]:
         """Return the kinds of work that this is a general skill for, each with its probability."""
-        model, odds = kinds.model("skill_kinds"), defaultdict[str, float](float)
-        for feature, value in self.features().items():
-            for kind, weight in model.get(feature, {}).items():
+        model, odds = kinds.model("skill_kinds"), dict.fromkeys([ANY_KIND, *kinds.all_kinds()], 0.0)
+        features = self.features()
+        for feature in filter(model.__contains__, features):
+            value = features[feature]
+            for kind, weight in model[feature].items():
                 odds[kind] += weight * value
-        found = {}
-        for kind in kinds.all_kinds():
-            kind_odds = 0.0
+        for kind in self.named_kinds:
             for feature, value in self.kind_features(kind).items():
-                kind_odds += model.get(feature, {}).get(ANY_KIND, 0) * value
-            total = odds[kind] + odds[ANY_KIND] + kind_odds
-            probability = 1 / (1 + math.exp(-max(-30.0, total)))
-            if probability >= weights.GENERAL:
-                found[kind] = round(probability, 2)
-        return found
+                odds[kind] += model.get(feature, {}).get(ANY_KIND, 0) * value
+        shared = odds.pop(ANY_KIND)
+        totals = {kind: own + shared for kind, own in odds.items() if own + shared >= _GENERAL_ODDS}
+        return {kind: round(1 / (1 + math.exp(-total)), 2) for kind, total in totals.items()}
 
     def features(self) -> dict[str, float]:
         """Return the features of the skill as a whole. Each has a weight for every kind, and one for all kinds."""
@@ -74,7 +74,7 @@ class Traits:
         found |= {f"lead {term}": 0.35 for term in described[:LEAD_TERMS]}
         word_value = 2 / math.sqrt(len(set(described)) + 4)
         found |= {f"word {term}": word_value for term in described}
-        frequent = self._body.most_common(BODY_TERMS)
+        frequent = self._body.most_common()[:BODY_TERMS]  # Sorting all is faster than a heap.
         body_value = 1.5 / math.sqrt(len(frequent) + 4)
         for term, _ in frequent:
             found[f"word {term}"] = found.get(f"word {term}", 0.0) + body_value
@@ -160,7 +160,6 @@ class _Text:
 
     def __init__(self, words: list[str]) -> None:
         self.words = words
-        self.terms = terms("".join(word if is_unspaced(word[0]) else f" {word} " for word in words))
         cues = Scan(words, names_lexicon.lexicon(), _STARTS).cues()
         subjects = longest([cue for cue in cues if cue.form != "technology"])
         technologies = longest([cue for cue in cues if cue.form == "technology"])  # "React Native" is not "React".
@@ -169,10 +168,22 @@ class _Text:
         for cue in sorted(subjects, key=lambda cue: cue.start):
             self.kinds.setdefault(cue.meaning, []).append(cue)
         self.first_kind = next(iter(self.kinds), "")
-        known = {at for cue in [*subjects, *self.technologies] for at in range(cue.start, cue.end)}
-        rest = (word for at, word in enumerate(words) if at not in known and word.isascii())
-        # These terms are not a kind, a technology, or a word common to all software work.
-        self.other_terms = [term for term in terms(" ".join(rest)) if term not in kinds.general_terms()]
+        self._cues = [*subjects, *self.technologies]
+
+    @cached_property
+    def terms(self) -> list[str]:
+        text = " ".join(self.words)
+        if not text.isascii():
+            text = "".join(word if is_unspaced(word[0]) else f" {word} " for word in self.words)
+        return terms(text)
+
+    @cached_property
+    def other_terms(self) -> list[str]:
+        """Return the terms that are not a kind, a technology, or a word common to all software work."""
+        known = {at for cue in self._cues for at in range(cue.start, cue.end)}
+        rest = [word for at, word in enumerate(self.words) if at not in known and word.isascii()]
+        general = kinds.general_terms()
+        return [term for term in terms(" ".join(rest)) if term not in general]
 
     def said(self, cue: Cue) -> str:
         """Return the words that a cue covers, as one text."""

@@ -27,14 +27,25 @@ def spoken(text: str) -> list[str]:
 def sentence_words(text: str) -> list[str]:
     """Return one sentence's words. A name from the code becomes a stand-in, so `commit_hash` asks for no commit."""
     if not text.isascii():
-        text = "".join(f" {c} " if is_unspaced(c) else _WIDE_MARKS.get(c, c) for c in text)
+        text = " ".join([chunk if chunk.isascii() else _with_spaces(chunk) for chunk in text.split()])
     chunks = text.split()
+    if "@" in text or "go" in text or "Go" in text:
+        _mark_files_and_go(chunks)
+    return list(chain.from_iterable(map(_with_ending, chunks)))
+
+
+def _with_spaces(chunk: str) -> str:
+    """Return the chunk with spaces around each character of a script that has none, and with plain marks."""
+    return "".join(f" {c} " if is_unspaced(c) else _WIDE_MARKS.get(c, c) for c in chunk)
+
+
+def _mark_files_and_go(chunks: list[str]) -> None:
+    """Put a comma after each attached file, and write "golang" where "go" is the language."""
     for at, chunk in enumerate(chunks):
         if chunk[0] == "@" and (not at or chunks[at - 1][-1] in ".,"):
             chunks[at] += ","  # Files that are attached in front of a request are not part of its sentence.
         if chunk.strip(_MARKS) in ("go", "Go") and _is_the_language(chunks, at):
             chunks[at] = chunk.lower().replace("go", "golang")
-    return list(chain.from_iterable(map(_with_ending, chunks)))
 
 
 @cache
