@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
-from skillstack import files, limits
 from skillstack.changes import shell
 from skillstack.checks import same_job
 from skillstack.checks.finding import Finding
@@ -98,10 +96,9 @@ class _Text:
     """The words of one skill's description and body."""
 
     def __init__(self, record: Record) -> None:
-        body, path = "", Path(record.path)
-        if record.fingerprint:  # Without one, the index could not read the file, or was not allowed to.
-            with suppress(SkillstackError):
-                body = frontmatter.split(files.read_bytes(path, limits.FILE_BYTES), path).body
+        body = ""
+        with suppress(SkillstackError):
+            body = frontmatter.read_body(record)
         description = without_disclaimers(record.description)
         self.uses = Counter(terms(f"{description}\n{body}"))
         self._announced = written_forms("\n".join([description, *headings(body)]))

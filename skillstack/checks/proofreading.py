@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from skillstack import files, limits
 from skillstack.index import frontmatter
 from skillstack.index.skill import Issue, Record
 
@@ -41,10 +40,7 @@ def issues(record: Record) -> Iterator[Issue]:
         meant = meant_key(key)
         if meant and meant not in record.frontmatter_keys:
             yield Issue("misspelt_key", f"No agent reads the key `{key}`.", f"Did you mean `{meant}`?")
-    if not record.fingerprint:  # The index could not read the file, or was not allowed to.
-        return
-    path = Path(record.path)
-    body = frontmatter.split(files.read_bytes(path, limits.FILE_BYTES), path).body
+    body = frontmatter.read_body(record)
     folders = {os.path.dirname(record.path), os.path.dirname(record.real_path)}
     for target in dict.fromkeys(_targets(body, record.real_folder)):
         if not any(os.path.exists(os.path.join(folder, target)) for folder in folders):

@@ -42,14 +42,19 @@ class Transcript:
         try:
             status = path.stat()
         except OSError:
-            return cls(path, time.time(), 0)  # The file is kept, so that the reader counts it as unreadable.
+            return cls.unreadable(path)
         return cls(path, status.st_mtime, status.st_size)
+
+    @classmethod
+    def unreadable(cls, path: Path) -> "Transcript":
+        """Return a stand-in for a file or folder that cannot be read, so that it counts as unread in any period."""
+        return cls(path, time.time(), 0)
 
 
 def found_in(top: Path, *patterns: str) -> list[Transcript]:
     """Return the transcripts below `top` that match the globs, and one that cannot be read for each closed folder."""
     found = [Transcript.of_file(path) for pattern in patterns for path in files.matching(top, pattern)]
-    return found + [Transcript(path, time.time(), 0) for path in _closed_folders(top)]
+    return found + [Transcript.unreadable(path) for path in _closed_folders(top)]
 
 
 def _closed_folders(top: Path) -> list[Path]:

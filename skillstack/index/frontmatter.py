@@ -8,7 +8,7 @@ from typing import Any
 from skillstack import files, limits
 from skillstack.errors import SkillstackError
 from skillstack.files import safe_yaml
-from skillstack.index.skill import Issue
+from skillstack.index.skill import Issue, Record
 
 _FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^([\w-]+)[ \t]*:(?=\s|$)", re.MULTILINE)
@@ -61,6 +61,14 @@ def split(data: bytes, path: Path) -> Markdown:
         header, _, document.body = text[opening.end() :].partition("\n\n")
     _read_fields(document, header[: limits.FRONTMATTER_CHARS], path, text.count("\n", 0, opening.start()) + 1)
     return document
+
+
+def read_body(record: Record) -> str:
+    """Read an indexed skill's body from its file. Return "" if the index could not read it, or was not allowed to."""
+    if not record.fingerprint:
+        return ""
+    path = Path(record.path)
+    return split(files.read_bytes(path, limits.FILE_BYTES), path).body
 
 
 def _read_fields(document: Markdown, header: str, path: Path, first_line: int) -> None:

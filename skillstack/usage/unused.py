@@ -45,8 +45,10 @@ def find_unused(tally: Tally, chosen: dict[Host, list[Installed]]) -> Verdict:
         needs = {skill.name: reason for name, reason in needed.items() if (skill := inventory.find(name))}
         if not shortfalls[host]:
             verdict.unused[host] = []
+        settings_changed = _settings_changed_at(host, history.workspace.project)
         for skill in tally.never_loaded(skills):
-            reason = shortfalls[host] or needs.get(skill.name) or tally.doubt(skill) or _untried(history, host, skill)
+            reason = shortfalls[host] or needs.get(skill.name) or tally.doubt(skill)
+            reason = reason or _untried(history, host, skill, settings_changed)
             if reason:
                 verdict.spared[reason].add(skill.name)
             else:
@@ -63,12 +65,12 @@ def _shortfall(history: History, host: Host) -> str:
     return f"{host.title}'s transcripts hold {held}, too little to call a skill unused there"
 
 
-def _untried(history: History, host: Host, skill: Installed) -> str:
+def _untried(history: History, host: Host, skill: Installed, settings_changed: float) -> str:
     """Return why the skill had too little chance to be used, or an empty string."""
     coverage = history.coverage[host]
     if _installed_at(skill.record) > coverage.first:
         return "installed or changed during the period, which --days shortens"
-    if _named_at(skill.record, host, history.workspace.project) > coverage.first:
+    if settings_changed > coverage.first and _is_added_in_place(skill.record, host):
         return "added by the agent's settings, which changed during the period"
     if skill.record.root.project and coverage.prompts_here < LEAST_PROMPTS:
         return f"in this project, which has fewer than {LEAST_PROMPTS} prompts"
@@ -90,14 +92,17 @@ def _installed_at(record: Record) -> float:
     return max(times)
 
 
-def _named_at(record: Record, host: Host, project: Project) -> float:
-    """Return the latest time at which the host's settings may have added the skill's folder, or 0 if none did.
+def _is_added_in_place(record: Record, host: Host) -> bool:
+    """Return True if the host's settings add the skill's folder where it is.
 
-    Such a folder stays where it was, so its own times say nothing. An installer's copy has times of its own.
+    The times of such a folder do not show when it was added. Those of an installer's copy do.
     """
     is_copy = Path(record.path).is_relative_to(locations.host_home(host.spec))
-    if record.root.origin not in ("plugin", "configured") or is_copy:
-        return 0.0
+    return record.root.origin in ("plugin", "configured") and not is_copy
+
+
+def _settings_changed_at(host: Host, project: Project) -> float:
+    """Return when a file that decides the host's skills last changed, or 0 if there is none."""
     paths = filter(os.path.exists, host.skills.deciding_files(project))
     return max(map(os.path.getmtime, paths), default=0.0)
 

@@ -37,7 +37,7 @@ def search(
     source = context.get_parameter_source("limit")
     has_limit = bool(source and source.name != "DEFAULT")
 
-    def show(result: Json, count: int) -> None:
+    def show(result: Json, agents: set[str], count: int) -> None:
         for typed, meant in result["corrections"].items():
             output.say(f"Searched for {meant!r} instead of {typed!r}.", "dim")
         skills = result["results"]
@@ -46,16 +46,17 @@ def search(
         elif verbose:
             show_skills(skills, verbose)
         else:
-            _show_results(skills[:count], {host} if host else {agent.name for agent in named_or_installed()})
+            _show_results(skills[:count], agents)
         if count < len(skills):
             output.say(f"{len(skills) - count} more with `--limit {len(skills)}`.", "dim")
 
     def show_what_fits(result: Json) -> None:
-        """Leave out the last results if the best would scroll away, unless the user asked for them."""
-        count = len(result["results"])
-        while count > 1 and not has_limit and not verbose and output.would_scroll(partial(show, result, count)):
+        """Print the results. Leave out the last if the best would scroll away, unless the user asked for all."""
+        agents = {host} if host else {agent.name for agent in named_or_installed()}
+        count, wants_all = len(result["results"]), has_limit or verbose
+        while count > 1 and not wants_all and output.would_scroll(partial(show, result, agents, count)):
             count -= 1
-        show(result, count)
+        show(result, agents, count)
 
     finder = Search(workspace, HOSTS[host] if host else None)
     output.report(finder.run(" ".join(query), limit), as_json, show_what_fits)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from skillstack import files, limits, locations
@@ -29,7 +30,8 @@ class GeminiTranscripts(LineTranscripts):
 
     def find(self) -> list[Transcript]:
         found = found_in(Path(locations.host_home(_SPEC), "tmp"), "*/chats/session-*.json*", "*/chats/*/*.json*")
-        return [replace(transcript, folder=_project_of(transcript.path)) for transcript in found]
+        project_root = cache(_project_root)  # One folder holds many transcripts.
+        return [replace(transcript, folder=project_root(_above_chats(transcript.path))) for transcript in found]
 
     def folder_of(self, transcript: Transcript) -> str:
         return transcript.folder
@@ -71,9 +73,13 @@ class GeminiTranscripts(LineTranscripts):
                 exchange.note_call(call.get("id"), call.get("name"), arguments)
 
 
-def _project_of(path: Path) -> str:
-    """Return the project that a transcript belongs to, or an empty string."""
-    folder = next((above.parent for above in path.parents if above.name == "chats"), path)
+def _above_chats(path: Path) -> Path:
+    """Return the folder that holds the `chats` folder around this path, or else the path itself."""
+    return next((above.parent for above in path.parents if above.name == "chats"), path)
+
+
+def _project_root(folder: Path) -> str:
+    """Return the project that a folder of Gemini CLI belongs to, or an empty string."""
     try:
         return files.read_text(folder / ".project_root", limits.FILE_BYTES).strip().replace("\0", "")
     except (SkillstackError, OSError):

@@ -63,7 +63,7 @@ def all_files(project: Project | None) -> dict[Path, bool]:
 
 
 def _files(project: Project | None, of_agents: list[str]) -> dict[Path, bool]:
-    """Return `all_files`, with these relative paths of agents' definitions."""
+    """Map each settings file, and these relative paths in each config folder, to True if it is the project's."""
     home, own = Path(locations.home()), Path(locations.host_home(SPEC))
     searched, nearest_first = [], []
     if project and not is_set("OPENCODE_DISABLE_PROJECT_CONFIG"):
@@ -137,7 +137,7 @@ def skill_rules(given: list[Layer]) -> list[Rule]:
 
 
 def agent_files(project: Project) -> dict[Path, bool]:
-    """Return `all_files`, with the Markdown files of all agents, and the folders that hold those."""
+    """Map each settings file, each folder of agents and each agent's file to True if it is the project's."""
     found: dict[Path, bool] = {}
     for path, from_project in _files(project, ["agent", "agents"]).items():
         found |= dict.fromkeys([path, *files.matching(path, "*.md")], from_project)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,7 +25,7 @@ class OpenCodeTranscripts(Transcripts):
     def find(self) -> list[Transcript]:
         data = Path(locations.folder_from("XDG_DATA_HOME", os.path.join(locations.home(), ".local/share")), "opencode")
         if closed := files.closed_folder(data):
-            return [Transcript(closed, time.time(), 0)]  # It counts as unread.
+            return [Transcript.unreadable(closed)]
         paths = files.matching(data, "opencode*.db")
         chosen = data / os.environ.get("OPENCODE_DB", "")
         if os.path.isfile(chosen) and chosen not in paths:

@@ -41,6 +41,7 @@ def _off_in_extensions(project: Project) -> dict[str, Path]:
 
 
 def _follows_the_specification(record: Record) -> bool:
+    """Return True if the skill's name and description follow the Agent Skills specification."""
     is_plain_name = bool(re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", record.name))
     return is_plain_name and record.name == record.folder and len(record.description) <= _DESCRIPTION_CHARS
 
